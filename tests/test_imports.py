@@ -1,6 +1,8 @@
 """Who may import whom: the interpreters stay independent, the back end general."""
 
 import ast
+import graphlib
+import inspect
 import re
 import sys
 from pathlib import Path
@@ -10,7 +12,7 @@ import pytest
 import transpile
 
 PACKAGE = Path(transpile.__file__).parent
-BACK_END = ("ir", "passes", "structure", "emit")
+BACK_END = ("analysis", "ir", "passes", "structure", "emit")
 
 
 def path_of(module):
@@ -18,8 +20,15 @@ def path_of(module):
     return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
 
 
+def nodes_that_run(node):
+    yield node
+    if not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from nodes_that_run(child)
+
+
 def imported_by(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    for node in nodes_that_run(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -46,11 +55,21 @@ def sources_in(*folders):
 
 
 @pytest.mark.parametrize("language", transpile.MACHINES)
-@pytest.mark.parametrize("module", ["interpreter", "parse"])
-def test_interpreters_and_parsers_use_nothing_of_the_compiler(language, module):
-    reached = reached_from(f"transpile.machines.{language}.{module}")
+@pytest.mark.parametrize("part", ["interpreter", "parser"])
+def test_interpreters_and_parsers_use_nothing_of_the_compiler(language, part):
+    home = inspect.getmodule(getattr(transpile.MACHINES[language], part)())
+    reached = reached_from(home.__name__)
     forbidden = {*BACK_END, "compiler", "lower"}
     assert [name for name in reached if forbidden & set(name.split("."))] == []
+
+
+def test_no_import_cycle():
+    graph = {
+        path: {path_of(name) for name in imported_by(path) if "transpile" in name}
+        - {path}
+        for path in sources_in(".")
+    }
+    assert set(graphlib.TopologicalSorter(graph).static_order()) >= set(graph)
 
 
 def test_the_back_end_names_no_machine():

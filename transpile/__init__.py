@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from transpile.listing import Listing, Options
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 from transpile.reading import parse, read, read_all
 from transpile.source import ListingError
 
@@ -39,20 +39,20 @@ def to_python(
 
 
 def link(listing: Listing, others: Iterable[Listing]) -> Listing:
-    """One HP-41 listing that also holds the others, whose labels it can then call."""
-    from transpile.machines.hp41.link import link as link_programs
-
+    """One listing that also holds the others, whose labels it can then call."""
     libraries = list(others)
-    for part in [listing, *libraries]:
-        if part.language != "hp41":
-            cause = f"only HP-41 listings can be linked, and this is {part.language}"
-            raise part.source.error(cause)
-    return link_programs(listing, libraries)
+    linker = MACHINES[listing.language].linker()
+    strangers = [part for part in libraries if part.language != listing.language]
+    if linker and not strangers:
+        return linker.link(listing, libraries)
+    part = strangers[0] if linker else listing
+    titles = " or ".join(m.title for m in MACHINES.values() if m.linker())
+    cause = f"only {titles} listings can be linked, and this is {part.language}"
+    raise part.source.error(cause)
 
 
 def interpret(
     listing: Listing, inputs: Iterable[str], **setup: Any
 ) -> list[dict[str, Any]]:
     """The frames that the reference interpreter shows for the inputs."""
-    interpreter = MACHINES[listing.language].module("interpreter")
-    return list(interpreter.interpret(listing, inputs, **setup))
+    return MACHINES[listing.language].run_interpreter(listing, inputs, **setup)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import types
 from collections.abc import Callable, Iterator
 
+from transpile.analysis.calls import drop_unused_functions
 from transpile.emit.module import Translation, emit
 from transpile.emit.runtime import SUPPORT
-from transpile.ir.calls import drop_unused_functions
 from transpile.ir.evaluator import runtime_namespace
 from transpile.ir.nodes import Function, Program
 from transpile.listing import Listing, Options
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 from transpile.passes.call_effects import mark_call_effects
 from transpile.passes.cells import prefer_cells
 from transpile.passes.coalesce import coalesce_locals
@@ -62,9 +62,7 @@ PASSES: dict[str, tuple[Step, ...]] = {
 
 
 def lower(listing: Listing, options: Options) -> Program:
-    lowering = MACHINES[listing.language].module("lower")
-    program: Program = lowering.lower(listing, options)
-    return program
+    return MACHINES[listing.language].lowerer().lower(listing, options)
 
 
 def stages(listing: Listing, options: Options) -> Iterator[tuple[str, Program]]:

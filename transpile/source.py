@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -51,9 +52,20 @@ class Diagnostic:
 class ListingError(Exception):
     """A listing that cannot be read, or cannot be translated exactly."""
 
-    def __init__(self, diagnostic: Diagnostic) -> None:
-        super().__init__(diagnostic)
+    def __init__(self, diagnostic: Diagnostic, *further: Diagnostic) -> None:
+        super().__init__(diagnostic, *further)
         self.diagnostic = diagnostic
+        self.diagnostics = (diagnostic, *further)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+def raise_all(errors: Iterable[ListingError]) -> None:
+    """Raises the errors as one, in the order of the listing, if there are any."""
+    found = dict.fromkeys(each for error in errors for each in error.diagnostics)
+    if found:
+        raise ListingError(*sorted(found, key=lambda each: (each.line, each.column)))
 
 
 @dataclass(frozen=True)

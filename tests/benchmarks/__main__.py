@@ -6,7 +6,7 @@ import platform
 import click
 
 from tests.benchmarks import compiling, running
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})

@@ -7,7 +7,6 @@ import site
 import subprocess
 import sys
 import sysconfig
-import tomllib
 import venv
 from pathlib import Path
 
@@ -148,8 +147,6 @@ def test_the_pre_commit_hooks(from_wheel, tmp_path):
         run(from_wheel / script, *arguments, cwd=tmp_path, status=status)
 
 
-def test_every_package_is_listed():
-    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())
-    folders = {path.parent.relative_to(ROOT) for path in ROOT.glob("transpile/**/*.py")}
-    packages = {".".join(folder.parts) for folder in folders} | {"transpile.grammars"}
-    assert set(settings["tool"]["setuptools"]["packages"]) == packages
+def test_setuptools_can_find_every_package():
+    folders = {path.parent for path in ROOT.glob("transpile/**/*.py")}
+    assert [path for path in folders if not (path / "__init__.py").exists()] == []

@@ -5,7 +5,7 @@ import pytest
 
 import transpile
 from transpile.explain import explain
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 from transpile.structure.functions import MANY_WAYS_IN
 
 CASES = Path(__file__).parent.parent / "cases"
@@ -92,7 +92,9 @@ def test_no_step_that_runs_is_called_unreachable(path):
         machine = MACHINES[case["language"]]
         listing = transpile.parse(case["listing"], machine.language)
         options = transpile.Options(entries=tuple(case.get("entries", ())))
-        survey = machine.module("survey").survey(listing, options)
+        if not (surveyor := machine.surveyor()):
+            continue
+        survey = surveyor.survey(listing, options)
         cut_off = set(survey.unreachable) - set(survey.inert)
         assert not cut_off or cut_off.isdisjoint(places_run(listing, case)), case["id"]
 

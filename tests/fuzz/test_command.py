@@ -15,7 +15,9 @@ from transpile.fuzz.judge import Judge
 from transpile.fuzz.planting import Fault, planted
 
 FUZZ = [sys.executable, "-m", "transpile", "fuzz"]
-WRONG_LASTX = Fault("machines.rpn", "wrong", "(result, self.x)", "(result, result)")
+WRONG_LASTX = Fault(
+    "machines.rpn.lower.stack", "wrong", "(result, self.x)", "(result, result)"
+)
 
 
 @pytest.fixture(autouse=True)
@@ -94,7 +96,7 @@ def test_planted_faults(monkeypatch):
     harmless = Fault("ir.spelling", "harmless", "len(Speller().spell(expr))", "1")
     monkeypatch.setattr("transpile.fuzz.runner.FAULTS", [WRONG_LASTX, harmless])
     *_, found, missed, total = fuzz("--planted --examples 5", status=1).splitlines()
-    assert found.split()[1:] == ["machines.rpn", "lowering", "wrong"]
+    assert found.split()[1:] == ["machines.rpn.lower.stack", "lowering", "wrong"]
     assert missed.split() == ["MISSED", "ir.spelling", "harmless"]
     assert total == "1 of 2 faults are found within 5 programs"
 

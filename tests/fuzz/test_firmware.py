@@ -14,10 +14,10 @@ from transpile.fuzz.difference import SAVED, compare
 from transpile.fuzz.images import image
 from transpile.fuzz.judge import AGREES, Judge, firmware_of
 from transpile.fuzz.shrink import investigate
-from transpile.machines.firmware import NoFirmware
-from transpile.machines.hp41.binary import read_binary
-from transpile.machines.hp41.firmware_program import program_memory
-from transpile.runtime.spectrum import reports
+from transpile.fuzz.simulators.hp41.program import program_memory
+from transpile.fuzz.simulators.opinions import NoFirmware
+from transpile.machines.rpn.hp41.syntax.binary import read_binary
+from transpile.runtime.basic.spectrum import reports
 
 CASES = Path(__file__).parents[1] / "cases"
 FOLDER = os.environ.get("TRANSPILE_ROMS")

@@ -45,7 +45,7 @@ def test_an_endless_program_is_passed_over(language, listing, inputs):
 def test_a_module_that_alone_does_not_end_is_a_difference(standalone):
     case, tracer = case_of(COUNT_DOWN), sys.gettrace()
     judge = Judge(standalone=standalone)
-    with planted(Fault("machines.hp25.lower", "", "arrival.step + 2", "1")):
+    with planted(Fault("machines.rpn.hp25.lower.program", "", "arrival.step + 2", "1")):
         difference = judge.try_case(case).difference
         assert blame(case, difference, judge) == "lowering"
     assert difference.account == "the module does not end"

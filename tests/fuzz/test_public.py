@@ -4,7 +4,7 @@ from hypothesis import given, settings
 import transpile
 from transpile.fuzz import Case, assert_agrees, programs, sessions
 from transpile.fuzz.planting import Fault, planted
-from transpile.machines.firmware import NoFirmware
+from transpile.fuzz.simulators.opinions import NoFirmware
 
 BRIEFLY = settings(max_examples=12, derandomize=True, deadline=None, database=None)
 # It does not end on an input above 5.
@@ -26,7 +26,9 @@ def test_sessions_of_one_listing(case):
 
 def test_a_failure_shows_the_shrunk_case():
     case = Case(transpile.parse("STO 1\nRCL 2\n+\nABS\n", "hp25"), ("5 CHS R/S",))
-    fault = Fault("machines.rpn", "", "(result, self.x)", "(result, result)")
+    fault = Fault(
+        "machines.rpn.lower.stack", "", "(result, self.x)", "(result, result)"
+    )
     with planted(fault), pytest.raises(AssertionError) as failure:
         assert_agrees(case)
     assert "listing:\n    01 ABS\ninputs:\n    5 CHS R/S\n" in str(failure.value)

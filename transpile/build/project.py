@@ -11,7 +11,7 @@ from typing import Any
 
 from transpile.build.errors import FileError
 from transpile.listing import Options
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,7 +15,7 @@ import click
 from transpile import Listing, ListingError, Options
 from transpile.build import BuildError, FileError, Settings, find_project
 from transpile.build.sources import programs_of
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 from transpile.source import Diagnostic
 
 DIFFERENT, FAULTY = 1, 2

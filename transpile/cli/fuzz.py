@@ -23,8 +23,8 @@ from transpile.cli.common import (
 )
 from transpile.fuzz.judge import MOST_STEPS, Judge, firmware_of, is_known_rom
 from transpile.fuzz.runner import Runner
-from transpile.machines import MACHINES
-from transpile.machines.firmware import NoFirmware
+from transpile.fuzz.simulators.opinions import NoFirmware
+from transpile.machines.registry import MACHINES
 from transpile.reading.text import load
 
 EXAMPLES = 200

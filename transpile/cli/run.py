@@ -15,7 +15,7 @@ from transpile.cli.common import (
     open_listing,
     with_option,
 )
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 
 
 @click.command("run", context_settings={"ignore_unknown_options": True})
@@ -39,5 +39,5 @@ def command(
     if path.name.startswith("--") and not path.exists():
         raise click.UsageError("The game's own options come after the LISTING.")
     listing, _ = open_listing(path, Settings(language=language, linked=linked), number)
-    interpreter = MACHINES[listing.language].module("interpreter")
+    interpreter = MACHINES[listing.language].interpreter()
     sys.exit(interpreter.play(listing, list(arguments)))

@@ -15,17 +15,17 @@ from typing import Any
 
 import jinja2
 
+from transpile.analysis.calls import uses_positions
 from transpile.emit.header import header
 from transpile.emit.page import Page
 from transpile.emit.prose import COLUMNS, docstring
 from transpile.emit.runtime import Import, mentioned, shake
 from transpile.emit.statements import Line, Printer
 from transpile.emit.wrapping import wrapped
-from transpile.ir.calls import uses_positions
 from transpile.ir.nodes import Global, Program
 from transpile.ir.walk import subexpressions
 from transpile.listing import Listing
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 from transpile.source import Diagnostic, Place
 from transpile.structure.tree import Routine
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from transpile.ir.graph import reverse_postorder
+from transpile.analysis.graphs import reverse_postorder
 
 SUPPORT = ("transpile.runtime.dispatch", "transpile.runtime.positions")
 """What the back end itself may call on, whatever the machine."""

@@ -11,7 +11,8 @@ from transpile.explain.correspondence import Correspondence
 from transpile.explain.findings import Section, report
 from transpile.ir.printer import format_program
 from transpile.listing import Listing, Options
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
+from transpile.machines.survey import Survey
 from transpile.runtime.text import printable
 
 
@@ -26,7 +27,8 @@ class Explanation:
 def explain(listing: Listing, options: Options) -> Explanation:
     machine = MACHINES[listing.language]
     translation = compiler.translate(listing, options)
-    survey = machine.module("survey").survey(listing, options)
+    surveyor = machine.surveyor()
+    survey = surveyor.survey(listing, options) if surveyor else Survey(noun="line")
     sides = Correspondence(listing, translation, survey)
     return Explanation(
         printable(PurePath(listing.source.name).name),

@@ -19,7 +19,7 @@ from transpile.fuzz.judge import (
 )
 from transpile.fuzz.shrink import investigate
 from transpile.listing import Listing, Options
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy

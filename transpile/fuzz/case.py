@@ -12,7 +12,7 @@ from typing import Any
 
 from transpile.build.errors import FileError
 from transpile.listing import Listing, Options
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 from transpile.reading import attempt, parse
 from transpile.runtime.frames import Frame
 
@@ -74,11 +74,11 @@ def _listing_of(record: Mapping[str, Any]) -> Listing:
 
 
 def draw_program(language: str, random: Random) -> Case:
-    return Case.from_json(MACHINES[language].module("strategies").draw_case(random))
+    return Case.from_json(MACHINES[language].generator().draw_case(random))
 
 
 def draw_session(listing: Listing, options: Options, random: Random) -> Case:
-    strategies = MACHINES[listing.language].module("strategies")
+    strategies = MACHINES[listing.language].generator()
     drawn = strategies.draw_inputs(listing, random)
     entries = tuple(sorted({*options.entries, *drawn.get("entries", ())}))
     options = replace(options, entries=entries)

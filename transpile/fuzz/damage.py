@@ -20,7 +20,7 @@ from transpile.fuzz.images import image
 from transpile.fuzz.judge import Verdict
 from transpile.fuzz.limits import Endless
 from transpile.listing import Options
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 from transpile.reading import read_all
 from transpile.source import ListingError
 

@@ -6,29 +6,29 @@ from transpile.fuzz.planting import Fault
 
 # For each module: what goes wrong, the right code, and the wrong code.
 PLANTS = {
-    "machines.hp25.lower": [
+    "machines.rpn.hp25.lower.program": [
         ("a test skips two steps", "arrival.step + 2", "arrival.step + 3"),
         ("R/S resumes a step late", "resume=step + 1", "resume=step + 2"),
     ],
-    "machines.hp25.minus_zero": [
+    "machines.rpn.hp25.lower.minus_zero": [
         ("minus zero is not negative", "'<=' if minus_zero.value else '<'", "'<'"),
     ],
-    "machines.rpn": [
+    "machines.rpn.lower.stack": [
         ("LASTx takes the result", "(result, self.x)", "(result, result)"),
     ],
-    "machines.hp41.lower": [
+    "machines.rpn.hp41.lower.program": [
         ("ENTER^ leaves lift on", "name not in HOLD_LIFT", "True"),
     ],
-    "machines.hp41.flow": [
+    "machines.rpn.hp41.lower.flow": [
         ("the seventh return is kept", "self.deepest > RETURN_LEVELS", "False"),
     ],
-    "machines.hp17b.isolate": [
+    "machines.solver.lower.isolate": [
         ("L() and G() lose their order", "self.order_matters and", "False and"),
     ],
-    "machines.spectrum.loops": [
+    "machines.basic.analysis.loops": [
         ("NEXT misses a changed counter", "ASSIGNED.get(name, 0)", "0"),
     ],
-    "machines.spectrum.ranges": [
+    "machines.basic.analysis.ranges": [
         ("a quotient counts as whole", "right[:2]], False)", "right[:2]], whole)"),
     ],
     "passes.modes": [

@@ -11,11 +11,11 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
+from transpile.fuzz.simulators.hp41.program import program_memory
+from transpile.fuzz.simulators.spectrum.editor import typed_lines
 from transpile.listing import Listing
-from transpile.machines.hp41.firmware_program import program_memory
-from transpile.machines.spectrum.binary import CODE, HEADER, NUMBERS, PROGRAM
-from transpile.machines.spectrum.firmware_editor import typed_lines
-from transpile.machines.spectrum.tapes import TZX_SIGNATURE
+from transpile.machines.basic.spectrum.binary import CODE, HEADER, NUMBERS, PROGRAM
+from transpile.machines.basic.spectrum.tapes import TZX_SIGNATURE
 
 Harm = Callable[[bytes], bytes]
 """Applied to the data inside a checksum, where a reader cannot see it at once."""

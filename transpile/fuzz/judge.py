@@ -20,10 +20,11 @@ from transpile.fuzz.difference import (
 )
 from transpile.fuzz.limits import Endless, Event, traced
 from transpile.fuzz.modules import Module
+from transpile.fuzz.simulators.opinions import NoFirmware, NoOpinion
 from transpile.fuzz.tangles import tangles_in
 from transpile.listing import Listing, Options
-from transpile.machines import MACHINES
-from transpile.machines.firmware import Firmware, NoFirmware, NoOpinion
+from transpile.machines.protocol import Firmware
+from transpile.machines.registry import MACHINES
 from transpile.runtime.frames import Frame
 from transpile.source import ListingError
 
@@ -118,8 +119,10 @@ class Judge:
 
 @functools.cache
 def firmware_of(language: str, roms: tuple[bytes, ...]) -> Firmware:
-    firmware: Firmware = MACHINES[language].module("firmware").load(roms)
-    return firmware
+    machine = MACHINES[language]
+    if not (simulator := machine.simulator()):
+        raise NoFirmware(f"there is no simulator of the {machine.title}'s firmware")
+    return simulator.load(roms)
 
 
 def raise_any_refusal(listing: Listing, options: Options) -> None:
@@ -133,7 +136,8 @@ def raise_any_refusal(listing: Listing, options: Options) -> None:
 
 
 def is_known_rom(data: bytes) -> bool:
-    return any(machine.module("firmware").is_rom(data) for machine in MACHINES.values())
+    simulators = (machine.simulator() for machine in MACHINES.values())
+    return any(simulator.is_rom(data) for simulator in simulators if simulator)
 
 
 def _summary(case: Case, frames: list[Frame], events: Sequence[Event]) -> Verdict:

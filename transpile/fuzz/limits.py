@@ -9,7 +9,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from transpile.fuzz.case import Case
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 from transpile.runtime.frames import Frame
 from transpile.source import Place
 
@@ -35,7 +35,7 @@ def traced(case: Case, most_steps: int) -> tuple[list[Frame], list[Event]]:
             events.append(None)
             yield line
 
-    interpreter = MACHINES[case.listing.language].module("interpreter")
+    interpreter = MACHINES[case.listing.language].interpreter()
     frames = interpreter.interpret(case.listing, inputs(), trace=trace, **case.setup)
     return list(frames), events
 

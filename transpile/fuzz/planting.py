@@ -16,7 +16,7 @@ from transpile.fuzz.blame import blame
 from transpile.fuzz.campaign import RandomPrograms
 from transpile.fuzz.difference import Difference
 from transpile.fuzz.judge import Judge
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 
 MOST_PROGRAMS = 500
 

@@ -10,7 +10,7 @@ from transpile.fuzz.campaign import Tally
 from transpile.fuzz.judge import AGREES
 from transpile.fuzz.tangles import TANGLES
 from transpile.listing import Listing
-from transpile.machines import MACHINES
+from transpile.machines.registry import MACHINES
 from transpile.runtime.text import printable
 from transpile.source import Place
 
@@ -34,7 +34,7 @@ def summary(title: str, noun: str, tally: Tally, more: Iterable[Row] = ()) -> st
 
 def instruction_rows(language: str, tally: Tally) -> Iterator[Row]:
     yield "end in an error", f"{tally.errors:,}"
-    known = MACHINES[language].module("strategies").INSTRUCTIONS
+    known = MACHINES[language].generator().INSTRUCTIONS
     missed = sorted(known - tally.names)
     yield "executed", f"{len(known) - len(missed)} of {len(known)} instructions"
     yield "never executed", ", ".join(missed)

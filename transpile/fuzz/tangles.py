@@ -7,15 +7,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from transpile.analysis.graphs import cycles
 from transpile.fuzz.limits import Event
-from transpile.ir.graph import cycles
 from transpile.listing import Listing
-from transpile.machines.hp25.listing import HP25Listing
-from transpile.machines.hp41.listing import Focal
-from transpile.machines.spectrum import syntax as basic
-from transpile.machines.spectrum.walk import programs_in, statements_of
-from transpile.runtime.hp25.entry import NUMBER_KEYS
-from transpile.runtime.hp41.layout import RETURN_LEVELS
+from transpile.machines.basic.syntax import nodes as basic
+from transpile.machines.basic.syntax.walk import programs_in, statements_of
+from transpile.machines.rpn.hp25.listing import HP25Listing
+from transpile.machines.rpn.hp41.listing import Focal
+from transpile.runtime.rpn.hp25.entry import NUMBER_KEYS
+from transpile.runtime.rpn.hp41.layout import RETURN_LEVELS
 
 CALLS = frozenset({"XEQ", "GO SUB"})
 RETURNS = frozenset({"RTN", "END", "RETURN"})

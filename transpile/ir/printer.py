@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from transpile.ir.graph import all_blocks, blocks_of
+from transpile.analysis.graphs import all_blocks, blocks_of
 from transpile.ir.nodes import (
     Assign,
     Block,

@@ -11,8 +11,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from transpile.ir.dataflow import solve
-from transpile.ir.graph import blocks_of, predecessors
+from transpile.analysis.dataflow import solve
+from transpile.analysis.graphs import blocks_of, predecessors
 from transpile.ir.nodes import (
     Assign,
     Block,

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from transpile.ir.graph import blocks_of
-from transpile.ir.interference import interference, local_copies
+from transpile.analysis.graphs import blocks_of
+from transpile.analysis.interference import interference, local_copies
 from transpile.ir.nodes import Assign, Block, Cell, Function, Local
 from transpile.ir.walk import Node, changed, compact, rename
 

@@ -6,8 +6,8 @@ b1: if x != y goto b2 else b3
 
 from __future__ import annotations
 
+from transpile.analysis.graphs import blocks_of, predecessors
 from transpile.ir.conditions import combined, negated
-from transpile.ir.graph import blocks_of, predecessors
 from transpile.ir.nodes import Block, Branch, Function
 from transpile.ir.spelling import width
 

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from transpile.ir.dataflow import live_at_exit, solve_backward
-from transpile.ir.graph import blocks_of
+from transpile.analysis.dataflow import live_at_exit, solve_backward
+from transpile.analysis.graphs import blocks_of
 from transpile.ir.nodes import (
     Apply,
     Assign,

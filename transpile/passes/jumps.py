@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from transpile.ir.graph import predecessors, reverse_postorder
+from transpile.analysis.graphs import predecessors, reverse_postorder
 from transpile.ir.nodes import (
     Block,
     Branch,

@@ -14,8 +14,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from transpile.ir.dataflow import solve_backward
-from transpile.ir.graph import all_blocks
+from transpile.analysis.dataflow import solve_backward
+from transpile.analysis.graphs import all_blocks
 from transpile.ir.nodes import Apply, Assign, Block, Const, Expr, Local, Program, Select
 from transpile.ir.ops import MODE, NOT, Form
 from transpile.ir.summary import summary

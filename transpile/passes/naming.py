@@ -9,8 +9,8 @@ from __future__ import annotations
 import itertools
 from collections import defaultdict
 
-from transpile.ir.graph import blocks_of
-from transpile.ir.interference import interference
+from transpile.analysis.graphs import blocks_of
+from transpile.analysis.interference import interference
 from transpile.ir.names import identifier, reserved_names
 from transpile.ir.nodes import (
     Apply,

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from transpile.ir.graph import blocks_of
+from transpile.analysis.graphs import blocks_of
 from transpile.ir.nodes import Apply, Cell, Const, Expr, Function
 from transpile.ir.ops import PLAIN_NUMBERS, Form
 from transpile.ir.summary import effects_of

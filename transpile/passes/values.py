@@ -13,8 +13,8 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from transpile.ir.dataflow import liveness
-from transpile.ir.graph import blocks_of, predecessors
+from transpile.analysis.dataflow import liveness
+from transpile.analysis.graphs import blocks_of, predecessors
 from transpile.ir.names import in_reading_order
 from transpile.ir.nodes import (
     Assign,

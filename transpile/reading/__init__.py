@@ -7,7 +7,8 @@ from os import PathLike
 from pathlib import Path
 
 from transpile.listing import Listing
-from transpile.machines import MACHINES, Machine
+from transpile.machines.protocol import AnyMachine
+from transpile.machines.registry import MACHINES
 from transpile.reading.article import (
     NoListingError,
     Reading,
@@ -30,7 +31,7 @@ __all__ = [
 
 def parse(text: str, language: str, name: str = "<listing>") -> Listing:
     """The listing in a string."""
-    listing: Listing = _machine(language).module("parse").parse(source_of(text, name))
+    listing: Listing = _machine(language).parser().parse(source_of(text, name))
     return listing
 
 
@@ -54,38 +55,36 @@ def attempt(
     file = Path(path)
     name, data = str(path), load(file)
     chosen = None if language is None else _machine(language)
-    if machine := _machine_of_binary(file, data):
+    machine = _machine_of_binary(file, data)
+    if machine and (binary := machine.binary_reader()):
         if chosen not in (None, machine):
             cause = f"this is a binary {machine.title} file, not {language}"
             raise Source(name, "").error(cause)
-        binary = machine.module("binary")
-        programs = binary.read_binary(data, name)
-        whole = loaded or len(programs) == 1
-        return list(programs if whole else binary.standalone(programs))
+        return list(binary.read_binary(data, name, loaded))
     source = source_of(decode(data, name), name)
     if named := machine_of_suffix(file):
         return listing_or_post(source, chosen or named)
     return listings_in(source, chosen)
 
 
-def machine_of_suffix(path: Path) -> Machine | None:
+def machine_of_suffix(path: Path) -> AnyMachine | None:
     for machine in MACHINES.values():
         if path.suffix.lower() in machine.text_suffixes + machine.binary_suffixes:
             return machine
     return None
 
 
-def _machine_of_binary(path: Path, data: bytes) -> Machine | None:
+def _machine_of_binary(path: Path, data: bytes) -> AnyMachine | None:
     named = machine_of_suffix(path)
     if named and path.suffix.lower() in named.binary_suffixes:
         return named
     for machine in [named] if named else MACHINES.values():
-        if machine.binary_suffixes and machine.module("recognise").is_binary(data):
+        if (binary := machine.binary_reader()) and binary.is_binary(data):
             return machine
     return None
 
 
-def _machine(language: str) -> Machine:
+def _machine(language: str) -> AnyMachine:
     if language not in MACHINES:
         known = ", ".join(MACHINES)
         raise ValueError(f"unknown language {language!r}: choose from {known}")

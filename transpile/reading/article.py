@@ -12,8 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from transpile.listing import Listing
-from transpile.machines import MACHINES, Machine
-from transpile.reading.lines import (
+from transpile.machines.finding.lines import (
     FRAGMENT,
     PLAIN,
     WHOLE,
@@ -22,6 +21,8 @@ from transpile.reading.lines import (
     Line,
     is_prose,
 )
+from transpile.machines.protocol import AnyMachine
+from transpile.machines.registry import MACHINES
 from transpile.reading.marks import Mark, Post, unmark
 from transpile.source import ListingError, Source
 
@@ -39,14 +40,14 @@ class Claim:
     """A find, and the machines that it fits best."""
 
     find: Find
-    machines: tuple[Machine, ...]
+    machines: tuple[AnyMachine, ...]
 
     @property
     def first(self) -> Line:
         return self.find.lines[0]
 
 
-def listings_in(source: Source, machine: Machine | None) -> list[Reading]:
+def listings_in(source: Source, machine: AnyMachine | None) -> list[Reading]:
     """The listings in a text that may be an article, or one listing and no more."""
     post = unmark(source.text)
     if len(post.lines) > LONGEST_ARTICLE:
@@ -64,7 +65,7 @@ def listings_in(source: Source, machine: Machine | None) -> list[Reading]:
     raise _nothing_found(source, machine)
 
 
-def listing_or_post(source: Source, machine: Machine) -> list[Reading]:
+def listing_or_post(source: Source, machine: AnyMachine) -> list[Reading]:
     """A text that is named as a listing. It is searched only if it marks its code."""
     whole = _parse(machine, source)
     if isinstance(whole, ListingError) and unmark(source.text).has_marks:
@@ -72,12 +73,12 @@ def listing_or_post(source: Source, machine: Machine) -> list[Reading]:
     return [whole]
 
 
-def _claims(post: Post, machines: Sequence[Machine]) -> list[Claim]:
+def _claims(post: Post, machines: Sequence[AnyMachine]) -> list[Claim]:
     """The machines' finds, in order. Of those that overlap, the surest stays."""
     offers = [
         Claim(find, (machine,))
         for machine in machines
-        for find in machine.module("recognise").find(post.lines)
+        for find in machine.recogniser().find(post.lines)
     ]
     kept: list[Claim] = []
     owners: dict[Line, int] = {}
@@ -188,19 +189,19 @@ def _read(claim: Claim, source: Source, article: Source, notes: str) -> Reading:
     return readings[best[0]]
 
 
-def _is_named(machine: Machine, text: str) -> bool:
+def _is_named(machine: AnyMachine, text: str) -> bool:
     return bool(re.search(machine.title.replace("-", r"\W?"), text, re.IGNORECASE))
 
 
-def _parse(machine: Machine, source: Source, notes: str = "") -> Reading:
+def _parse(machine: AnyMachine, source: Source, notes: str = "") -> Reading:
     try:
-        listing: Listing = machine.module("parse").parse(source, notes)
+        listing: Listing = machine.parser().parse(source, notes)
     except ListingError as error:
         return error
     return listing
 
 
-def _nothing_found(source: Source, machine: Machine | None) -> NoListingError:
+def _nothing_found(source: Source, machine: AnyMachine | None) -> NoListingError:
     if not source.text.strip():
         cause = "no listing found: the file is empty"
     elif machine:

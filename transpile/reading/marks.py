@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from transpile.reading.lines import Line, is_prose
+from transpile.machines.finding.lines import Line, is_prose
 
 _FENCE = re.compile(r"\s*(?:`{3,}|~{3})\s*[\w+-]*\s*")
 _LABEL = re.compile(r"\s*code:\s*(?:select all\s*)?", re.IGNORECASE)

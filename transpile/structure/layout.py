@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from transpile.ir.graph import (
+from transpile.analysis.graphs import (
     blocks_of,
     immediate_dominators,
     predecessors,

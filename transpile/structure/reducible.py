@@ -11,7 +11,12 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from transpile.ir.graph import all_blocks, cycles, predecessors, reverse_postorder
+from transpile.analysis.graphs import (
+    all_blocks,
+    cycles,
+    predecessors,
+    reverse_postorder,
+)
 from transpile.ir.nodes import Block, Program
 from transpile.ir.summary import weight
 from transpile.ir.walk import copy_blocks, redirect, successors

@@ -1,0 +1,119 @@
+import pytest
+
+import transpile
+from transpile import compiler
+from transpile.machines.rpn.hp41.interpreter import Interpreter
+
+
+class Scripted:
+    def __init__(self, lines):
+        self.lines, self.shown, self.told = iter(lines), [], []
+        self.show = self.pause = self.shown.append
+        self.tell = self.told.append
+
+    def read(self):
+        for line in self.lines:
+            return line
+        raise EOFError
+
+
+def module(listing):
+    return compiler.load(listing, transpile.Options()).driver()
+
+
+def play(engine, lines, inputs, arguments=()):
+    console = Scripted(inputs)
+    game = engine(transpile.parse(lines.replace("|", "\n"), "hp41"))
+    assert game.play(arguments, console) == 0
+    return console
+
+
+both_engines = pytest.mark.parametrize("engine", [Interpreter, module])
+
+
+@both_engines
+def test_views_and_pauses_are_shown_once_each(engine):
+    console = play(engine, '1|PSE|"A"|AVIEW|PSE|"B"|AVIEW', ["R/S", "2"])
+    assert console.shown == [" 1.0000", "A", "B", " 2.0000"]
+
+
+@both_engines
+def test_reports_and_mistyped_keys_change_nothing(engine):
+    inputs = ["7 STO 03", "9 SQTR", "help", "stack", "registers", "flags", "CHS"]
+    console = play(engine, "; Press R/S.|SIN", inputs)
+    hint, help_text, stack, registers, flags = console.told
+    assert "did you mean SQRT?" in hint and "XEQ" in help_text
+    assert "X       7.0000" in stack and registers == "03   7.0000"
+    assert flags == "22 26 28 29 37 40"
+    assert console.shown == [" 7.0000", "-7.0000"]
+
+
+@both_engines
+def test_keys_are_spelled_as_listings_spell_them(engine):
+    inputs = ["2 STO + 01 SIN LAST X", "RCL ST Y CL X RCL IND ST X", "xeq main"]
+    console = play(engine, 'LBL "MAIN"|RCL 01', inputs)
+    assert console.shown == [" 2.0000", " 0.0000", " 2.0000"]
+
+
+@both_engines
+def test_hints_and_help_name_the_listings_labels(engine):
+    console = play(engine, 'LBL "MAIN"|LBL b|SIN', ["main", "b", "GTO .002", "help"])
+    assert [hint.partition("; ")[2] for hint in console.told[:2]] == [
+        'did you mean XEQ "MAIN"?',
+        "did you mean XEQ b?",
+    ]
+    assert console.told[2] == "GTO cannot take '.002'"
+    assert 'This listing has: XEQ "MAIN"  XEQ b' in console.told[3]
+    assert not console.shown
+
+
+def test_help_is_the_same_on_both_engines():
+    (told,), (same,) = (
+        play(e, "; Go.|SIN", ["help"]).told for e in (Interpreter, module)
+    )
+    assert told == same and told.endswith("\n\nGo.")
+
+
+@both_engines
+def test_a_keyed_error_leaves_the_program_waiting(engine):
+    console = play(engine, "STOP|5", ["R/S", "0 1/X 8", "R/S"])
+    assert console.shown == [" 0.0000", "DATA ERROR", " 5.0000"]
+
+
+def test_after_an_error_only_the_interpreter_keeps_the_stack_and_the_step():
+    lines, inputs = "1|ST+ 00|RDN|1/X", ["3 ENTER 0 R/S", "RDN", "R/S", "RCL 00"]
+    kept, rewound = play(Interpreter, lines, inputs), play(module, lines, inputs[:2])
+    assert kept.shown == ["DATA ERROR", " 3.0000", " 0.3333", " 1.0000"]
+    assert rewound.shown == ["DATA ERROR", " 0.0000"]
+    assert "stack is cleared" in rewound.told[0]
+    again = play(module, lines, [inputs[0], "4 R/S", "RCL 00"])
+    assert again.shown == ["DATA ERROR", " 0.2500", " 2.0000"]
+
+
+@both_engines
+def test_an_interrupt_breaks_the_program_and_play_goes_on(engine):
+    def interrupt(display):
+        raise KeyboardInterrupt
+
+    console = Scripted(["R/S", "2"])
+    console.pause = interrupt
+    engine(transpile.parse("LBL 01\nPSE\nGTO 01", "hp41")).play([], console)
+    assert console.shown == ["BREAK", " 2.0000"]
+
+
+@both_engines
+def test_a_seed_repeats_the_luck(engine):
+    shown = [play(engine, "RNDM", ["R/S"], ["--seed", seed]).shown for seed in "112"]
+    assert shown[0] == shown[1] != shown[2]
+
+
+@both_engines
+@pytest.mark.parametrize(("key", "code"), [("y", 71), ("5", 63), ("R/S", 84), ("", 0)])
+def test_getkey_asks_for_a_key(engine, key, code):
+    assert play(engine, "GETKEY", ["R/S", key]).shown == [f" {code}.0000"]
+
+
+@both_engines
+def test_getkey_asks_again_for_a_key_that_is_none(engine):
+    console = play(engine, "GETKEY", ["R/S", "yes", "y"])
+    assert console.shown == [" 71.0000"] and "one character" in console.told[1]

@@ -1,0 +1,162 @@
+"""Compiled equations against the interpreter, and against results worked out here."""
+
+import ast
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import transpile
+from transpile import ListingError, compiler
+from transpile.fuzz.generators.solver import programs as strategies
+from transpile.listing import Options
+from transpile.machines.solver import interpreter
+from transpile.machines.solver.syntax.parse import DEEPEST
+
+FAILED = "SOLUTION NOT FOUND"
+
+
+def both(text, inputs, **setup):
+    """The frames, which must be the same from both engines."""
+    listing = transpile.parse(text, "hp17b")
+    frames = transpile.interpret(listing, inputs, **setup)
+    assert compiler.load(listing, Options()).replay(inputs, **setup) == frames
+    return frames
+
+
+def program(text, **options):
+    module = transpile.to_python(transpile.parse(text, "hp17b"), **options)
+    return module[module.index("VARIABLES =") : module.index("# ----")]
+
+
+@settings(
+    max_examples=100,
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+@given(st.randoms(use_true_random=True))
+def test_random_equations_agree_with_the_interpreter(random):
+    case = strategies.draw_case(random)
+    frames = both(case["listing"], case["inputs"], **case["setup"])
+    assert len(frames) == len(case["inputs"])
+
+
+def test_the_trace_names_instructions_and_their_lines():
+    seen = []
+    listing = transpile.parse("Y=IF(A>0:\nSIN(A):\nL(B:1))", "hp17b")
+    interpreter.interpret(listing, ["Y"], trace=lambda *step: seen.append(step))
+    assert {name for _, name in seen} <= strategies.INSTRUCTIONS
+    assert [(place.line, name) for place, name in seen[-2:]] == [
+        (3, "L"),
+        (3, "NUMBER"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "inputs", "shown"),
+    [
+        ("Y=A×A÷A", "A=1E300 Y", "9.99999999999E199"),
+        ("Y=-(A×A)", "A=1E300 Y", "-9.99999999999E499"),
+        ("Y=A×A÷A", "A=1E-300 Y", "0"),
+        ("Y=A÷10", "A=1.23456789012E-498 Y", "1.23456789012E-499"),
+        ("Y=1E400×1E400÷1E400", "Y", "9.99999999999E99"),
+        ("Y=SQ(EXP(A))÷ALOG(400)", "A=1000 Y", "9.99999999999E99"),
+        ("Y=L(C:G(C)+1)+0×L(T:A×A)", "A=1E300 Y Y", "2"),
+        ("Y=999999999999+7-999999999999", "Y", "11"),
+        ("Y=Σ(I:1:3:1:999999999997)-3E12", "Y", "-10"),
+        ("Y=Σ(I:-7:-7:1:IDIV(I:2)+10×MOD(I:3))", "Y", "17"),
+        ("Y=Σ(I:3:A:-1:I)", "A=.5 Y", "6"),
+        ("Y=Σ(I:1:1E20:1:IF(I=3:1÷0:0))", "Y", FAILED),
+        ("Y=Σ(I:1:2:A:1)", "Y", FAILED),
+        ("Y=Σ(I:1E12:1E12:1:1)", "Y", FAILED),
+        ("Y=0×MOD(1:A)", "Y", FAILED),
+        ("Y=0×A^A", "Y", FAILED),
+        ("SQRT(U)=-1", "U", FAILED),
+        ("0÷U=1", "U", FAILED),
+        ("L(T:2)×U+G(T)×L(T:3)=G(T)×10", "U", "12"),
+        ("IF(K=0:U^2:U×U)=4", "U=-3 U=-1 U", "2"),
+        ("IF(K=0:U^2:U×U)=4", "K=1 U=-3 U=-1 U", "-2"),
+        ("1÷G(U)+IF(K=0:U×U:U)=4", "U", FAILED),
+        ("DDAYS(1.012000:U:C)=60", "C=1 U", "3.012"),
+    ],
+)
+def test_the_result(text, inputs, shown):
+    display = both(text, ["ALL", *inputs.split()])[-1]["display"]
+    assert display.rpartition("=")[2] == shown
+
+
+def test_a_rerun_after_overflow_draws_the_same_random_number():
+    frames = both("Y=RAN#+0×L(T:A×A)", ["A=1E300", "Y", "Y"], random=["0.25", "0.5"])
+    assert [frame["display"] for frame in frames[1:]] == ["Y=0.25", "Y=0.50"]
+
+
+def test_stores_read_as_assignments_and_sums_as_loops():
+    text = program("Y=0×L(A:1)×L(B:G(B)+2)+Σ(I:1:9:1:IF(MOD(I:2)=0:I:0))")
+    lines = [line.split("  #")[0].strip() for line in text.split("\n")]
+    assert {"v.b += 2", "for i in range(1, 10):", "if i % 2 == 0:"} <= set(lines)
+    assert "0 *" not in text
+
+
+def test_a_part_that_two_solutions_need_is_written_once():
+    text = program("IF(S(GO):0×L(N:G(N)+1)+IF(A>0:99:1)-GO:A-1)+0×G(N)=0×A")
+    assert text.count("v.n += 1") == 1
+
+
+def test_names_become_distinct_attributes():
+    text = "IF=CLASS+A.+A+I%YR+\"'\\+é"
+    inputs = ["CLASS=1", "A.=2", "A=4", "I%YR=8", "\"'\\=16", "é=32", "IF"]
+    assert both(text, inputs)[-1]["display"] == "IF=63.00"
+    assert "v.class_ + v.a_2 + v.a + v.i_pct_yr" in program(text)
+
+
+def test_a_variable_can_be_renamed():
+    assert "v.guesses + 1" in program("Y=NG+1", names={"ng": "guesses"})
+    with pytest.raises(ListingError, match="no variable GN"):
+        program("Y=NG+1", names={"GN": "guesses"})
+    with pytest.raises(ListingError, match="no entries"):
+        program("Y=NG+1", entries=[3])
+
+
+def nested(template, levels):
+    text = "A"
+    for level in range(levels):
+        text = template.replace("@", text).replace("#", str(level + 1))
+    return text
+
+
+@pytest.mark.parametrize(
+    ("right", "value"),
+    [
+        ("A" + "+1.5" * 1100, "1,651"),
+        ("A" + "+0×L(B:G(B)+1)" * 1100 + "+G(B)", "1,101"),
+        ("IF(A=1" + " AND A<2" * 1100 + ":5:0)", "5"),
+        (nested("(@)", 2000), "1"),
+        (nested("2-(@)", DEEPEST), "1"),
+        (nested("SQRT(@)", DEEPEST), "1"),
+        (nested("IF(B=#:#×A:@)", DEEPEST - 1), "1"),
+        (nested("IF(@>0:A:2)", DEEPEST - 1), "1"),
+        (nested("Σ(I#:1:1:1:@)", DEEPEST), "1"),
+    ],
+    ids=range(9),
+)
+def test_long_and_deep_equations_compile(right, value):
+    frames = both(f"Y={right}", ["ALL", "A=1", "Y", "A"])
+    assert frames[2]["display"] == f"Y={value}"
+
+
+def test_deep_loops_are_cut_into_functions():
+    def depth(node):
+        inner = max(map(depth, ast.iter_child_nodes(node)), default=0)
+        return inner + isinstance(node, ast.For | ast.If)
+
+    text = "Y=" + nested("Σ(I#:1:2:1:IF(I#>B:@:0))", 9)
+    assert depth(ast.parse(program(text))) <= 6
+    assert both(text, ["A=1", "Y"])[-1]["display"] == "Y=512.00"
+
+
+def test_a_local_is_named_after_its_use():
+    listing = transpile.parse("Y=A×(1+IF(B=1:L(C:2):3))+A^Σ(I:1:B:1:I)^2", "hp17b")
+    source = transpile.to_python(listing).partition("- runtime -")[0]
+    assert "term = " in source
+    assert "value = " not in source

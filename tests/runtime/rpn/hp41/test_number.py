@@ -1,0 +1,92 @@
+"""The binary short cuts against the decimal arithmetic that they stand for."""
+
+import decimal
+import operator
+from decimal import Decimal
+from random import Random
+
+import pytest
+
+import transpile
+from transpile.runtime.rpn.hp41 import angles, functions
+from transpile.runtime.rpn.hp41.faults import Fault
+from transpile.runtime.rpn.hp41.number import (
+    ZERO,
+    alpha_data,
+    frac,
+    from_decimal,
+    num,
+    to_decimal,
+)
+
+TEN_DIGITS = decimal.Context(10, decimal.ROUND_HALF_UP)
+
+
+def numbers(count, exponents):
+    random = Random(41)
+    for _ in range(count):
+        digits = random.choice((1, 2, 5, 6, 10, 10))
+        mantissa = random.randrange(1, 10**digits) * random.choice((1, -1))
+        yield from_decimal(Decimal(f"{mantissa}E{random.choice(exponents) - digits}"))
+
+
+def exactly(number):
+    return to_decimal(number.real)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (operator.add, TEN_DIGITS.add),
+        (operator.sub, TEN_DIGITS.subtract),
+        (operator.mul, TEN_DIGITS.multiply),
+        (operator.truediv, TEN_DIGITS.divide),
+    ],
+)
+def test_operators_round_as_decimals_do(ours, theirs):
+    drawn = list(numbers(12_000, (*range(-16, 24), *[0, 1, 2, 10] * 10)))
+    nearly_equal = [(x, x * 1.000001) for x in drawn[:3000]]
+    for a, b in [*zip(drawn[::2], drawn[1::2], strict=True), *nearly_equal]:
+        assert exactly(ours(a, b)) == theirs(exactly(a), exactly(b)), (a, b)
+
+
+def test_frac_keeps_the_digits():
+    for x in numbers(3000, range(-3, 13)):
+        assert exactly(frac(x)) == exactly(x) - int(exactly(x))
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: functions.ln(abs(x)),
+        lambda x: functions.exp(x / 100),
+        lambda x: angles.sine(x.real, 90),
+        lambda x: angles.sine(x.real, angles.RADIANS, shift=1),
+        lambda x: angles.tangent_of(x.real, 100),
+        lambda x: angles.arc_tangent(x.real, 90),
+    ],
+)
+def test_a_float_is_accepted_only_where_the_firmware_agrees(function, monkeypatch):
+    drawn = list(numbers(2500, range(-3, 5)))
+    quick = list(map(function, drawn))
+    for module in angles, functions:
+        monkeypatch.setattr(module, "settled", lambda *arguments: None)
+    assert quick == list(map(function, drawn))
+
+
+def test_alpha_data_may_be_compared_with_a_register_but_not_with_zero():
+    word = alpha_data(b"A")
+    assert word == alpha_data(b"A") and word != ZERO and num(5) != word and word != 5
+    for refused in (lambda: word == 0, lambda: word != 0, lambda: num(1) < word):
+        with pytest.raises(Fault, match="ALPHA DATA"):
+            refused()
+
+
+def test_the_callers_decimal_context_does_not_count():
+    lines = "2|3|Y^X|P-R|HMS|Σ+|PI|Σ+|SDEV|ISG X|RND|ARCL X|STO M|RCL M|.7|MOD|LOG"
+    listing = transpile.parse(lines.replace("|", "\n"), "hp41")
+    expected = transpile.interpret(listing, ["40 R/S"])
+    assert expected[0]["error"] is None
+    traps = [decimal.Inexact, decimal.FloatOperation]
+    with decimal.localcontext(decimal.Context(2, decimal.ROUND_UP, traps=traps)):
+        assert transpile.interpret(listing, ["40 R/S"]) == expected

@@ -1,0 +1,1 @@
+"""Graphs, the dataflow solver, and what is known about calls."""

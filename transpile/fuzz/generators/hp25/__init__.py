@@ -1,0 +1,1 @@
+"""Random HP-25 sessions."""

@@ -1,0 +1,183 @@
+"""Random HP-25 programs and inputs, for the fuzzer.
+
+Programs end by construction. Jumps lead forward, but for counted ones: those first
+take one from R0, and jump back only while some is left. Nothing else writes R0.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from transpile.machines.rpn.hp25.listing import HP25Listing
+from transpile.machines.rpn.hp25.lower.flow import entry_steps
+from transpile.runtime.rpn.hp25.keys import KEYS, LAST_STEP
+from transpile.runtime.rpn.hp25.machine import TESTS
+
+INSTRUCTIONS = frozenset(key.name for key in KEYS.values()) - {"PRGM"}
+
+STACK = ("ENTER", "x<>y", "Rv", "CLx", "CHS", "CHS", "LASTx", "PI")
+HARMLESS = ("+", "-", "*", "INT", "FRAC", "ABS", "%", "x^2", "PAUSE", "NOP")
+RARE = (
+    *("SIN", "COS", "TAN", "ATAN", "->R", "->P", "DEG", "RAD", "GRD"),
+    *("STK", "REG", "Σ+", "Σ-"),
+)
+# Steps that can fail, each after steps that make that unlikely.
+GUARDED = (
+    *("7,/", "PI,+,1/x", "ABS,SQRT", "ABS,2,+,LN", "ABS,3,+,LOG", "FRAC,e^x"),
+    *("FRAC,10^x", "FRAC,2,x<>y,y^x", "FRAC,ASIN", "FRAC,ACOS", "FRAC,->H"),
+    *("FRAC,->H.MS", "Σ+,mean", "Σ+,Σ+,s"),
+)
+MINUS_ZERO = (
+    "CHS,x<0",
+    "CHS,x>=0",
+    "CHS,PAUSE",
+    "CLx,CHS,PAUSE,CHS,x<0",
+    "CHS,SQRT",
+    "0,NOP,CHS,x>=0",
+    "CLx,CHS,x<0,PI",
+)
+# Steps that can fail, and whose result nobody sees.
+UNUSED = ("LN,CLx", "SQRT,CLx", "ASIN,x=0,NOP,CLx", "LN,x<0,NOP,CLx")
+# NOP closes any number before it, and is what a skip passes over.
+COUNTED_JUMP = ("NOP", "1", "STO - 0", "Rv", "RCL 0", "x>=0")
+HUGE = ("9,EEX,9,9", "EEX,6,0", "1,0,EEX,9,9", ".,1,EEX,CHS,9,9")
+# The share of programs that are mostly jumps, and are run more often.
+KNOTTED = 0.2
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Steps that belong together, and perhaps a GTO after them."""
+
+    steps: tuple[str, ...]
+    jumps: bool = False
+
+    @property
+    def counted(self) -> bool:
+        return self.steps == COUNTED_JUMP
+
+
+def draw_case(random: Random) -> dict[str, Any]:
+    knotted = random.random() < KNOTTED
+    steps, starts = _draw_steps(random, knotted)
+    listing = "".join(f"{number:02}: {step}\n" for number, step in enumerate(steps, 1))
+    inputs = _draw_session(random, starts)
+    lines = inputs["inputs"]
+    if knotted:
+        lines[1:] = [f"{random.randint(2, 9)} STO 0 {line}" for line in lines * 2]
+    lines[0] = f"{_draw_registers(random)} {lines[0]}"
+    return {"language": "hp25", "listing": listing, **inputs}
+
+
+def draw_inputs(listing: HP25Listing, random: Random) -> dict[str, Any]:
+    """Fills the registers that the listing reads, and presses R/S on a few numbers."""
+    read = {
+        key.operand for key in listing.steps if key.name.startswith(("RCL", "STO "))
+    }
+    stores = [f"{_draw_setting(random)} STO {register}" for register in sorted(read)]
+    session = _draw_session(random, entry_steps(listing, ()))
+    if stores:
+        session["inputs"].insert(0, " ".join(stores))
+    return session
+
+
+def _draw_setting(random: Random) -> str:
+    """What instructions tell people to store: a count, a base, a code or a seed."""
+    count, digits = str(random.randint(1, 12)), str(random.randint(1000, 9999))
+    return random.choice((count, count, count, "10", ".1", digits, f".{digits}"))
+
+
+def _draw_steps(random: Random, knotted: bool) -> tuple[list[str], list[int]]:
+    """The program, and the steps that a jump may lead to."""
+    room = LAST_STEP if knotted else random.choice((6, 12, 20, 30, LAST_STEP))
+    steps: list[str] = []
+    starts: list[int] = []
+    pieces = []
+    while len(steps) < room:
+        piece = _draw_piece(random, jumpiness=8 if knotted else 1)
+        length = len(piece.steps) + piece.jumps
+        if len(steps) + length > LAST_STEP:
+            continue
+        first = len(steps) + 1
+        starts += [first] if piece.counted else range(first, first + length)
+        steps += [*piece.steps, *["GTO"] * piece.jumps]
+        pieces.append((piece, len(steps)))
+    for piece, last in pieces:
+        if piece.jumps:
+            targets = [step for step in starts if piece.counted or step > last]
+            if not targets or random.random() < 0.05:
+                targets = [0, LAST_STEP] if len(steps) < LAST_STEP else [0]
+            steps[last - 1] = f"GTO {random.choice(targets):02}"
+    return steps, starts
+
+
+def _draw_piece(random: Random, jumpiness: int) -> Piece:
+    register, test = random.randint(1, 7), random.choice(sorted(TESTS))
+    choices = {
+        _draw_keys(random): 12,
+        random.choice(STACK): 18,
+        random.choice(HARMLESS): 18,
+        random.choice(RARE): 7,
+        random.choice(GUARDED): 7,
+        random.choice(GUARDED).split(",")[-1]: 1,
+        random.choice(MINUS_ZERO): 4,
+        random.choice(UNUSED): 1,
+        f"{random.choice(HUGE)},{random.choice('+*')},STO * {register}": 0.3,
+        f"RCL {register}": 10,
+        f"STO {register}": 6,
+        f"STO {random.choice('+-*+-*/')} {register}": 5,
+        f"{random.choice(('FIX', 'SCI', 'ENG'))} {random.randint(0, 9)}": 2,
+        test: 4,
+        "R/S": 3,
+        f"{test},GTO": 9 * jumpiness,
+        "GTO": 2,
+        f"{','.join(COUNTED_JUMP)},GTO": 4 * jumpiness,
+    }
+    [text] = random.choices(list(choices), list(choices.values()))
+    steps = tuple(text.split(","))
+    return Piece(steps[:-1], jumps=True) if steps[-1] == "GTO" else Piece(steps)
+
+
+def _draw_keys(random: Random) -> str:
+    keys = random.choices("0123456789.", k=random.choice((1, 1, 1, 2, 2, 3, 4, 11)))
+    if random.random() < 0.15:
+        keys.insert(random.randint(0, len(keys)), "CHS")
+    if random.random() < 0.1:
+        keys = [*keys[:2], "EEX", *random.choice((["2"], ["CHS", "3"], ["."], ["0"]))]
+        keys.append("NOP" if keys[-1] != "." else "5")
+    return ",".join(keys)
+
+
+def _draw_registers(random: Random) -> str:
+    stores = [f"{_draw_number(random)} STO {register}" for register in range(1, 8)]
+    return " ".join([*stores, f"{random.randint(0, 6)} STO 0"])
+
+
+def _draw_session(random: Random, starts: list[int]) -> dict[str, Any]:
+    inputs, entries = [], set()
+    for _ in range(random.randint(1, 4)):
+        keys = [f"{_draw_number(random)} ENTER" for _ in range(random.randint(0, 2))]
+        keys += [_draw_number(random)] * (random.random() < 0.8)
+        if random.random() < 0.2:
+            keys.append(random.choice(("CLx", "CLx CHS", "ENTER", "x<>y", "f PRGM")))
+        if random.random() < 0.12:
+            entries.add(step := random.choice(starts))
+            keys.insert(random.choice((0, len(keys))), f"GTO {step:02}")
+        inputs.append(" ".join([*keys, "R/S"]))
+    return {"inputs": inputs, "entries": sorted(entries)}
+
+
+def _draw_number(random: Random) -> str:
+    sign = "-" * (random.random() < 0.2)
+    digits = random.choices(
+        (
+            str(random.randint(0, 9)),
+            str(random.randint(10, 9999)),
+            f"{random.uniform(0, 20):.{random.randint(1, 8)}f}",
+            f"{random.randint(1, 9)}e{random.randint(-99, 99)}",
+        ),
+        (50, 20, 27, 3),
+    )
+    return sign + digits[0]

@@ -1,0 +1,1 @@
+"""Processor simulators that run the machines' own firmware."""

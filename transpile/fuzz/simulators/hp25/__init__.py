@@ -1,0 +1,1 @@
+"""An HP-25 that runs its microcode."""

@@ -1,0 +1,1 @@
+"""An HP-41CX that runs its ROM."""

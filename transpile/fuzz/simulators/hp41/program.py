@@ -1,0 +1,94 @@
+"""A listing as the bytes of program memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from transpile.machines.rpn.hp41.syntax.codes import (
+    NUMBER_KEYS,
+    ONE_BYTE,
+    PREFIXES,
+    SHORT_FORMS,
+)
+from transpile.runtime.rpn.hp41.display import to_bytes
+from transpile.runtime.rpn.hp41.instructions import (
+    MODULES,
+    OPERAND_LETTERS,
+    Instruction,
+)
+
+CODES = {name: code for code, name in (ONE_BYTE | PREFIXES).items()}
+KEY_CODES = {key: code for code, key in NUMBER_KEYS.items()}
+XROMS = {
+    name: (module, function)
+    for module, names in MODULES.items()
+    for function, name in enumerate(names)
+}
+SHORT_CODES = {"LBL": 0x01, "RCL": 0x20, "STO": 0x30}
+CHAINED = 0xC0
+END, LAST_END = b"\xc0\x00\x0d", b"\xc0\x00\x2d"
+REGISTER_BYTES = 7
+
+
+def program_memory(instructions: Iterable[Instruction]) -> bytes:
+    """Whole registers, from the top down. The last END becomes the permanent one."""
+    memory, previous_link = bytearray(), None
+    after_number = False
+    for code in [*map(_encoded, instructions)][:-1] + [LAST_END]:
+        is_number = code[0] in NUMBER_KEYS
+        if is_number and after_number:
+            memory.append(0)
+        if code == LAST_END:
+            memory += bytes(-(len(memory) + len(code)) % REGISTER_BYTES)
+        if code[0] == CHAINED:
+            # Global labels and ENDs each hold the distance to the one before.
+            distance = 0 if previous_link is None else len(memory) - previous_link
+            registers, extra = divmod(distance, REGISTER_BYTES)
+            code = (CHAINED << 8 | extra << 9 | registers).to_bytes(2) + code[2:]
+            previous_link = len(memory)
+        memory += code
+        after_number = is_number
+    return bytes(memory)
+
+
+def _encoded(instruction: Instruction) -> bytes:
+    name, operand, indirect = instruction
+    if isinstance(operand, int):
+        return _with_operand(name, operand, indirect)
+    match name:
+        case "NUMBER":
+            return bytes(KEY_CODES[key] for key in operand)
+        case "TEXT" | "APPEND":
+            return _text(b"\x7f" * (name == "APPEND") + to_bytes(operand))
+        case "LBL":
+            return bytes([CHAINED, 0]) + _text(b"\0" + to_bytes(operand))
+        case "GTO" | "XEQ" if not indirect:
+            return (b"\x1d" if name == "GTO" else b"\x1e") + _text(to_bytes(operand))
+        case "XROM":
+            return _xrom(*map(int, operand.removeprefix("XROM").split(",")))
+        case "END":
+            return END
+    if operand:
+        return _with_operand(name, OPERAND_LETTERS[operand], indirect)
+    return bytes([CODES[name]]) if name in CODES else _xrom(*XROMS[name])
+
+
+def _with_operand(name: str, operand: int, indirect: bool) -> bytes:
+    match name:
+        case "GTO" | "XEQ" if indirect:
+            return bytes([0xAE, operand | 128 * (name == "XEQ")])
+        case "GTO" if operand < SHORT_FORMS["LBL"]:
+            return bytes([0xB1 + operand, 0])
+        case "GTO" | "XEQ":
+            return bytes([0xD0 if name == "GTO" else 0xE0, 0, operand])
+    if not indirect and operand < SHORT_FORMS.get(name, 0):
+        return bytes([SHORT_CODES[name] + operand])
+    return bytes([CODES[name], operand | 128 * indirect])
+
+
+def _text(data: bytes) -> bytes:
+    return bytes([0xF0 + len(data)]) + data
+
+
+def _xrom(module: int, function: int) -> bytes:
+    return (0xA000 | module << 6 | function).to_bytes(2)

@@ -1,0 +1,1 @@
+"""A Spectrum that runs its ROM."""

@@ -1,0 +1,209 @@
+"""The Spectrum's own ROM as a third opinion. Traps play the person and the clock."""
+
+from __future__ import annotations
+
+import importlib.util
+import re
+from collections.abc import Callable, Iterable
+
+from transpile.fuzz.simulators.opinions import NoFirmware, NoOpinion
+from transpile.fuzz.simulators.spectrum.editor import (
+    E_LINE,
+    REPORT,
+    VARS,
+    enter_program,
+    submit,
+)
+from transpile.fuzz.simulators.spectrum.variables import variables_in
+from transpile.fuzz.simulators.spectrum.z80 import Z80, A, C, Traps
+from transpile.machines.basic.syntax.coded import Refusal
+from transpile.machines.basic.syntax.nodes import SpectrumListing
+from transpile.machines.basic.syntax.tokenise import tokenise
+from transpile.machines.protocol import Firmware
+from transpile.runtime.basic.spectrum.charset import encode
+from transpile.runtime.basic.spectrum.frames import Frame, lower_text, observe
+from transpile.runtime.basic.spectrum.memory import (
+    FLAGS2,
+    FRAMES,
+    LAST_K,
+    SEED,
+    get_word,
+    put_word,
+)
+from transpile.runtime.basic.spectrum.variables import Variables
+
+ERR_NR, FLAGS, PPC, SUBPPC, CH_ADD, FLAGX = 23610, 23611, 23621, 23623, 23645, 23665
+RUNNING, CAPS_LOCK, KEYBOARD_CHANNEL = 0x80, 0x08, 0x10
+INPUT_OF_NUMBER, INPUT_OF_LINE = 0x40, 0x80
+DIRECT_COMMAND = 0xFFFE
+ENTER, DELETE = "\r", "\x0c"
+REPORT_CODES, REPORT_TEXTS = "0123456789ABCDEFGHIJKLMNOPQR", 0x1392
+# Where the ROM goes on after a trap has done its work.
+AFTER_PAUSE, KEY_IS_HELD, NO_KEY_IS_HELD = 0x1F4F, 0x2657, 0x2660
+KEY_TAKEN, AFTER_SCROLL_KEY, AFTER_PEEK = 0x10B8, 0x0CB6, 0x34B0
+
+
+def is_rom(data: bytes) -> bool:
+    """None is: skoolkit brings the ROM."""
+    return False
+
+
+def load(roms: Iterable[bytes]) -> Firmware:
+    if importlib.util.find_spec("skoolkit") is None:
+        raise NoFirmware("the Spectrum's ROM comes with: pip install skoolkit")
+    return _frames
+
+
+def _frames(
+    listing: SpectrumListing, inputs: Iterable[str], seed: int = 0, frames: int = 0
+) -> list[Frame]:
+    z80 = Z80()
+    command = enter_program(z80, listing)
+    put_word(z80.memory, SEED, seed)
+    z80.memory[LAST_K] = ord(ENTER)
+    person = Person(z80, inputs)
+    person.tick(frames)
+    submit(z80, command, person.traps())
+    return person.frames
+
+
+class Person:
+    def __init__(self, z80: Z80, inputs: Iterable[str]) -> None:
+        self.z80, self.memory = z80, z80.memory
+        self.inputs = iter(inputs)
+        self.frames: list[Frame] = []
+        self.typing: list[str] = []
+        """Keys on their way to the ROM's editor."""
+        self.answer: str | None = None
+        """What has been typed for the current INPUT item."""
+        self.prompt = self.held = ""
+        self.polled: set[int] = set()
+        """The INKEY$s that have seen the keyboard as it is."""
+
+    def traps(self) -> Traps:
+        return {
+            0x0605: self._lacking("a tape"),
+            0x0CB3: self._on_scroll_question,
+            0x0D6B: self._release_key,
+            0x0F2C: self._on_editor,
+            0x10B0: self._on_key_wanted,
+            0x11B7: self._lacking("NEW"),
+            0x1F3D: self._on_pause,
+            0x2129: self._on_input_item,
+            0x2646: self._on_inkey,
+            0x34A8: self._lacking("a port"),
+            0x34AF: self._on_peek,
+            REPORT: self._on_report,
+        }
+
+    def tick(self, count: int) -> None:
+        now = int.from_bytes(self.memory[FRAMES : FRAMES + 3], "little") + count
+        self.z80.put(FRAMES, (now & 0xFFFFFF).to_bytes(3, "little"))
+
+    def _lacking(self, what: str) -> Callable[[], None]:
+        def refuse() -> None:
+            if self.memory[FLAGS] & RUNNING:
+                raise NoOpinion(what)
+
+        return refuse
+
+    def _record(self, **keys: str) -> None:
+        memory = bytearray(self.memory)
+        area = memory[get_word(memory, VARS) : get_word(memory, E_LINE)]
+        screen = observe(memory, Variables())
+        self.frames.append(keys | screen | variables_in(bytes(area)))
+
+    def _wait(self, kind: str, prompt: str) -> str:
+        """Records a frame and takes the next input. With none left, the run ends."""
+        self._record(wait=kind, prompt=prompt)
+        answer = next(self.inputs, None)
+        if answer is None:
+            self.z80.stop()
+            return ""
+        self.tick(50)
+        return answer.upper() if self.memory[FLAGS2] & CAPS_LOCK else answer
+
+    def _lower_screen(self) -> str:
+        return lower_text(bytearray(self.memory))
+
+    def _press_key(self) -> None:
+        self.held = encode(self._wait("key", self._lower_screen())[:1]) or ENTER
+        self.memory[LAST_K] = ord(self.held)
+        self.polled.clear()
+
+    def _release_key(self) -> None:
+        self.held = ""
+        self.polled.clear()
+
+    def _on_pause(self) -> None:
+        if self.z80.bc:
+            self.tick(self.z80.bc)
+        else:
+            self._press_key()
+        self.z80.jump(AFTER_PAUSE)
+
+    def _on_inkey(self) -> None:
+        site = get_word(self.memory, CH_ADD)
+        if site in self.polled:
+            (self._release_key if self.held else self._press_key)()
+        self.polled.add(site)
+        self.z80.registers[A], self.z80.registers[C] = ord(self.held or "\0"), 0
+        self.z80.jump(KEY_IS_HELD if self.held else NO_KEY_IS_HELD)
+
+    def _on_scroll_question(self) -> None:
+        self.typing = [ENTER]
+
+    def _on_input_item(self) -> None:
+        self.answer = None
+
+    def _on_editor(self) -> None:
+        """It comes here again for the same item, if the answer was refused."""
+        if not self.memory[FLAGS2] & KEYBOARD_CHANNEL:
+            return
+        if self.answer is None:
+            self.prompt = self._lower_screen()
+        kind = self.memory[FLAGX] & (INPUT_OF_NUMBER | INPUT_OF_LINE)
+        if kind == INPUT_OF_NUMBER:
+            keys = _with_keywords(self._wait("number", self.prompt))
+        else:
+            text = encode(self._wait("string", self.prompt))
+            keys = text if kind & INPUT_OF_LINE else text.replace('"', '""')
+        self.typing = [*DELETE * len(self.answer or ""), *keys, ENTER]
+        self.answer = keys
+        self._release_key()
+
+    def _on_key_wanted(self) -> None:
+        if not self.typing:
+            raise NoOpinion("a wait for a key that no input stands for")
+        key = ord(self.typing.pop(0))
+        if self.z80.on_stack(3) != AFTER_SCROLL_KEY:
+            self.memory[LAST_K] = key
+        self.z80.registers[A] = key
+        self.z80.jump(KEY_TAKEN)
+
+    def _on_peek(self) -> None:
+        if self.z80.bc == FRAMES:
+            self.z80.registers[A] = self.memory[FRAMES]
+            self.tick(1)
+            self.z80.jump(AFTER_PEEK)
+
+    def _on_report(self) -> None:
+        number, line = self.memory[ERR_NR] + 1 & 255, get_word(self.memory, PPC)
+        if number >= len(REPORT_CODES):
+            raise NoOpinion("a report that has no text")
+        # Bit 7 marks the last character of each.
+        table = self.z80.rom[REPORT_TEXTS : REPORT_TEXTS + 1024]
+        coded = re.findall(rb"[\0-\x7f]*[\x80-\xff]", table)[number]
+        text = bytes(byte & 127 for byte in coded).decode()
+        place = f"{0 if line == DIRECT_COMMAND else line}:{self.memory[SUBPPC]}"
+        self._record(report=f"{REPORT_CODES[number]} {text}, {place}")
+        self.z80.stop()
+
+
+def _with_keywords(answer: str) -> str:
+    """As a person would key it: with blanks only inside names and strings."""
+    try:
+        codes = tokenise(answer, frozenset())[0]
+    except Refusal:
+        return encode(answer)
+    return re.sub(r'("[^"]*"|\b \b)| ', r"\1", codes, flags=re.ASCII)

@@ -1,0 +1,104 @@
+"""A 48K Spectrum on skoolkit's Z80 simulator, which stops at chosen ROM addresses.
+
+Interrupts are off and nothing else comes back to Python, so BASIC runs at the speed
+of C. The ROM's letters are replaced by the project's own, so that the pixels agree.
+"""
+
+from __future__ import annotations
+
+import functools
+import importlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from transpile.fuzz.simulators.opinions import TOO_SLOW, NoOpinion
+from transpile.runtime.basic.spectrum.font import FONT
+from transpile.runtime.basic.spectrum.memory import GLYPHS, get_word
+
+# The simulator's registers.
+A, B, C, SP, PC, CLOCK = 0, 2, 3, 12, 24, 25
+COPYRIGHT_SHOWN, HALT_BEFORE_REPORT = 0x12A9, 0x1303
+RST_0 = 0xC7
+# Ten minutes of the machine's time.
+MOST_CYCLES = 600 * 3_500_000
+
+Traps = Mapping[int, Callable[[], None]]
+
+
+@functools.cache
+def _skoolkit() -> Any:
+    # An optional dependency, and one without type annotations.
+    return importlib.import_module("skoolkit")
+
+
+@functools.cache
+def _booted() -> tuple[bytes, tuple[int, ...]]:
+    rom = Path(_skoolkit().ROM48).read_bytes()[:GLYPHS] + FONT
+    simulator = _skoolkit().CSimulator(list(rom.ljust(65536, b"\0")))
+    simulator.run(0, COPYRIGHT_SHOWN)
+    simulator.memory[HALT_BEFORE_REPORT] = 0
+    return bytes(simulator.memory), tuple(simulator.registers)
+
+
+class Z80:
+    """A trap is a ROM byte replaced by RST 0, which stops the simulator at address 0.
+
+    Its handler may jump or stop. If it does neither, the real instruction runs.
+    """
+
+    border = 0
+    """The simulator wants this of its tracer. No port is connected."""
+
+    def __init__(self) -> None:
+        self.rom, registers = _booted()
+        self._simulator = _skoolkit().CSimulator(list(self.rom))
+        self._simulator.set_tracer(self)
+        self.memory: bytearray = self._simulator.memory
+        self.registers: list[int] = self._simulator.registers
+        for number, value in enumerate(registers):
+            self.registers[number] = value
+        self._stopped = False
+
+    @property
+    def bc(self) -> int:
+        return self.registers[B] << 8 | self.registers[C]
+
+    def on_stack(self, depth: int) -> int:
+        return get_word(self.memory, self.registers[SP] + 2 * depth & 0xFFFF)
+
+    def put(self, address: int, data: bytes) -> None:
+        self.memory[address : address + len(data)] = data
+
+    def jump(self, address: int) -> None:
+        self.registers[PC] = address
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    def run(self, start: int, traps: Traps) -> None:
+        """Until a handler calls `stop`."""
+        for address in traps:
+            self.memory[address] = RST_0
+        deadline = self.registers[CLOCK] + MOST_CYCLES
+        self.jump(start)
+        self._stopped = False
+        while not self._stopped:
+            self._simulator.trace(None, 0, 0, deadline, False, *[None] * 5)
+            self._handle(traps)
+        for address in traps:
+            self.memory[address] = self.rom[address]
+
+    def _handle(self, traps: Traps) -> None:
+        if self.registers[PC] != 0:
+            raise NoOpinion(TOO_SLOW)
+        address = self.on_stack(0) - 1
+        if address not in traps:
+            raise NoOpinion("a reset")
+        self.registers[SP] += 2
+        self.jump(address)
+        traps[address]()
+        if not self._stopped and self.registers[PC] == address:
+            self.memory[address] = self.rom[address]
+            self._simulator.run()
+            self.memory[address] = RST_0

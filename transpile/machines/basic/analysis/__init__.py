@@ -1,0 +1,1 @@
+"""What is known of a BASIC program before it runs."""

@@ -1,0 +1,66 @@
+"""What the outcome of an IF tells about the variables that it compares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from transpile.machines.basic.analysis.ranges import Range
+from transpile.machines.basic.syntax import nodes as s
+from transpile.machines.basic.syntax.walk import (
+    is_whole_variable,
+    may_displace,
+    variable_of,
+)
+
+OPPOSITE = {"=": "<>", "<>": "=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+MIRRORED = {"=": "=", "<>": "<>", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
+
+
+class Bound(NamedTuple):
+    """The variable is `operator other`."""
+
+    name: str
+    operator: str
+    other: s.Expression
+
+
+def tested_by(condition: s.Expression, holds: bool) -> set[str]:
+    """The variables that are bounded, whichever way the outcome came about."""
+    match condition:
+        case s.Function("NOT", (inner,)):
+            return tested_by(inner, not holds)
+        case s.Operation("AND" | "OR" as word, left, right) if not may_displace(right):
+            first, second = tested_by(left, holds), tested_by(right, holds)
+            return first | second if holds == (word == "AND") else first & second
+    return {bound.name for bound in _bounds(condition, holds)}
+
+
+def passing(
+    known: set[Range],
+    condition: s.Expression,
+    holds: bool,
+    narrow: Callable[[set[Range], Bound], set[Range]],
+) -> set[Range]:
+    """What is left of a variable's ranges, given what each bound leaves of them."""
+    match condition:
+        case s.Function("NOT", (inner,)):
+            return passing(known, inner, not holds, narrow)
+        case s.Operation("AND" | "OR" as word, left, right) if not may_displace(right):
+            first = passing(known, left, holds, narrow)
+            if holds == (word == "AND"):
+                return passing(first, right, holds, narrow)
+            return first | passing(known, right, holds, narrow)
+    for bound in _bounds(condition, holds):
+        known = narrow(known, bound)
+    return known
+
+
+def _bounds(condition: s.Expression, holds: bool) -> Iterator[Bound]:
+    match condition:
+        case s.Operation(sign, left, right) if sign in OPPOSITE:
+            sign = sign if holds else OPPOSITE[sign]
+            if is_whole_variable(left) and not may_displace(right):
+                yield Bound(variable_of(left), sign, right)
+            if is_whole_variable(right):
+                yield Bound(variable_of(right), MIRRORED[sign], left)

@@ -1,0 +1,100 @@
+"""The lines that a computed GO TO, GO SUB or RUN can mean."""
+
+from __future__ import annotations
+
+import functools
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from transpile.machines.basic.analysis.flow import (
+    JUMPS,
+    LOST_LINE,
+    MOST_DIRECT,
+    Flow,
+    fixed_target,
+    line_expression,
+)
+from transpile.machines.basic.analysis.loops import settle_loops
+from transpile.machines.basic.analysis.outcomes import Outcomes
+from transpile.machines.basic.analysis.steps import Step, Unit
+from transpile.machines.basic.analysis.values import Values
+
+GROWING_ROUNDS = 5
+SHRINKING_ROUNDS = 2
+
+Targets = dict[Step, int]
+"""For each computed jump, a bit for each line, and one above them for the end."""
+
+
+def settle_jumps(units: Sequence[Unit]) -> Values:
+    """Analyses the listing, with targets for its computed jumps that the result allows.
+
+    Targets depend on values and values on targets. So they are grown from none, or,
+    if that takes too long, shrunk from all.
+    """
+    known: Targets = {}
+    for _ in range(GROWING_ROUNDS):
+        values = _analyse(units, known)
+        found = _targets(values)
+        if not any(lines & ~known.get(jump, 0) for jump, lines in found.items()):
+            return values
+        known |= {jump: lines | known.get(jump, 0) for jump, lines in found.items()}
+    everywhere = {
+        step: _from_to(0, len(unit.line_starts))
+        for unit in units
+        for step in filter(_is_computed, unit.steps)
+    }
+    values = _analyse(units, everywhere)
+    for _ in range(SHRINKING_ROUNDS):
+        values = _analyse(units, _targets(values))
+    return values
+
+
+def _analyse(units: Sequence[Unit], targets: Targets) -> Values:
+    @functools.cache
+    def starts(unit: Unit, lines: int) -> list[Step]:
+        return [start for n, start in enumerate(unit.line_starts) if lines >> n & 1]
+
+    choices = {
+        jump: starts(jump.unit, lines)
+        + [jump.ending] * (lines >> len(jump.unit.line_starts))
+        for jump, lines in targets.items()
+    }
+    return Values(settle_loops(units, choices))
+
+
+def _is_computed(step: Step) -> bool:
+    return step.keyword in JUMPS and not fixed_target(step)
+
+
+def _targets(values: Values) -> Targets:
+    outcomes = Outcomes(values)
+    return {
+        jump: _targets_of(jump, outcomes)
+        for jump in filter(_is_computed, values.loops.flow.steps)
+    }
+
+
+def _targets_of(jump: Step, outcomes: Outcomes) -> int:
+    lines, numbers = 0, jump.unit.line_numbers
+    for piece in outcomes.of(line_expression(jump), jump):
+        margin = 0 if piece.whole else 0.501
+        low, high = math.ceil(piece.low - margin), math.floor(piece.high + margin)
+        if high >= 0 and low < LOST_LINE:
+            lines |= _from_to(bisect_left(numbers, low), bisect_left(numbers, high))
+    return lines
+
+
+def _from_to(first: int, last: int) -> int:
+    return (2 << last) - (1 << first)
+
+
+def unbounded_jumps(flow: Flow) -> list[Step]:
+    """The computed jumps that may go to any line, if there are many."""
+    return [
+        jump
+        for jump in filter(_is_computed, flow.steps)
+        if len(flow.choices.get(jump, ()))
+        > max(len(jump.unit.line_starts), MOST_DIRECT)
+    ]

@@ -1,0 +1,171 @@
+"""A program's statements as the nodes of a graph, and the ROM's ways to find them."""
+
+from __future__ import annotations
+
+import bisect
+import itertools
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from transpile.machines.basic.syntax import nodes as s
+from transpile.machines.basic.syntax.walk import Node, programs_in, statements_of, walk
+from transpile.source import Place
+
+
+@dataclass(frozen=True)
+class End:
+    """There is no further statement: report 0."""
+
+
+@dataclass(frozen=True)
+class Junction:
+    """The way to many lines, shared by the computed jumps that can mean just those."""
+
+    lines: tuple[Step, ...]
+
+
+Action = s.Statement | s.SavedVariable | s.BasicProgram | End | Junction
+"""A program stands for its own loading, and a saved variable for its own assignment."""
+
+
+@dataclass(eq=False, repr=False)
+class Step:
+    action: Action
+    place: Place
+    unit: Unit
+    after: Step | None = None
+    """The next step of the text."""
+
+    @cached_property
+    def ending(self) -> Step:
+        """Where the program goes if this is the last statement that it carries out."""
+        return Step(End(), self.place, self.unit)
+
+    @property
+    def following(self) -> Step:
+        return self.after or self.ending
+
+    @property
+    def line(self) -> int:
+        return self.place.position[0]
+
+    @property
+    def keyword(self) -> str:
+        action = self.action
+        return action.keyword if isinstance(action, s.Command | s.TapeCommand) else ""
+
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        """All that the statement evaluates itself, so nothing of DATA or DEF FN."""
+        action = self.action
+        if isinstance(action, s.Data | s.DefFn) or not isinstance(action, s.Statement):
+            return ()
+        return tuple(walk(action))
+
+    @property
+    def targets(self) -> list[s.Target]:
+        """What LET, READ or INPUT assigns to."""
+        match self.action:
+            case s.Let(target):
+                return [target]
+            case s.Read(targets):
+                return list(targets)
+            case s.Input(items):
+                return [item.target for item in items if isinstance(item, s.Ask)]
+        return []
+
+    def line_at(self, number: int) -> Step:
+        """Where GO TO would go from here."""
+        return self.unit.line_at(number) or self.ending
+
+    @property
+    def resume(self) -> Step:
+        """Where NEXT goes back to, for a FOR or a saved FOR variable."""
+        if not isinstance(self.action, s.SavedLoop):
+            return self.following
+        step = self.line_at(self.action.line)
+        for _ in range(self.action.statement - 1):
+            if step.line == self.action.line:
+                step = step.following
+        return step
+
+
+class Unit:
+    """One program of the listing, with what the ROM looks up in its text."""
+
+    def __init__(self, program: s.BasicProgram, rank: int) -> None:
+        self.program = program
+        self.rank = rank
+        """Its index among the files that follow the first program, which has -1."""
+        self.steps = [Step(each, place, self) for place, each in statements_of(program)]
+        self.line_starts = [step for step in self.steps if step.place.position[1] == 1]
+        self.line_numbers = [line.number for line in program.lines]
+        self.functions: dict[str, Step] = {}
+        self.data: list[tuple[Step, s.Expression]] = []
+        self._junctions: dict[Junction, Step] = {}
+        self._loadings: dict[Step, Step] = {}
+        self._nexts: dict[str, list[Step]] = {}
+        for step, after in itertools.pairwise(self.steps):
+            step.after = after
+        for step in self.steps:
+            match step.action:
+                case s.DefFn(name):
+                    self.functions.setdefault(name, step)
+                case s.Data(items):
+                    self.data += [(step, item) for item in items]
+                case s.Next(name):
+                    self._nexts.setdefault(name, []).append(step)
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """All of the syntax tree."""
+        return [node for _, each in statements_of(self.program) for node in walk(each)]
+
+    def line_at(self, number: int) -> Step | None:
+        index = bisect.bisect_left(self.line_numbers, number)
+        return self.line_starts[index] if index < len(self.line_starts) else None
+
+    def junction(self, lines: tuple[Step, ...]) -> Step:
+        action = Junction(lines)
+        return self._junctions.setdefault(action, Step(action, lines[0].place, self))
+
+    def next_line(self, step: Step) -> Step:
+        index = bisect.bisect(self.line_starts, step.place, key=lambda s: s.place)
+        return self.line_starts[index] if index < len(self.line_starts) else step.ending
+
+    def first_next(self, loop: Step, name: str) -> Step | None:
+        """The NEXT behind which a FOR goes on if it has no turn to make."""
+        nexts = self._nexts.get(name, [])
+        index = bisect.bisect(nexts, loop.place, key=lambda s: s.place)
+        return nexts[index] if index < len(nexts) else None
+
+    @cached_property
+    def start(self) -> Step:
+        """Where the first program begins. Only an auto-start keeps its variables."""
+        first = self.steps[0]
+        if self.program.auto_start is None:
+            return first
+        return self._set_up(replace(first.place, position=(0, 1)))
+
+    def loaded_by(self, load: Step) -> Step:
+        if load not in self._loadings:
+            set_up = self._set_up(load.place)
+            self._loadings[load] = Step(self.program, load.place, self, set_up)
+        return self._loadings[load]
+
+    def _set_up(self, place: Place) -> Step:
+        """Steps for the saved variables, up to the auto-start line or to report 0."""
+        line = self.program.auto_start
+        entry = None if line is None else self.line_at(line)
+        step = entry or Step(End(), place, self)
+        for variable in reversed(self.program.variables):
+            step = Step(variable, place, self, step)
+        return step
+
+
+def units_of(listing: s.SpectrumListing) -> list[Unit]:
+    ranks = [
+        n for n, file in enumerate(listing.tape) if isinstance(file, s.BasicProgram)
+    ]
+    programs = programs_in([listing.program, *listing.tape])
+    return [Unit(*each) for each in zip(programs, [-1, *ranks], strict=True)]

@@ -1,0 +1,1 @@
+"""BASIC's reference interpreter."""

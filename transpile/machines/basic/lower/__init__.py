@@ -1,0 +1,1 @@
+"""From BASIC to the IR."""

@@ -1,0 +1,197 @@
+"""GO TO, GO SUB, RETURN, RUN and the LOAD of a further program."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+
+from transpile.ir.builder import Builder
+from transpile.ir.names import Namespace
+from transpile.ir.nodes import (
+    Block,
+    Call,
+    Const,
+    Definition,
+    Expr,
+    Function,
+    Global,
+    Halt,
+    Local,
+    Program,
+    Return,
+    Switch,
+)
+from transpile.ir.ops import ANYTHING, INT, NONE
+from transpile.machines.basic.analysis.flow import (
+    LOST_LINE,
+    Way,
+    fixed_target,
+    line_expression,
+)
+from transpile.machines.basic.analysis.outcomes import Outcomes
+from transpile.machines.basic.analysis.ranges import exactly
+from transpile.machines.basic.analysis.routines import Routines
+from transpile.machines.basic.analysis.steps import End, Junction, Step
+from transpile.machines.basic.analysis.values import Values
+from transpile.machines.basic.lower import operators
+from transpile.machines.basic.lower.expressions import Expressions
+from transpile.machines.basic.lower.operations import (
+    ZX,
+    Value,
+    constants,
+    failing,
+    function,
+    method,
+    report,
+)
+from transpile.runtime.basic.spectrum.jumps import LAST_LINE_NUMBER, PAST_THE_END
+
+LINE = Local("line", INT)
+"""What a junction matches."""
+
+
+class JumpLowering:
+    """Adds a function for each subroutine, and for each line that RUN names."""
+
+    def __init__(
+        self,
+        values: Values,
+        program: Program,
+        builder: Builder,
+        block: Callable[[Step], Block],
+        names: Namespace,
+        titles: Mapping[Step, str],
+    ) -> None:
+        self.flow, self.program = values.loops.flow, program
+        self.builder, self.block = builder, block
+        self._names, self._titles = names, titles
+        self._routines = Routines(self.flow)
+        self._outcomes = Outcomes(values)
+        self._functions: dict[Step, str] = {}
+        self._tables: dict[Step, Global] = {}
+
+    def jump(self, step: Step, expressions: Expressions) -> None:
+        if fixed := fixed_target(step):
+            self._go(step, fixed)
+            return
+        number = expressions.value(line_expression(step))
+        checks = failing(not number.range.within(0, LOST_LINE - 1))
+        if step.keyword == "RUN" and checks.fails:
+            # Report B comes before RUN clears the variables, and report N after.
+            most = Const(LAST_LINE_NUMBER)
+            rounded = function("whole", INT, number.expr, most, effects=checks)
+            number = Value(self.builder.keep(rounded, "line"))
+            self.builder.do(method(ZX, "clear", effects=ANYTHING))
+        targets = [e.target for e in self.flow.out[step] if e.way is not Way.BACK]
+        if len(self.flow.choices.get(step, ())) > 1:
+            line = number.expr
+            if not (number.native and self._hits_exactly(step, targets)):
+                lines = self._lines(targets)
+                line = function("line_at", INT, line, lines, effects=checks)
+            self._choose(step, line, targets)
+            return
+        self.builder.keep(function("line_number", INT, number.expr, effects=checks))
+        if targets:
+            self._go(step, targets[0])
+        else:  # No value is a line number, so the check itself stops the run.
+            self.builder.end(Halt(report("B")))
+
+    def junction(self, junction: Junction) -> None:
+        cases = tuple(((step.line,), self.block(step)) for step in junction.lines)
+        self.builder.block.exit = Switch(LINE, cases[:-1], cases[-1][1])
+
+    def return_(self, step: Step) -> None:
+        if step not in self._routines.inside:
+            self.builder.end(Halt(report("7")))
+            return
+        if step in self._routines.counted:
+            self.builder.do(method(ZX, "pop"))
+        self.builder.end(Return())
+
+    def load(self, step: Step, name: Expr) -> None:
+        rank = method(ZX, "load_program", name, result=INT, effects=ANYTHING)
+        starts = [edge.target for edge in self.flow.out[step]]
+        if len(starts) > 1:
+            cases = tuple(((at.unit.rank,), self.block(at)) for at in starts[:-1])
+            self.builder.end(Switch(rank, cases, self.block(starts[-1])))
+            return
+        self.builder.do(rank)
+        if starts:
+            self.builder.jump(self.block(starts[0]))
+        else:  # The tape has no further program, so the call itself stops the run.
+            self.builder.end(Halt(report("R")))
+
+    def _hits_exactly(self, step: Step, targets: Sequence[Step]) -> bool:
+        """Whether each value is the very number of one of these lines."""
+        lines = {exactly(at.line) for at in targets if at in step.unit.line_starts}
+        return self._outcomes.of(line_expression(step), step) <= lines
+
+    def _choose(self, step: Step, line: Expr, targets: Sequence[Step]) -> None:
+        if self._pushes(step):
+            line = self.builder.keep(line, "line")
+            self.builder.do(method(ZX, "push"))
+        origin, arms = self.builder.block, []
+        for target in targets:
+            arms.append(((target.line,), self.builder.new_block()))
+            self.builder.start(arms[-1][1])
+            self._go(step, target, pushed=True)
+        self.builder.start(origin)
+        if not isinstance(targets[0].action, Junction):
+            self.builder.end(Switch(line, tuple(arms[:-1]), arms[-1][1]))
+            return
+        self.builder.assign(LINE, line)
+        if len(arms) == 1:
+            self.builder.jump(arms[0][1])
+        else:
+            past = operators.operation("=", Value(LINE), Value(Const(PAST_THE_END)))
+            self.builder.branch(past.expr, arms[1][1], arms[0][1])
+
+    def _pushes(self, step: Step) -> bool:
+        """The subroutines of one GO SUB are all counted, or none is."""
+        calls = (edge for edge in self.flow.out[step] if edge.way is Way.CALL)
+        return any(edge.target in self._routines.counted for edge in calls)
+
+    def _go(self, step: Step, target: Step, pushed: bool = False) -> None:
+        if not pushed and self._pushes(step):
+            self.builder.do(method(ZX, "push"))
+        if step.keyword == "RUN":
+            from_top = target is self.flow.start
+            start = [] if from_top else [Global(self._function(target, "line"))]
+            self.builder.end(Halt(method(ZX, "run", *start, effects=ANYTHING)))
+        elif step.keyword == "GO SUB" and not isinstance(target.action, End):
+            self._call(step, target)
+        else:
+            self.builder.jump(self.block(target))
+
+    def _call(self, step: Step, entry: Step) -> None:
+        call = Call(self._function(entry, "sub"), _parameters(entry), NONE)
+        if entry in self.flow.returning:
+            self.builder.do(call)
+            self.builder.jump(self.block(step.following))
+        else:
+            self.builder.end(Halt(call))
+
+    def _function(self, entry: Step, prefix: str) -> str:
+        if entry not in self._functions:
+            parameters = _parameters(entry)
+            plain = f"{prefix}_at" if parameters else f"{prefix}_{entry.line}"
+            name = self._names.claim(self._titles.get(entry, plain))
+            self.program.functions.append(Function(name, self.block(entry), parameters))
+            self._functions[entry] = name
+        return self._functions[entry]
+
+    def _lines(self, targets: Sequence[Step]) -> Expr:
+        """Their numbers. Those of a junction are too many to write in place."""
+        first = targets[0]
+        if not isinstance(first.action, Junction):
+            return constants(
+                *(t.line for t in targets if not isinstance(t.action, End))
+            )
+        if first not in self._tables:
+            table = self._tables[first] = Global(self._names.claim("LINES"))
+            numbers = constants(*(step.line for step in first.action.lines))
+            self.program.definitions.append(Definition(table.name, numbers))
+        return self._tables[first]
+
+
+def _parameters(entry: Step) -> tuple[Local, ...]:
+    return (LINE,) if isinstance(entry.action, Junction) else ()

@@ -1,0 +1,83 @@
+"""Numbers and strings, written as nearly as Python allows as in the listing."""
+
+from __future__ import annotations
+
+import re
+
+from transpile.ir.nodes import Apply, Const, Expr, Select
+from transpile.ir.ops import STR
+from transpile.machines.basic.analysis import ranges
+from transpile.machines.basic.lower.operations import (
+    LITERAL,
+    NUMBER,
+    Value,
+    function,
+)
+from transpile.machines.basic.spectrum.characters import UNICODE_OF
+from transpile.machines.basic.syntax import nodes as s
+from transpile.machines.basic.syntax.constants import numeral_value
+from transpile.runtime.basic.spectrum.numbers import exact, num
+from transpile.runtime.basic.spectrum.reports import Report
+
+
+def number(numeral: s.Numeral) -> Value:
+    value = float(numeral_value(numeral))
+    known = ranges.exactly(value)
+    if known.small:
+        bits = numeral.text.removeprefix("BIN")
+        is_binary = bits not in ("", numeral.text) and int(bits, 2) == value
+        return Value(Const(int(value), spelling=f"0b{bits}" * is_binary), known)
+    return Value(_inexact(numeral.text, value), known)
+
+
+def _inexact(text: str, value: float) -> Expr:
+    """Plain digits if the ROM reads them as this value, else the value itself."""
+    if text and not text.startswith("BIN") and _reads_as(float(text), value):
+        if text.isdigit() and value < 2**32:
+            return Const(int(text), LITERAL)
+        return Const(float(text), spelling=_spelling(text))
+    shortened = (float(f"{value:.{digits}g}") for digits in range(1, 18))
+    return function(
+        "exact", NUMBER, Const(next(x for x in shortened if exact(x).value == value))
+    )
+
+
+def _reads_as(plain: float, value: float) -> bool:
+    try:
+        return plain < ranges.LARGEST and num(plain).value == value
+    except Report:
+        return False
+
+
+def _spelling(text: str) -> str:
+    """The digits as black would leave them."""
+    digits, _, exponent = text.lower().partition("e")
+    whole, point, fraction = digits.partition(".")
+    decimals = f".{fraction or 0}" if point or not exponent else ""
+    power = f"e{int(exponent)}" if exponent else ""
+    return f"{whole.lstrip('0') or 0}{decimals}{power}"
+
+
+def negative(constant: Const) -> Const:
+    assert isinstance(constant.value, int | float)
+    spelling = f"-{constant.spelling}" if constant.spelling[:1].isdigit() else ""
+    return Const(-constant.value, constant.type, spelling)
+
+
+def string(codes: str) -> Expr:
+    """Graphics are written as their shapes, which `encode` turns into codes."""
+    # Keywords are left alone, because Unicode has © where the machine has one of them.
+    if not re.search("[`\x7f\x81-\xa4]", codes) or re.search("[\xa5-\xff]", codes):
+        return Const(codes)
+    shapes = (code if code == "\x80" else UNICODE_OF.get(code, code) for code in codes)
+    return function("encode", STR, Const("".join(shapes)))
+
+
+def printed(item: Expr) -> Expr:
+    """PRINT needs no `encode` for blocks and user graphics."""
+    match item:
+        case Apply(op, (Const(str(text)) as shapes,)) if op.name == "encode":
+            return item if re.search("[£©]", text) else shapes
+        case Select(condition, then, otherwise):
+            return Select(condition, printed(then), printed(otherwise))
+    return item

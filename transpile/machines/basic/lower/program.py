@@ -1,0 +1,265 @@
+"""Lowering Sinclair BASIC to the IR: a block for each statement that can be reached."""
+
+from __future__ import annotations
+
+from transpile.ir.builder import Builder, apply
+from transpile.ir.names import identifier, module_namespace
+from transpile.ir.nodes import (
+    Block,
+    Const,
+    Definition,
+    Expr,
+    Function,
+    Global,
+    Halt,
+    Positions,
+    Program,
+)
+from transpile.ir.ops import ANYTHING, INT, STR, TUPLE, Form, Op, Type
+from transpile.listing import Options
+from transpile.machines.basic.analysis.flow import JUMPS, NEEDS_MICRODRIVE
+from transpile.machines.basic.analysis.jumps import settle_jumps, unbounded_jumps
+from transpile.machines.basic.analysis.routines import titles
+from transpile.machines.basic.analysis.steps import End, Junction, Step, Unit, units_of
+from transpile.machines.basic.lower import printing
+from transpile.machines.basic.lower.assignments import Assignments
+from transpile.machines.basic.lower.expressions import Expressions, NeedsSteps
+from transpile.machines.basic.lower.functions import Functions, TooIntricate, is_val
+from transpile.machines.basic.lower.jumps import JumpLowering
+from transpile.machines.basic.lower.loops import LoopLowering
+from transpile.machines.basic.lower.operations import (
+    ACTS,
+    NUMBER,
+    RUNTIME,
+    WAITS,
+    ZX,
+    V,
+    Value,
+    constants,
+    method,
+    report,
+    unsupported,
+)
+from transpile.machines.basic.lower.storage import Storage
+from transpile.machines.basic.spectrum.characters import CONTROL_WORDS
+from transpile.machines.basic.spectrum.size import program_size
+from transpile.machines.basic.syntax import nodes as s
+from transpile.machines.basic.syntax.walk import Node
+from transpile.runtime.basic.spectrum.memory import PIXELS, PRINTER_BUFFER
+
+USAGE = "Run this file to play; --help lists the options. Ctrl-C is BREAK."
+UNBOUNDED = (
+    "no test bounds this jump, so any line may be its target; "
+    "the module is exact, but harder to read"
+)
+GAME = Op(Form.FUNCTION, "Game", "Game")
+READERS = {STR: "read_string", INT: "read_whole", NUMBER: "read_number"}
+COMMAND_EFFECTS = {"CLEAR": ANYTHING, "PAUSE": WAITS}
+
+
+def lower(listing: s.SpectrumListing, options: Options) -> Program:
+    if options.entries:
+        raise listing.source.error("a BASIC program has no entries from the keyboard")
+    lowering = Lowering(listing, options)
+    try:
+        return lowering.program()
+    except TooIntricate as error:
+        place = lowering.builder.place or listing.places[0]
+        raise listing.source.error(f"line {place.label}: {error}", place.line) from None
+
+
+class Lowering:
+    def __init__(self, listing: s.SpectrumListing, options: Options) -> None:
+        self.listing = listing
+        self.units = units_of(listing)
+        self.titles = _titles(listing, self.units, options)
+        values = settle_jumps(self.units)
+        self.flow = values.loops.flow
+        self.storage = Storage(values)
+        self.names = module_namespace(RUNTIME, [ZX.name, V.name])
+        self.builder = Builder()
+        self.blocks = {step: self._new_block(step) for step in self.flow.steps}
+        run = Function(self.names.claim("run"), self.blocks[self.flow.start])
+        self.output = Program(
+            ambients=(ZX, V),
+            functions=[run],
+            runtime=RUNTIME,
+            driver=Global(run.name),
+            usage=USAGE,
+            exact_places=True,
+            warnings=[
+                listing.source.warning(
+                    f"line {at.line}: {UNBOUNDED}", at.place.line, at.place.column
+                )
+                for at in unbounded_jumps(self.flow)
+            ],
+        )
+        block = self.blocks.__getitem__
+        self.loops = LoopLowering(self.storage, self.builder, block)
+        self.jumps = JumpLowering(
+            values, self.output, self.builder, block, self.names, self.titles
+        )
+        self.functions: dict[Unit, Functions] = {}
+        self.tables: dict[Unit, dict[str, Expr]] = {}
+
+    def program(self) -> Program:
+        for unit in self.units:
+            output = self.output.functions
+            self.functions[unit] = Functions(unit, self.storage, self.names, output)
+            self.tables[unit] = self._tables(unit)
+        for step in sorted(
+            self.flow.steps, key=lambda at: isinstance(at.action, s.Next)
+        ):
+            try:
+                self._step(step, stepwise=False)
+            except NeedsSteps:
+                self._step(step, stepwise=True)
+        keywords = self.tables[self.units[0]]
+        if self.listing.tape:
+            files = apply(TUPLE, *map(_tape_file, self.listing.tape))
+            keywords["tape"] = self._define("TAPE", files)
+        self.output.driver = apply(GAME, self.output.driver, Positions(), **keywords)
+        return self.output
+
+    def _new_block(self, step: Step) -> Block:
+        if isinstance(step.action, Junction):
+            return Block("go_to_line", step.place.index)
+        line, statement = step.place.label, step.place.position[1]
+        name = f"line_{line}" if statement == 1 else f"line_{line}_{statement}"
+        return Block(self.titles.get(step, name), step.place.index)
+
+    def _step(self, step: Step, stepwise: bool) -> None:
+        self.blocks[step].statements.clear()
+        self.builder.start(self.blocks[step], step.place)
+        facts = self.storage.definitions.facts_at(step)
+        expressions = Expressions(
+            self.functions[step.unit].scope(facts), self.builder, stepwise
+        )
+        if not self._control(step, expressions):
+            self._action(step, Assignments(step, expressions))
+            self.builder.jump(self.blocks[step.following])
+
+    def _control(self, step: Step, expressions: Expressions) -> bool:
+        """Lowers the step if it does not simply go on to the next."""
+        match step.action:
+            case s.If(condition):
+                then, otherwise = (self.blocks[e.target] for e in self.flow.out[step])
+                test = expressions.value(condition, as_test=True).expr
+                self.builder.branch(test, then, otherwise)
+            case s.For() as loop:
+                self.loops.start(step, loop, expressions)
+            case s.Next():
+                self.loops.next(step, expressions)
+            case s.Command(keyword) if keyword in JUMPS:
+                self.jumps.jump(step, expressions)
+            case Junction() as junction:
+                self.jumps.junction(junction)
+            case s.Command("RETURN"):
+                self.jumps.return_(step)
+            case s.TapeCommand("LOAD", name, ""):
+                self.jumps.load(step, expressions.value(name).expr)
+            case End() | s.Command("STOP"):
+                name_ = "stop" if step.keyword else "end"
+                self.builder.end(Halt(method(ZX, name_, effects=ANYTHING)))
+            case s.Command(keyword, arguments) if keyword in NEEDS_MICRODRIVE:
+                for operand in expressions.operands(arguments):
+                    self.builder.keep(operand.expr)
+                self.builder.end(Halt(report("O")))
+            case _ if step.keyword in s.UNSUPPORTED:
+                self.builder.end(Halt(unsupported(step.keyword)))
+            case _:
+                return False
+        return True
+
+    def _action(self, step: Step, assignments: Assignments) -> None:
+        match step.action:
+            case s.Let(target, value):
+                assignments.let(target, value)
+            case s.Read(targets):
+                for target in targets:
+                    assignments.assign(target, _read)
+            case s.Dim(name, sizes):
+                assignments.dim(name, sizes)
+            case s.Print() as statement:
+                printing.print_statement(statement, assignments)
+            case s.Input() as statement:
+                printing.input_statement(statement, assignments)
+            case s.Command("PLOT" | "DRAW" | "CIRCLE") as statement:
+                printing.drawing(statement, assignments)
+            case s.Command(keyword) as statement if keyword in CONTROL_WORDS:
+                printing.colour_statement(statement, assignments)
+            case s.Command(keyword, arguments):
+                operands = (v.expr for v in assignments.expressions.operands(arguments))
+                name = keyword.replace(" #", "_stream").lower()
+                effects = COMMAND_EFFECTS.get(keyword, ACTS)
+                self.builder.do(method(ZX, name, *operands, effects=effects))
+            case s.TapeCommand() as statement:
+                self._load(statement, assignments)
+            case s.SavedLoop() as saved:
+                self.loops.restore(step, saved, assignments.expressions)
+            case s.SavedScalar() | s.SavedArray() as variable:
+                assignments.restore(variable)
+            case s.BasicProgram():
+                self.builder.do(method(ZX, "use", keywords=self.tables[step.unit]))
+
+    def _load(self, load: s.TapeCommand, assignments: Assignments) -> None:
+        nodes = (load.name, *load.arguments)
+        operands = [assignments.expressions.value(node).expr for node in nodes]
+        if load.kind == "SCREEN$":
+            operands += Const(PIXELS), Const(PRINTER_BUFFER - PIXELS)
+        if load.array:
+            cell = assignments.array_cell(load.array)
+            name = "load_strings" if load.array.endswith("$") else "load_numbers"
+            self.builder.assign(cell, method(ZX, name, *operands, result=cell.type))
+        else:
+            self.builder.do(method(ZX, "load_code", *operands))
+
+    def _tables(self, unit: Unit) -> dict[str, Expr]:
+        """What the machine must know of a program as a whole."""
+        functions, nodes = self.functions[unit], unit.nodes
+        tables: dict[str, Expr] = {}
+        if any(isinstance(node, s.Read) for node in nodes) and (
+            data := functions.data_table()
+        ):
+            tables["data"] = self._define("DATA", data)
+        if any(map(_evaluates_text, nodes)) and (table := functions.function_table()):
+            tables["functions"] = self._define("FUNCTIONS", table)
+        return tables | {"size": Const(program_size(unit.program))}
+
+    def _define(self, name: str, value: Expr) -> Global:
+        self.output.definitions.append(Definition(self.names.claim(name), value))
+        return Global(self.output.definitions[-1].name)
+
+
+def _titles(
+    listing: s.SpectrumListing, units: list[Unit], options: Options
+) -> dict[Step, str]:
+    found = {step: title for unit in units for step, title in titles(unit).items()}
+    for key, name in options.names.items():
+        named = [at for unit in units for at in unit.line_starts if str(at.line) == key]
+        if not named:
+            raise listing.source.error(
+                f"{key!r} cannot be named: there is no such line"
+            )
+        found |= dict.fromkeys(named, identifier(name, "sub"))
+    return found
+
+
+def _read(kind: Type) -> Value:
+    return Value(method(ZX, READERS[kind], result=kind, effects=WAITS))
+
+
+def _evaluates_text(node: Node) -> bool:
+    return is_val(node) or (isinstance(node, s.Ask) and not s.is_string(node.target))
+
+
+def _tape_file(file: s.TapeFile) -> Expr:
+    match file:
+        case s.CodeFile(name, address, data):
+            return constants("code", name, address, data)
+        case s.ArrayFile(name, s.SavedArray(_, sizes, held)):
+            kind = "strings" if isinstance(held, str) else "numbers"
+            return apply(
+                TUPLE, Const(kind), Const(name), constants(*sizes), Const(held)
+            )
+    return constants("program", file.name)

@@ -1,0 +1,57 @@
+"""The Spectrum's parts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from transpile.machines import protocol
+
+if TYPE_CHECKING:
+    from transpile.machines.basic.syntax.nodes import SpectrumListing
+
+
+class SpectrumMachine(protocol.Machine["SpectrumListing"]):
+    language = "spectrum"
+    title = "ZX Spectrum"
+    text_suffixes = (".bas",)
+    binary_suffixes = (".tap", ".tzx")
+
+    def parser(self) -> protocol.Parser[SpectrumListing]:
+        from transpile.machines.basic.syntax import parse
+
+        return parse
+
+    def recogniser(self) -> protocol.Recogniser:
+        from transpile.machines.basic.syntax import recognise
+
+        return recognise
+
+    def binary_reader(self) -> protocol.BinaryReader:
+        from transpile.machines.basic.spectrum import binary
+
+        return binary
+
+    def lowerer(self) -> protocol.Lowerer[SpectrumListing]:
+        from transpile.machines.basic.lower import program
+
+        return program
+
+    def interpreter(self) -> protocol.Interpreter[SpectrumListing]:
+        from transpile.machines.basic.interpreter import statements
+
+        return statements
+
+    def surveyor(self) -> protocol.Surveyor[SpectrumListing]:
+        from transpile.machines.basic.analysis import survey
+
+        return survey
+
+    def generator(self) -> protocol.Generator[SpectrumListing]:
+        from transpile.fuzz.generators.basic import programs
+
+        return programs
+
+    def simulator(self) -> protocol.Simulator:
+        from transpile.fuzz.simulators.spectrum import firmware
+
+        return firmware

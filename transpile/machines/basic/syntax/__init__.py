@@ -1,0 +1,1 @@
+"""From text or stored lines to a syntax tree."""

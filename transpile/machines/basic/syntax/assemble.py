@@ -1,0 +1,41 @@
+"""Making a listing of parsed programs: its notes, its remarks and its warnings."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from transpile.machines.basic.syntax import nodes as s
+from transpile.machines.basic.syntax.cautions import cautions
+from transpile.machines.basic.syntax.walk import programs_in, statements_of
+from transpile.source import Place, Source
+
+
+def assemble(
+    source: Source,
+    program: s.BasicProgram,
+    tape: Sequence[s.TapeFile] = (),
+    heading: str = "",
+    comments: Mapping[Place, str] | None = None,
+) -> s.SpectrumListing:
+    """The REMs that open the program join the heading in the notes."""
+    programs = programs_in([program, *tape])
+    placed = [each for program in programs for each in statements_of(program)]
+    rems = {place: rem.text for place, rem in placed if isinstance(rem, s.Rem)}
+    places = tuple(place for place, _ in placed)
+    opening = [
+        rems.pop(place) for place in itertools.takewhile(rems.__contains__, places)
+    ]
+    for place, comment in (comments or {}).items():
+        rems[place] = f"{comment}\n{rems.get(place, '')}".strip()
+    listing = s.SpectrumListing(
+        language="spectrum",
+        source=source,
+        places=places,
+        notes="\n\n".join(filter(None, [heading.strip(), "\n".join(opening).strip()])),
+        remarks={place: text for place, text in sorted(rems.items()) if text},
+        program=program,
+        tape=tuple(tape),
+    )
+    return replace(listing, warnings=cautions(listing))

@@ -1,0 +1,57 @@
+"""Walking the syntax tree, and simple questions about its nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from transpile.machines.basic.syntax import nodes as s
+from transpile.source import Place
+
+Node = s.Statement | s.InputItem | s.Span
+
+
+def programs_in(files: Iterable[s.TapeFile]) -> list[s.BasicProgram]:
+    return [file for file in files if isinstance(file, s.BasicProgram)]
+
+
+def statements_of(program: s.BasicProgram) -> Iterator[tuple[Place, s.Statement]]:
+    for line in program.lines:
+        yield from zip(line.places, line.statements, strict=True)
+
+
+def parts(node: Node) -> Iterator[Node]:
+    """The nodes directly inside a node."""
+    for value in vars(node).values():
+        for part in value if isinstance(value, tuple) else (value,):
+            if not isinstance(part, str | int | bytes | None):
+                yield part
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """The node, and all that are inside it."""
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(list(parts(node)))
+
+
+def may_displace(operand: s.Expression) -> bool:
+    """Whether it might leave a spare value on the ROM's stack, as STR$ can."""
+    return any(
+        isinstance(node, s.FnCall)
+        or (isinstance(node, s.Function) and node.name in ("STR$", "SCREEN$"))
+        for node in walk(operand)
+    )
+
+
+def is_whole_variable(target: s.Expression) -> bool:
+    return isinstance(target, s.Variable) or (
+        isinstance(target, s.StringVariable) and not target.subscripts
+    )
+
+
+def variable_of(operand: s.Expression) -> str:
+    while isinstance(operand, s.Slice):
+        operand = operand.operand
+    assert isinstance(operand, s.Variable | s.Element | s.StringVariable)
+    return operand.name

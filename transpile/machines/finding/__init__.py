@@ -1,0 +1,1 @@
+"""What the machines use to find their listings among prose."""

@@ -1,0 +1,137 @@
+"""What a machine offers to the rest of the compiler.
+
+A `Machine` hands out its parts on request, so that a command imports only those that it
+uses. A part is any module or object that fits its protocol; mypy checks the fit.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Set as AbstractSet
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+
+from transpile.listing import Listing, Options
+from transpile.machines.finding.lines import Find, Line
+from transpile.machines.survey import Survey
+from transpile.source import Place, Source
+
+if TYPE_CHECKING:
+    from random import Random
+
+    from transpile.ir.nodes import Program
+
+L = TypeVar("L", bound=Listing)
+"""A machine's own kind of listing."""
+L_co = TypeVar("L_co", bound=Listing, covariant=True)
+L_contra = TypeVar("L_contra", bound=Listing, contravariant=True)
+
+Frames = list[dict[str, Any]]
+
+Trace = Callable[[Place, str], object]
+"""Called with each instruction's place and name before it runs. It may raise."""
+
+Firmware = Callable[..., Frames]
+"""Takes a listing, inputs and setup as `interpret` does, and gives the real frames."""
+
+
+class Parser(Protocol[L_co]):
+    def parse(self, source: Source, notes: str = "") -> L_co: ...
+
+
+class Recogniser(Protocol):
+    def find(self, lines: Sequence[Line]) -> list[Find]:
+        """The stretches of an article that look like this machine's listings."""
+
+
+class BinaryReader(Protocol):
+    def is_binary(self, data: bytes) -> bool:
+        """Whether a file that its name does not explain is one of this machine's."""
+
+    def read_binary(self, data: bytes, name: str, loaded: bool = True) -> list[Listing]:
+        """Without `loaded`, programs that an earlier one loads are left out."""
+
+
+class Linker(Protocol):
+    def link(self, listing: Listing, others: Sequence[Listing]) -> Listing: ...
+
+
+class Lowerer(Protocol[L_contra]):
+    def lower(self, listing: L_contra, options: Options) -> Program: ...
+
+
+class Interpreter(Protocol[L_contra]):
+    def interpret(
+        self, listing: L_contra, inputs: Iterable[str], *, trace: Trace | None = None
+    ) -> Frames:
+        """A machine's setup comes as further keywords: see `run_interpreter`."""
+
+    def play(self, listing: L_contra, arguments: Sequence[str]) -> int:
+        """Plays as the listing's module would, and gives the exit status."""
+
+
+class Surveyor(Protocol[L_contra]):
+    def survey(self, listing: L_contra, options: Options) -> Survey: ...
+
+
+class Generator(Protocol[L_contra]):
+    """Random programs and inputs, as the records of saved fuzz cases."""
+
+    @property
+    def INSTRUCTIONS(self) -> AbstractSet[str]:
+        """Every name that a `Trace` can be given."""
+
+    def draw_case(self, random: Random) -> dict[str, Any]: ...
+
+    def draw_inputs(self, listing: L_contra, random: Random) -> dict[str, Any]: ...
+
+
+class Simulator(Protocol):
+    def is_rom(self, data: bytes) -> bool: ...
+
+    def load(self, roms: Iterable[bytes]) -> Firmware:
+        """Picks its own from the user's files, or raises `NoFirmware`."""
+
+
+class Machine(ABC, Generic[L]):
+    """A language, and the parts that handle it. None stands for a part it lacks."""
+
+    language: str
+    title: str
+    text_suffixes: tuple[str, ...]
+    binary_suffixes: tuple[str, ...] = ()
+
+    @abstractmethod
+    def parser(self) -> Parser[L]: ...
+
+    @abstractmethod
+    def recogniser(self) -> Recogniser: ...
+
+    @abstractmethod
+    def lowerer(self) -> Lowerer[L]: ...
+
+    @abstractmethod
+    def interpreter(self) -> Interpreter[L]: ...
+
+    @abstractmethod
+    def generator(self) -> Generator[L]: ...
+
+    def binary_reader(self) -> BinaryReader | None:
+        return None
+
+    def linker(self) -> Linker | None:
+        return None
+
+    def surveyor(self) -> Surveyor[L] | None:
+        return None
+
+    def simulator(self) -> Simulator | None:
+        return None
+
+    def run_interpreter(
+        self, listing: L, inputs: Iterable[str], **setup: Any
+    ) -> Frames:
+        return self.interpreter().interpret(listing, inputs, **setup)
+
+
+AnyMachine = Machine[Any]

@@ -1,0 +1,17 @@
+"""The one list of the machines."""
+
+from __future__ import annotations
+
+from transpile.machines.basic.spectrum.machine import SpectrumMachine
+from transpile.machines.protocol import AnyMachine
+from transpile.machines.rpn.hp25.machine import HP25Machine
+from transpile.machines.rpn.hp41.machine import HP41Machine
+from transpile.machines.solver.machine import SolverMachine
+
+_ALL: tuple[AnyMachine, ...] = (
+    HP25Machine(),
+    HP41Machine(),
+    SolverMachine(),
+    SpectrumMachine(),
+)
+MACHINES = {machine.language: machine for machine in _ALL}

@@ -1,0 +1,1 @@
+"""Reading HP-25 listings."""

@@ -1,0 +1,84 @@
+"""Names for registers and routines: the user's, else the listing's, else numbers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+
+from transpile.ir.names import identifier, module_namespace
+from transpile.ir.nodes import Const, Definition, Global
+from transpile.ir.ops import INT
+from transpile.machines.rpn.hp41.listing import Focal
+from transpile.machines.rpn.hp41.syntax.spelling import spelled
+from transpile.machines.rpn.syntax.register_notes import name_in
+from transpile.runtime.rpn.hp41.instructions import KEY_LABELS, Instruction
+
+RUNTIME = tuple(
+    f"transpile.runtime.rpn.hp41.{module}"
+    for module in ("machine", "catalog", "extended", "functions", "number", "layout")
+)
+ENTRIES = "ENTRIES"
+# A longer remark on a label describes it, and does not name it.
+WORDS_IN_NAME = 3
+
+
+class Names:
+    def __init__(self, listing: Focal, overrides: Mapping[str, str]) -> None:
+        self.listing = listing
+        self.chosen = {**listing.names, **dict(_checked(listing, overrides))}
+        self.namespace = module_namespace(RUNTIME, ("m", "r", ENTRIES))
+        self._registers: dict[int, str] = {}
+
+    def register(self, number: int) -> Const | Global:
+        words = self.chosen.get(f"R{number}")
+        if words and number not in self._registers:
+            name = identifier(words, f"r{number}").upper()
+            self._registers[number] = self.namespace.claim(name)
+        return Global(self._registers[number], INT) if words else Const(number)
+
+    def definitions(self) -> list[Definition]:
+        """Of the named registers that the program uses."""
+        used = sorted(self._registers.items())
+        return [Definition(name, Const(number)) for number, name in used]
+
+    def routine(self, line: int) -> str:
+        """After the best of the labels that stand together here. It may be taken."""
+        labels: list[tuple[int, str]] = []
+        while self.listing.at(line + len(labels)).name == "LBL":
+            labels.append(self._label(line + len(labels)))
+        return (
+            min(labels)[1] if labels else f"step_{self.listing.places[line - 1].label}"
+        )
+
+    def _label(self, line: int) -> tuple[int, str]:
+        """A name, after its rank."""
+        step = self.listing.steps[line - 1]
+        label = step.instruction.operand
+        if words := self.chosen.get(spelled(step.instruction)):
+            return 0, identifier(words, "lbl")
+        if isinstance(label, str):
+            return 1, identifier(label, "lbl")
+        remark = step.remark.rpartition("\n")[2]
+        if len(remark.split()) <= WORDS_IN_NAME and (words := name_in(remark)):
+            return 2, identifier(words, "lbl")
+        if letter := KEY_LABELS.get(label):
+            return 3, f"lbl_{'shift_' * letter.islower()}{letter.lower()}"
+        return 4, f"lbl_{label:02}"
+
+
+def _checked(listing: Focal, overrides: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    labels = {
+        re.sub(r'^LBL |"', "", key): key
+        for label in listing.layout.labels
+        if (key := spelled(Instruction("LBL", label)))
+    }
+    for key, words in overrides.items():
+        label = re.sub(r'^(?i:LBL)\s*|"', "", key)
+        label = label.zfill(2) if label.isdigit() and label not in labels else label
+        if register := re.fullmatch(r"[Rr]([0-9]{1,3})", key):
+            yield f"R{int(register[1])}", words
+        elif label in labels:
+            yield labels[label], words
+        else:
+            cause = f"cannot name '{key}': it is no register (R07) or label (LBL 07)"
+            raise listing.source.error(cause)

@@ -1,0 +1,62 @@
+"""The HP-41's parts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from transpile.machines import protocol
+
+if TYPE_CHECKING:
+    from transpile.machines.rpn.hp41.listing import Focal
+
+
+class HP41Machine(protocol.Machine["Focal"]):
+    language = "hp41"
+    title = "HP-41"
+    text_suffixes = (".hp41", ".41")
+    binary_suffixes = (".raw",)
+
+    def parser(self) -> protocol.Parser[Focal]:
+        from transpile.machines.rpn.hp41.syntax import parse
+
+        return parse
+
+    def recogniser(self) -> protocol.Recogniser:
+        from transpile.machines.rpn.hp41.syntax import recognise
+
+        return recognise
+
+    def binary_reader(self) -> protocol.BinaryReader:
+        from transpile.machines.rpn.hp41.syntax import binary
+
+        return binary
+
+    def linker(self) -> protocol.Linker:
+        from transpile.machines.rpn.hp41.syntax import link
+
+        return link
+
+    def lowerer(self) -> protocol.Lowerer[Focal]:
+        from transpile.machines.rpn.hp41.lower import program
+
+        return program
+
+    def interpreter(self) -> protocol.Interpreter[Focal]:
+        from transpile.machines.rpn.hp41 import interpreter
+
+        return interpreter
+
+    def surveyor(self) -> protocol.Surveyor[Focal]:
+        from transpile.machines.rpn.hp41 import survey
+
+        return survey
+
+    def generator(self) -> protocol.Generator[Focal]:
+        from transpile.fuzz.generators.hp41 import programs
+
+        return programs
+
+    def simulator(self) -> protocol.Simulator:
+        from transpile.fuzz.simulators.hp41 import firmware
+
+        return firmware

@@ -1,0 +1,1 @@
+"""Reading HP-41 listings and files."""

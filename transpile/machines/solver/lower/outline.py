@@ -1,0 +1,144 @@
+"""Which parts of the equation get a function of their own, and what they are called."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from transpile.ir.names import Namespace, identifier
+from transpile.ir.nodes import Cell
+from transpile.ir.ops import NONE, Type
+from transpile.machines.solver.lower.facts import Knowledge
+from transpile.machines.solver.lower.formulas import DECIMAL, type_of
+from transpile.machines.solver.syntax.nodes import (
+    CONNECTIVES,
+    RELATIONS,
+    Node,
+    bottom_up,
+)
+from transpile.machines.solver.syntax.vocabulary import FUNCTIONS
+
+CONDITIONS = RELATIONS | CONNECTIVES | {"NOT", "TRUE", "FALSE"}
+# How many nodes make a part worth calling rather than repeating.
+LONG_FORMULA = 30
+LONG_PROCEDURE = 14
+LONG_SOLUTION = 8
+ROLES: dict[str, tuple[str, ...]] = {
+    "+": ("terms", "term"),
+    "-": ("terms", "term"),
+    "×": ("factor", "factor"),
+    "^": ("base", "exponent"),
+    "Σ": ("first", "last", "step", "term"),
+    **dict.fromkeys(("÷", "MOD", "IDIV", "DIVISOR"), ("dividend", "denominator")),
+    **dict.fromkeys(RELATIONS | CONNECTIVES, ("left", "right")),
+}
+
+
+@dataclass(frozen=True)
+class Routine:
+    name: str
+    body: Node
+    result: Type
+    """NONE if the body is always zero."""
+    given: tuple[Node, ...] = ()
+    """The counters and held values that it takes as arguments."""
+    doc: str = ""
+    public: bool = False
+
+
+class Outline:
+    """The program's routines. More are added while the first are being written."""
+
+    def __init__(
+        self,
+        solutions: Mapping[str, Node],
+        cells: Mapping[str, Cell],
+        known: Knowledge,
+        names: Namespace,
+    ) -> None:
+        self.cells = cells
+        self.known = known
+        self.names = names
+        self.called: dict[Node, Routine] = {}
+        """The parts that are computed by calling a routine."""
+        self._unwritten: deque[Routine] = deque()
+        self.solvers = {
+            unknown: self._add_solver(unknown, tree)
+            for unknown, tree in solutions.items()
+        }
+        self._add_shared_parts(list(solutions.values()))
+
+    def routines(self) -> Iterator[Routine]:
+        while self._unwritten:
+            yield self._unwritten.popleft()
+
+    def add_part(self, node: Node, given: tuple[Node, ...] = ()) -> Routine:
+        facts = self.known[node]
+        result = NONE if facts.settled else type_of(facts)
+        name = self.names.claim(self._name_for(node))
+        return self._add(Routine(name, node, result, given))
+
+    def _add(self, routine: Routine) -> Routine:
+        self._unwritten.append(routine)
+        return routine
+
+    def _add_solver(self, unknown: str, tree: Node) -> Routine:
+        name = self.names.claim(f"solve_{self._word(unknown)}")
+        routine = self._add(Routine(name, tree, DECIMAL, public=True))
+        if not self.known[tree].settled and self.known[tree].size >= LONG_SOLUTION:
+            self.called.setdefault(tree, routine)
+        return routine
+
+    def _add_shared_parts(self, trees: list[Node]) -> None:
+        searches = [node for node in bottom_up(*trees) if node.kind == "SEARCH"]
+        for search in searches:
+            if (difference := search.refers[0]) not in self.called:
+                name = self.names.claim("difference")
+                doc = "The left side less the right."
+                routine = Routine(name, difference, DECIMAL, doc=doc)
+                self.called[difference] = self._add(routine)
+        for node, count in _uses(trees + [s.refers[0] for s in searches]).items():
+            if count > 1 and node not in self.called and self._is_worth_calling(node):
+                self.called[node] = self.add_part(node)
+
+    def _is_worth_calling(self, node: Node) -> bool:
+        facts = self.known[node]
+        if node.kind in CONDITIONS or (facts.settled and facts.idle):
+            return False
+        is_procedure = facts.writes or facts.nesting
+        return facts.size >= (LONG_PROCEDURE if is_procedure else LONG_FORMULA)
+
+    def _name_for(self, node: Node) -> str:
+        settled = self.known[node].settled
+        if node.kind == "Σ":
+            return f"{'loop' if settled else 'sum'}_over_{identifier(node.name)}"
+        stores = [part.name for part in bottom_up(node) if part.kind == "L"]
+        if stores and (settled or node.kind == "L"):
+            return f"update_{self._word(stores[-1])}"
+        return "choice" if node.kind == "IF" else "part"
+
+    def _word(self, variable: str) -> str:
+        return str(self.cells[variable].key).rstrip("_")
+
+
+def roles_in(body: Node) -> Mapping[Node, str]:
+    """What a local that holds a part is called, after the use that is made of it."""
+    roles: dict[Node, str] = defaultdict(lambda: "value")
+    for node in bottom_up(body):
+        names = ["argument"] * len(node.args) if node.kind in FUNCTIONS else []
+        for part, name in zip(node.args, ROLES.get(node.kind, names), strict=False):
+            roles[part.refers[0] if part.kind == "HELD" else part] = name
+    return roles
+
+
+def _uses(roots: list[Node]) -> Counter[Node]:
+    """How often each part would be written out. A Σ's term cannot stand alone."""
+    uses: Counter[Node] = Counter()
+    stack = list(dict.fromkeys(roots))[::-1]
+    while stack:
+        node = stack.pop()
+        uses[node] += 1
+        if uses[node] == 1:
+            stack += reversed(node.args[:3] if node.kind == "Σ" else node.args)
+    return uses

@@ -1,0 +1,41 @@
+"""The solver's parts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from transpile.machines import protocol
+
+if TYPE_CHECKING:
+    from transpile.machines.solver.syntax.nodes import Equation
+
+
+class SolverMachine(protocol.Machine["Equation"]):
+    language = "hp17b"
+    title = "HP-17B solver"
+    text_suffixes = (".hp17b",)
+
+    def parser(self) -> protocol.Parser[Equation]:
+        from transpile.machines.solver.syntax import parse
+
+        return parse
+
+    def recogniser(self) -> protocol.Recogniser:
+        from transpile.machines.solver.syntax import recognise
+
+        return recognise
+
+    def lowerer(self) -> protocol.Lowerer[Equation]:
+        from transpile.machines.solver.lower import program
+
+        return program
+
+    def interpreter(self) -> protocol.Interpreter[Equation]:
+        from transpile.machines.solver import interpreter
+
+        return interpreter
+
+    def generator(self) -> protocol.Generator[Equation]:
+        from transpile.fuzz.generators.solver import programs
+
+        return programs

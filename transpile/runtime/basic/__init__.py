@@ -1,0 +1,1 @@
+"""The Sinclair BASICs at run time."""

@@ -1,0 +1,26 @@
+"""Where a computed GO TO, GO SUB or RUN goes."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from transpile.runtime.basic.spectrum.numbers import Numeric, whole
+from transpile.runtime.basic.spectrum.reports import Report
+
+PAST_THE_END = 10000
+LAST_LINE_NUMBER = 61439
+
+
+def line_number(x: Numeric) -> int:
+    number = whole(x, LAST_LINE_NUMBER)
+    if number >= 32768:
+        # The ROM takes it for the line being edited, which has no such statement.
+        raise Report("N", (0, 255))
+    return number
+
+
+def line_at(x: Numeric, lines: Sequence[int]) -> int:
+    """The first of the lines that is not below x."""
+    index = bisect_left(lines, line_number(x))
+    return lines[index] if index < len(lines) else PAST_THE_END

@@ -1,0 +1,75 @@
+"""A person's console, and its plainest form: a line in, the screen's text out."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from transpile.runtime.basic.spectrum.charset import is_typable
+from transpile.runtime.basic.spectrum.console import Console
+from transpile.runtime.basic.spectrum.frames import lower_text, screen_text
+from transpile.runtime.basic.spectrum.memory import SEED, get_word
+
+
+class Player(Console):
+    """Games differ from one to the next, unless they are given a seed."""
+
+    can_break = True
+
+    def __init__(self, seed: int | None) -> None:
+        self.seeded = seed is not None
+        start = time.time_ns() // 1000 & 0xFFFF if seed is None else seed
+        super().__init__(seed=start, frames=start)
+
+    @contextmanager
+    def session(self) -> Iterator[None]:
+        yield
+
+    def new_seed(self) -> int:
+        return get_word(self.memory, SEED) if self.seeded else super().new_seed()
+
+
+class Pipe(Player):
+    """Prints what is new on the screen before it is waited on, cleared or scrolled."""
+
+    printed = ""
+
+    def answer(self, wait: str) -> str:
+        self._print_screen()
+        if prompt := lower_text(self.memory):
+            print(prompt)
+        sys.stdout.flush()
+        while line := sys.stdin.readline():
+            if is_typable(text := line.rstrip("\r\n").removeprefix("\ufeff")):
+                return text
+            print(f"the Spectrum has no keys for {text!a}", file=sys.stderr)
+        raise EOFError
+
+    def before_clearing(self) -> None:
+        self._print_screen()
+        self.printed = ""
+        super().before_clearing()
+
+    def before_scrolling(self) -> None:
+        self._print_screen()
+
+    def wait_frames(self, count: int) -> None:
+        self._print_screen()
+        super().wait_frames(count)
+
+    def show_report(self, text: str) -> None:
+        self._print_screen()
+        print(text, flush=True)
+
+    def _print_screen(self) -> None:
+        text = screen_text(self.memory)
+        old, new = self.printed.splitlines(), text.splitlines()
+        # Since they were printed, the lines may have moved up and the last one grown.
+        while not text.startswith("\n".join(old)):
+            del old[0]
+        unchanged = old if old == new[: len(old)] else old[:-1]
+        for line in new[len(unchanged) :]:
+            print(line)
+        self.printed = text

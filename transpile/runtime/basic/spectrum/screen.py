@@ -1,0 +1,260 @@
+"""Printing: the upper screen, the lower screen, and a printer that is not attached."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from transpile.runtime.basic.spectrum.charset import KEYWORDS, block_pixels
+from transpile.runtime.basic.spectrum.colours import (
+    AT,
+    INK,
+    INVERSE_ON,
+    OVER_ON,
+    TAB,
+    colour_cell,
+    reset_colours,
+    set_colour,
+)
+from transpile.runtime.basic.spectrum.items import BACKSPACE, COMMA, NEWLINE, RIGHT
+from transpile.runtime.basic.spectrum.memory import (
+    ATTR_P,
+    ATTR_T,
+    ATTRIBUTES,
+    BORDCR,
+    CHARS,
+    COORDS,
+    DF_SZ,
+    GLYPHS,
+    IS_SILENT,
+    P_FLAG,
+    PRINT_ROUTINE,
+    PRINTER_BUFFER,
+    PRINTS,
+    S_POSN,
+    SCR_CT,
+    SPOSNL,
+    UDG,
+    cell_address,
+    get_word,
+    inverted,
+    put_word,
+)
+from transpile.runtime.basic.spectrum.reports import Report, unsupported
+
+UPPER, LOWER, PRINTER = "S", "K", "P"
+
+
+class Screen:
+    """Positions are kept in memory as the ROM keeps them, counted backward.
+
+    `room` is 33 at the left edge and 1 once a row is full; `line` is 24 at the top.
+    """
+
+    def __init__(self, memory: bytearray, ask_to_scroll: Callable[[], None]) -> None:
+        self.memory = memory
+        self.ask_to_scroll = ask_to_scroll
+        self.channel = UPPER
+        self.cursor = S_POSN
+        self.after_space = False
+        # For each channel, a control code with the operands that it has had so far.
+        self.pending: dict[str, list[int]] = {UPPER: [], LOWER: [], PRINTER: []}
+        self.clear_all()
+
+    def select(self, channel: str) -> None:
+        self.channel = channel
+        if channel != PRINTER:
+            self.cursor = SPOSNL if channel == LOWER else S_POSN
+            reset_colours(self.memory, channel == LOWER)
+
+    def clear_all(self) -> None:
+        memory = self.memory
+        put_word(memory, COORDS, 0)
+        self._blank(range(24), memory[ATTR_P])
+        self.pending[UPPER].clear()
+        memory[PRINT_ROUTINE] = PRINTS
+        memory[S_POSN], memory[S_POSN + 1], memory[SCR_CT] = 33, 24, 1
+        self.clear_lower()
+
+    def clear_lower(self) -> None:
+        memory = self.memory
+        if not 2 <= memory[DF_SZ] <= 24:
+            unsupported(f"clearing a lower screen of {memory[DF_SZ]} rows")
+        self._blank(range(24 - memory[DF_SZ], 22), memory[ATTR_P])
+        self._blank(range(22, 24), memory[BORDCR])
+        memory[DF_SZ], memory[SPOSNL], memory[SPOSNL + 1] = 2, 33, 23
+        self.pending[LOWER].clear()
+        self.select(LOWER)
+
+    def end_input(self) -> None:
+        memory = self.memory
+        if memory[DF_SZ] >= memory[S_POSN + 1]:
+            memory[S_POSN], memory[S_POSN + 1] = 33, memory[DF_SZ]
+        memory[SCR_CT] = 25 - memory[S_POSN + 1]
+        self.clear_lower()
+
+    def empty_printer_buffer(self) -> None:
+        self.memory[PRINTER_BUFFER : PRINTER_BUFFER + 256] = bytes(256)
+        if self.channel != PRINTER:
+            # After COPY the ROM resets the wrong position, to below the screen.
+            self._place(33, 0)
+
+    def put(self, text: str) -> None:
+        if self.memory[PRINT_ROUTINE] != PRINTS and self.channel == UPPER:
+            if self.memory[PRINT_ROUTINE] == IS_SILENT:
+                return
+            unsupported("printing through another part of the ROM")
+        pending = self.pending[self.channel]
+        for letter in text:
+            n = ord(letter)
+            if pending or INK <= n <= TAB:
+                pending.append(n)
+                if len(pending) == (2 if pending[0] < AT else 3):
+                    control, *operands = pending
+                    pending.clear()
+                    self._control(control, *operands)
+            elif 32 <= n < 128 or 144 <= n < 165:
+                self._put_glyph(n)
+            elif n >= 165:
+                self._put_keyword(n - 165)
+            elif n >= 128:
+                self._put_cell(block_pixels(n - 128))
+            else:
+                self._move(letter)
+
+    def _control(self, control: int, first: int, second: int = 0) -> None:
+        if control == TAB:
+            self._space_to(first)
+        elif control != AT:
+            set_colour(self.memory, control, first)
+        elif second > 31 or (first > 22 and self.channel != PRINTER):
+            raise Report("B")
+        elif self.channel == LOWER:
+            self._place(33 - second, self._make_room(24 - first))
+        elif self.channel == UPPER:
+            if 23 - first < self.memory[DF_SZ]:
+                raise Report("5")
+            self._place(33 - second, 24 - first)
+
+    def _move(self, letter: str) -> None:
+        room, line = self.memory[self.cursor], self.memory[self.cursor + 1]
+        if self.channel == PRINTER:
+            self.empty_printer_buffer()
+        elif letter == NEWLINE:
+            self._place(33, self._make_room(line) - 1)
+        elif letter == COMMA:
+            self._space_to(room - 2 & 16)
+        elif letter == BACKSPACE and room < 33:
+            self._place(room + 1, line)
+        elif letter == BACKSPACE:
+            # The ROM guards the wrong row: it will not go back into the top one.
+            self._place(*((33, line) if line == 23 else (2, line + 1)))
+        elif letter == RIGHT:
+            # The ROM colours the cell, and then forgets to store the new position.
+            flags, self.memory[P_FLAG] = self.memory[P_FLAG], OVER_ON
+            self._put_glyph(32)
+            if 1 < room < 33:
+                self._place(room, line)
+            else:
+                self._place(33, self.memory[self.cursor + 1])
+            self.memory[P_FLAG] = flags
+        else:
+            self._put_glyph(ord("?"))
+
+    def _space_to(self, column: int) -> None:
+        self.put(" " * (column + self.memory[self.cursor] - 1 & 31))
+
+    def _put_keyword(self, index: int) -> None:
+        word = KEYWORDS[index]
+        if index >= 32 and word[0].isalpha() and not self.after_space:
+            word = f" {word}"
+        self.put(f"{word} " if index >= 3 and word[-1] not in "=>#" else word)
+
+    def _put_glyph(self, n: int) -> None:
+        memory = self.memory
+        start = get_word(memory, CHARS) if n < 128 else get_word(memory, UDG) - 8 * 144
+        address = start + 8 * n & 0xFFFF
+        if not GLYPHS <= address <= 0xFFF8:
+            unsupported("characters whose shapes lie in the ROM's code")
+        self.after_space = n == 32
+        self._put_cell(memory[address : address + 8])
+
+    def _put_cell(self, pixels: bytes | bytearray) -> None:
+        if self.channel == PRINTER:
+            return
+        memory, cursor = self.memory, self.cursor
+        room, line = memory[cursor], memory[cursor + 1]
+        if room == 1:
+            room, line = 33, line - 1
+        if room == 33:
+            line = self._make_room(line)
+        row = (48 - memory[DF_SZ] if cursor == SPOSNL else 24) - line
+        if not 0 <= row < 24:
+            unsupported("printing outside the screen")
+        address = cell_address(row, 33 - room)
+        cell = slice(address, address + 2048, 256)
+        if memory[P_FLAG] & INVERSE_ON:
+            pixels = inverted(pixels)
+        if memory[P_FLAG] & OVER_ON:
+            pixels = bytes(a ^ b for a, b in zip(pixels, memory[cell], strict=True))
+        memory[cell] = pixels
+        colour_cell(memory, ATTRIBUTES + 32 * row + 33 - room)
+        memory[cursor], memory[cursor + 1] = room - 1, line
+
+    def _place(self, room: int, line: int) -> None:
+        self.memory[self.cursor], self.memory[self.cursor + 1] = room, line
+
+    def _make_room(self, line: int) -> int:
+        """Scrolls if this line is not on the screen, and gives the line to use."""
+        memory = self.memory
+        if line < (2 if self.channel == LOWER else max(1, memory[DF_SZ])):
+            raise Report("5")
+        if self.channel == LOWER:
+            while line + memory[DF_SZ] < 25:
+                self._grow_lower()
+        elif line == memory[DF_SZ]:
+            self._scroll_upper()
+            return memory[DF_SZ] + 1
+        return line
+
+    def _grow_lower(self) -> None:
+        memory = self.memory
+        memory[DF_SZ] += 1
+        in_the_way = memory[DF_SZ] >= memory[S_POSN + 1]
+        memory[S_POSN + 1] += in_the_way
+        self._scroll_up(0 if in_the_way else max(0, 24 - memory[DF_SZ]))
+        self._blank(range(23, 24), memory[BORDCR])
+
+    def _scroll_upper(self) -> None:
+        memory = self.memory
+        memory[SCR_CT] = memory[SCR_CT] - 1 & 255
+        if not memory[SCR_CT]:
+            memory[SCR_CT] = 24 - memory[DF_SZ]
+            colours = memory[ATTR_T : P_FLAG + 1]
+            self.select(LOWER)
+            self.put("scroll?")
+            self.ask_to_scroll()
+            self.clear_lower()
+            self.select(UPPER)
+            memory[ATTR_T : P_FLAG + 1] = colours
+        # The lower screen moves up too, and only its colours are put back.
+        self._scroll_up(0)
+        freed = ATTRIBUTES + 32 * (23 - memory[DF_SZ])
+        self._blank(range(23, 24), memory[freed])
+        memory[freed : freed + 32] = [memory[ATTR_P]] * 32
+
+    def _scroll_up(self, top: int) -> None:
+        memory = self.memory
+        for row in range(top, 23):
+            here, below = cell_address(row, 0), cell_address(row + 1, 0)
+            for y in range(0, 2048, 256):
+                memory[here + y : here + y + 32] = memory[below + y : below + y + 32]
+        start, end = ATTRIBUTES + 32 * top, ATTRIBUTES + 32 * 23
+        memory[start:end] = memory[start + 32 : end + 32]
+
+    def _blank(self, rows: range, attribute: int) -> None:
+        memory, zeros, colours = self.memory, bytes(32), bytes([attribute]) * 32
+        for row in rows:
+            first = cell_address(row, 0)
+            for address in range(first, first + 2048, 256):
+                memory[address : address + 32] = zeros
+            memory[ATTRIBUTES + 32 * row : ATTRIBUTES + 32 * row + 32] = colours

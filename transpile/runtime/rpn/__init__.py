@@ -1,0 +1,1 @@
+"""The keystroke calculators at run time."""

@@ -1,0 +1,155 @@
+"""The HP-25's numbers: ten decimal digits, and exponents from -99 to 99."""
+
+from __future__ import annotations
+
+import functools
+from decimal import Decimal
+
+from transpile.runtime.rpn.hp25.arithmetic import (
+    LARGEST,
+    ONE,
+    TEN_DIGITS,
+    divided,
+    minus,
+    over,
+    plus,
+    root,
+    rounded_sum,
+    times,
+    truncated,
+)
+
+
+class Number:
+    """An immutable value. Its operators take plain literals on either side."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: Decimal) -> None:
+        """Too small is zero, and too large stops the program."""
+        if not -100 < value.adjusted() < 100:
+            if value and value.adjusted() > 0:
+                raise Fault("overflow", Number(LARGEST.copy_sign(value)))
+            value = Decimal(0)
+        self.value = value
+
+    def __repr__(self) -> str:
+        return f"num({self.value})"
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __neg__(self) -> Number:
+        return Number(self.value.copy_negate())
+
+    def __abs__(self) -> Number:
+        return Number(self.value.copy_abs())
+
+    def __add__(self, other: Number | float) -> Number:
+        other = other if isinstance(other, Number) else literal(other)
+        return Number(plus(self.value, other.value))
+
+    def __sub__(self, other: Number | float) -> Number:
+        other = other if isinstance(other, Number) else literal(other)
+        return Number(plus(self.value, other.value.copy_negate()))
+
+    def __mul__(self, other: Number | float) -> Number:
+        other = other if isinstance(other, Number) else literal(other)
+        return Number(times(self.value, other.value))
+
+    def __truediv__(self, other: Number | float) -> Number:
+        other = other if isinstance(other, Number) else literal(other)
+        if not other.value:
+            raise Fault("Error")
+        return Number(divided(self.value, other.value))
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __rsub__(self, other: float) -> Number:
+        return literal(other) - self
+
+    def __rtruediv__(self, other: float) -> Number:
+        return literal(other) / self
+
+    def __eq__(self, other: object) -> bool:
+        other = literal(other) if isinstance(other, (int, float)) else other
+        return isinstance(other, Number) and self.value == other.value
+
+    def __lt__(self, other: Number | float) -> bool:
+        other = other if isinstance(other, Number) else literal(other)
+        return self.value < other.value
+
+    def __gt__(self, other: Number | float) -> bool:
+        other = other if isinstance(other, Number) else literal(other)
+        return self.value > other.value
+
+    def __le__(self, other: Number | float) -> bool:
+        other = other if isinstance(other, Number) else literal(other)
+        return self.value <= other.value
+
+    def __ge__(self, other: Number | float) -> bool:
+        other = other if isinstance(other, Number) else literal(other)
+        return self.value >= other.value
+
+
+ZERO = Number(Decimal(0))
+
+
+class Fault(Exception):
+    """Error, OF, overflow or underflow, and the value left in place of the result."""
+
+    def __init__(self, name: str, result: Number = ZERO) -> None:
+        super().__init__(name)
+        self.name = name
+        self.result = result
+
+
+@functools.lru_cache(maxsize=256)
+def literal(written: float) -> Number:
+    """The digits as they were written: 0.1 is a tenth, not the nearest float."""
+    return Number(TEN_DIGITS.create_decimal(repr(written)))
+
+
+def num(value: Number | float) -> Number:
+    return value if isinstance(value, Number) else literal(value)
+
+
+PI = Number(Decimal("3.141592654"))
+
+
+def int_part(x: Number) -> Number:
+    return Number(truncated(x.value))
+
+
+def frac(x: Number) -> Number:
+    return Number(rounded_sum(x.value, truncated(x.value).copy_negate()))
+
+
+def square(x: Number) -> Number:
+    return Number(times(x.value, x.value))
+
+
+def sqrt(x: Number, minus_zero: bool = False) -> Number:
+    if x.value < 0 or (minus_zero and not x.value):
+        raise Fault("Error")
+    return Number(root(x.value))
+
+
+def percent(base: Number | float, rate: Number | float) -> Number:
+    return Number(TEN_DIGITS.scaleb(times(num(base).value, num(rate).value), -2))
+
+
+def deviation(count: Number, total: Number, squares: Number) -> Number:
+    """f s. The firmware ends it early, with no stop, at some values out of range."""
+    n, total_squared = count.value, times(total.value, total.value)
+    if total_squared > LARGEST:
+        return Number(LARGEST)
+    if n in (0, 1):
+        raise Fault("Error")
+    correction = over(total_squared, n)
+    if correction and correction.adjusted() < -200:
+        return ZERO
+    spread = minus(squares.value, correction)
+    variance = times(spread, over(ONE, minus(n, ONE))).copy_abs()
+    return Number(LARGEST) if variance > LARGEST else sqrt(Number(variance))

@@ -1,0 +1,93 @@
+"""Reading a line of keyboard actions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from transpile.runtime.console import UnknownKey, unknown_key
+from transpile.runtime.rpn.hp41.calculator import LEVELS
+from transpile.runtime.rpn.hp41.display import OWN_BYTES, to_bytes, to_text
+from transpile.runtime.rpn.hp41.instructions import (
+    KEY_LABELS,
+    OPERAND_LETTERS,
+    OPERAND_NAMES,
+    PLAIN_NAMES,
+    REGISTER_NAMES,
+    Instruction,
+    own_spelling,
+)
+
+KEYED_NUMBER = re.compile(r"-?(\d+[.,]?\d*|[.,]\d*|(?=E))(E[-+]?\d{0,2})?", re.ASCII)
+SPLIT_NAME = re.compile("STO? [-+*/×÷]|(LAST|CL) X", re.IGNORECASE)
+KEYED_NAMES = {*PLAIN_NAMES, *OPERAND_NAMES, "SIZE"} - {"LBL", "END"}
+OPERAND_LIMITS = {"FIX": 9, "SCI": 9, "ENG": 9, "TONE": 9, "SIZE": 999}
+
+
+def read_actions(
+    line: str, starts: Mapping[str, str] | None = None
+) -> list[Instruction]:
+    """All of a line's actions. It raises UnknownKey if any is faulty."""
+    words = re.findall(r'"[^"]*"?|[^\s"]+', re.sub("[“”]", '"', line))
+    actions = []
+    while words:
+        word = words.pop(0)
+        if words and SPLIT_NAME.fullmatch(f"{word} {words[0]}"):
+            word += words.pop(0)
+        name = own_spelling(word)
+        if word.startswith('"'):
+            actions.append(Instruction("TEXT", _quoted(word)))
+        elif name in KEYED_NAMES:
+            plain = name in PLAIN_NAMES
+            actions.append(Instruction(name) if plain else _with_operand(name, words))
+        elif KEYED_NUMBER.fullmatch(name):
+            keys = name.replace(",", ".").replace("+", "")
+            signless = re.sub(r"^-(?=[0.]+E)", "", keys)  # CHS does nothing to zero
+            actions.append(Instruction("NUMBER", signless))
+        elif starts and (start := starts.get(word) or starts.get(name)):
+            raise UnknownKey(f"unknown key '{word}'; did you mean {start}?")
+        else:
+            raise unknown_key(word, KEYED_NAMES)
+    return actions
+
+
+def _quoted(word: str) -> str:
+    if len(word) < 2 or not word.endswith('"'):
+        raise UnknownKey("the text has no closing quote")
+    text = word[1:-1].replace("↑", "^").replace("∑", "Σ")
+    for character in text:
+        if not character.isascii() and ord(character) not in OWN_BYTES:
+            raise UnknownKey(f"the HP-41 has no character '{character}'")
+    return to_text(to_bytes(text))
+
+
+def _with_operand(name: str, words: list[str]) -> Instruction:
+    indirect = name != "SIZE" and _take(words, "IND")
+    _take(words, "ST")
+    word = words.pop(0) if words else ""
+    if re.fullmatch("[0-9]{1,3}", word):
+        if int(word) <= (99 if indirect else OPERAND_LIMITS.get(name, 99)):
+            return Instruction(name, int(word), indirect)
+    elif indirect or name in REGISTER_NAMES:
+        if word.upper() in LEVELS:
+            return Instruction(name, word.upper(), indirect)
+    elif name in ("GTO", "XEQ") and word and not word.startswith("."):
+        return Instruction(name, _label(word))
+    raise UnknownKey(
+        f"{name} cannot take '{word}'" if word else f"{name} needs an operand"
+    )
+
+
+def _take(words: list[str], wanted: str) -> bool:
+    found = bool(words) and words[0].upper() == wanted
+    del words[:found]
+    return found
+
+
+def _label(word: str) -> int | str:
+    """Without quotes, only the letters a to e keep their case."""
+    if word.startswith('"'):
+        word = _quoted(word)
+    elif word not in KEY_LABELS.values():
+        word = word.upper()
+    return OPERAND_LETTERS[word] if word in KEY_LABELS.values() else word

@@ -1,0 +1,75 @@
+"""Where the labels and ENDs of program memory are, and how the machine finds them."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+
+from transpile.runtime.rpn.hp41.display import to_text
+from transpile.runtime.rpn.hp41.faults import NONEXISTENT, Fault
+from transpile.runtime.rpn.hp41.instructions import KEY_LABELS, MODULE_FUNCTIONS
+from transpile.runtime.rpn.hp41.number import AlphaData, Number
+
+RETURN_LEVELS = 6
+
+Label = int | str
+"""A local label's number (A is 102), or a global label's name."""
+
+
+class Layout:
+    """Lines count from 1 through all the programs."""
+
+    def __init__(
+        self, labels: dict[Label, list[int]], ends: list[int], largest_size: int
+    ) -> None:
+        self.labels, self.ends = labels, ends
+        self.largest_size = largest_size  # data registers that fit beside the programs
+        self.label_at = {line: label for label in labels for line in labels[label]}
+
+    def head(self, line: int) -> int:
+        """The first of the labels that stand together with this line's."""
+        while line in self.label_at and line - 1 in self.label_at:
+            line -= 1
+        return line
+
+    def program(self, line: int) -> range:
+        """The lines of the program that holds this one."""
+        rank = bisect_left(self.ends, line)
+        return range(self.ends[rank - 1] + 1 if rank else 1, self.ends[rank] + 1)
+
+    def after(self, line: int) -> int:
+        """Where R/S goes on after a stop on this line."""
+        return self.program(line).start if line in self.ends else line + 1
+
+    def search(self, label: Label, start: int) -> int | None:
+        """Global labels are sought from the end, local ones from `start` round."""
+        lines = self.labels.get(label, [])
+        if isinstance(label, str):
+            return lines[-1] if lines else None
+        program = self.program(start)
+        own = [line for line in lines if line in program]
+        return min(own, key=lambda line: (line < start, line), default=None)
+
+    def find(self, label: Label, start: int) -> int:
+        line = self.search(label, start)
+        if line is None:
+            raise Fault(NONEXISTENT)
+        return line
+
+    def starts(self) -> dict[str, str]:
+        """What to type for each global and letter label, by its name."""
+        letters = (key for label, key in KEY_LABELS.items() if label in self.labels)
+        names = {name: f'XEQ "{name}"' for name in self.labels if isinstance(name, str)}
+        return names | {letter: f"XEQ {letter}" for letter in letters}
+
+    def is_function(self, label: Label) -> bool:
+        """Whether XEQ would run one of the CX's functions by this name."""
+        return label in MODULE_FUNCTIONS and label not in self.labels
+
+
+def label_in(value: Number) -> Label:
+    """What a register means to GTO IND and XEQ IND."""
+    if isinstance(value, AlphaData):
+        return to_text(value.text)
+    if int(value) > 99:
+        raise Fault(NONEXISTENT)
+    return int(value)

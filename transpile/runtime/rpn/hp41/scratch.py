@@ -1,0 +1,55 @@
+"""The synthetic registers M, N and O, which are ALPHA's last 21 bytes."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from typing import Any
+
+from transpile.runtime.rpn.hp41.display import to_bytes, to_text
+from transpile.runtime.rpn.hp41.faults import unsupported
+from transpile.runtime.rpn.hp41.number import (
+    ZERO,
+    AlphaData,
+    Number,
+    from_decimal,
+    to_decimal,
+)
+
+SCRATCH = {"M": slice(17, 24), "N": slice(10, 17), "O": slice(3, 10)}
+NORMALISED = re.compile(r"([09])([1-9]\d{9})(0\d\d|9(?!00)\d\d)")
+
+
+def read_scratch(alpha: str, name: str) -> Number:
+    data = to_bytes(alpha).rjust(24, b"\0")[SCRATCH[name]]
+    parts = NORMALISED.fullmatch(data.hex())
+    if not parts:
+        return AlphaData(data) if any(data) else ZERO
+    exponent = (int(parts[3]) + 100) % 1000 - 109
+    return from_decimal(Decimal(f"{'-' * (parts[1] == '9')}{parts[2]}E{exponent}"))
+
+
+def write_scratch(alpha: str, name: str, value: Number) -> str:
+    """The new ALPHA."""
+    data = bytearray(to_bytes(alpha).rjust(24, b"\0"))
+    data[SCRATCH[name]] = _register_bytes(value)
+    return to_text(bytes(data.lstrip(b"\0")))
+
+
+def _register_bytes(value: Number) -> bytes:
+    if isinstance(value, AlphaData):
+        return value.data
+    if not value.real:
+        return bytes(7)
+    number = to_decimal(value.real)
+    digits = "".join(map(str, number.as_tuple().digits)).ljust(10, "0")[:10]
+    return bytes.fromhex(f"{9 * (number < 0)}{digits}{number.adjusted() % 1000:03}")
+
+
+class CheckedRegisters(list[Number]):
+    """Refuses loose bytes from M, N or O, which the machine would alter on recall."""
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if isinstance(value, AlphaData) and not value.is_text:
+            raise unsupported("storing the bytes of M, N or O in a data register")
+        super().__setitem__(index, value)
