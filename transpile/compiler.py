@@ -5,7 +5,7 @@ from __future__ import annotations
 import types
 from collections.abc import Callable, Iterator
 
-from transpile.analysis.calls import drop_unused_functions
+from transpile.analysis.references import drop_unused_functions
 from transpile.emit.module import Translation, emit
 from transpile.emit.runtime import SUPPORT
 from transpile.ir.evaluator import runtime_namespace

@@ -1,1 +1,1 @@
-"""Graphs, the dataflow solver, and what is known about calls."""
+"""What every machine and pass shares: graphs, dataflow, intervals and calls."""

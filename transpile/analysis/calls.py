@@ -1,79 +1,75 @@
-"""Which functions name which."""
+"""The call analysis: a listing's routines, their returns, recursion and depth.
+
+A routine is a subroutine of the listing, known by the step that calls lead to.
+Routines may share steps, and may jump into each other.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import defaultdict
+from functools import cached_property
+from typing import Generic
 
-from transpile.analysis.graphs import all_blocks, blocks_of, reverse_postorder
-from transpile.ir.nodes import (
-    Block,
-    Call,
-    Expr,
-    Function,
-    Global,
-    Positions,
-    Program,
-    Transfer,
-)
-from transpile.ir.walk import nodes_of, operands, subexpressions, successors
+from transpile.analysis.graphs import components
+from transpile.analysis.steps import EdgeKind, Step, StepGraph
 
 
-def expressions_in(blocks: Iterable[Block]) -> list[Expr]:
-    nodes = (node for block in blocks for node in nodes_of(block))
-    return list(subexpressions(expr for node in nodes for expr in operands(node)))
+class Calls(Generic[Step]):
+    def __init__(self, graph: StepGraph[Step]) -> None:
+        self.graph = graph
+        self.routines = graph.targets(EdgeKind.CALL)
+        self.inside = graph.ahead(self.routines)
+        """The steps that can run with a return pending."""
+        self._bodies: dict[Step, set[Step]] = {}
 
+    def body(self, routine: Step) -> set[Step]:
+        """Its own steps, without those of the routines that it calls."""
+        if routine not in self._bodies:
+            self._bodies[routine] = self.graph.ahead([routine])
+        return self._bodies[routine]
 
-def module_expressions(program: Program) -> list[Expr]:
-    values = [definition.value for definition in program.definitions]
-    return list(subexpressions([program.driver, *values]))
+    def returns_of(self, routine: Step) -> set[Step]:
+        return set(filter(self.graph.is_return, self.body(routine)))
 
+    @cached_property
+    def return_points(self) -> dict[Step, list[Step]]:
+        """For each return, the steps at which a caller may go on."""
+        points: dict[Step, list[Step]] = defaultdict(list)
+        for step in self.graph.steps:
+            if after := self.graph.edge(step, EdgeKind.AFTER_CALL):
+                for routine in self.graph.callees(step):
+                    for end in self.returns_of(routine):
+                        points[end].append(after.target)
+        return points
 
-def uses_positions(program: Program) -> bool:
-    """Whether the runtime can tell from which place a call or an error comes."""
-    return any(isinstance(expr, Positions) for expr in module_expressions(program))
+    def is_recursive(self, call: Step, routine: Step) -> bool:
+        """Whether the routine can come to this call of it again before it returns."""
+        return self._component[call] == self._component[routine]
 
+    @cached_property
+    def recursive(self) -> set[Step]:
+        """The routines that can be called while a call of them is pending."""
+        return {
+            routine
+            for step in self.graph.steps
+            for routine in self.graph.callees(step)
+            if self.is_recursive(step, routine)
+        }
 
-def callees(function: Function) -> list[str]:
-    """Once for each call."""
-    blocks = blocks_of(function)
-    calls = [e.function for e in expressions_in(blocks) if isinstance(e, Call)]
-    return calls + [b.exit.function for b in blocks if isinstance(b.exit, Transfer)]
+    def depth(self, limit: int) -> int:
+        """The most returns that can be pending at once, counted up to the limit."""
+        steps = set(self.graph.steps)
+        for depth in range(limit):
+            called = {routine for at in steps for routine in self.graph.callees(at)}
+            if not called:
+                return depth
+            steps = self.graph.ahead(called)
+        return limit
 
+    @cached_property
+    def _component(self) -> dict[Step, int]:
+        def deeper(step: Step) -> list[Step]:
+            return self.graph.successors(step) + self.graph.callees(step)
 
-def exported(program: Program) -> set[str]:
-    """The functions whose callers the compiler cannot all see."""
-    mentions = module_expressions(program) + expressions_in(all_blocks(program))
-    names = {expr.name for expr in mentions if isinstance(expr, Global)}
-    return {f.name for f in program.functions if f.public or f.name in names}
-
-
-def drop_unused_functions(program: Program) -> None:
-    entries = {function.name: function.entry for function in program.functions}
-    used = {function.name for function in program.functions if function.public}
-
-    def entries_named(expressions: Iterable[Expr]) -> list[Block]:
-        names = [
-            expr.name if isinstance(expr, Global) else expr.function
-            for expr in expressions
-            if isinstance(expr, (Global, Call))
-        ]
-        used.update(names)
-        return [entries[name] for name in names if name in entries]
-
-    def leads_to(block: Block) -> list[Block]:
-        if isinstance(block.exit, Transfer):
-            onward = entries_named([Global(block.exit.function)])
-        else:
-            onward = list(successors(block))
-        return onward + entries_named(expressions_in([block]))
-
-    public = [function.entry for function in program.functions if function.public]
-    reverse_postorder(public + entries_named(module_expressions(program)), leads_to)
-    program.functions = [f for f in program.functions if f.name in used]
-
-
-def callees_first(program: Program) -> list[Function]:
-    """But for recursion, each function comes after those that it calls."""
-    functions = {function.name: function for function in program.functions}
-    order = reverse_postorder(functions, lambda name: callees(functions[name]))
-    return [functions[name] for name in reversed(order)]
+        parts = components(self.graph.steps, deeper)
+        return {step: number for number, part in enumerate(parts) for step in part}

@@ -1,84 +1,104 @@
-"""The dataflow solver, and liveness on top of it."""
+"""The one dataflow solver. Its points may be steps, blocks, functions or variables."""
 
 from __future__ import annotations
 
+import functools
 import heapq
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from transpile.analysis.graphs import predecessors
-from transpile.ir.nodes import Block, Iterate, Local
-from transpile.ir.summary import summary
-from transpile.ir.walk import nodes_of, successors
+from transpile.analysis.graphs import predecessors, reverse_postorder
+from transpile.ir.nodes import Block
 
 Fact = TypeVar("Fact")
-Point = TypeVar("Point")
-Live = Mapping[Block, frozenset[Local]]
+Point = TypeVar("Point", bound=Hashable)
+
+WIDENING_DELAY = 8
+"""How often a fact may change before it is widened."""
 
 
 def solve(
     order: Sequence[Point],
-    affected: Callable[[Point], Iterable[Point]],
-    compute: Callable[[Point, Mapping[Point, Fact]], Fact],
+    dependents: Callable[[Point], Iterable[Point]],
+    transfer: Callable[[Point, Mapping[Point, Fact]], Fact],
+    widen: Callable[[Fact, Fact], Fact] | None = None,
 ) -> dict[Point, Fact]:
-    """Recomputes each block's fact from those found so far, until none changes.
+    """A fact for each point, such that computing any of them again changes nothing.
 
-    Blocks are first visited in `order`, and `affected` names those that use a fact.
+    `order` lists the points. Any order is right; it is quickest if each point comes
+    after those that it reads, but for cycles.
+
+    `transfer(point, known)` computes a point's fact from those found so far. A point
+    that is missing from `known` has not been visited, and counts as bottom. It must be
+    monotone: when a fact that it reads grows, its result does not shrink. Facts are
+    compared with `==`, and must not be changed once they are returned.
+
+    `dependents(point)` names the points whose transfer reads this one. It is asked
+    whenever the fact changes, so dependencies may be discovered on the way. Those that
+    are not in `order` are ignored.
+
+    `widen(new, old)` is needed if facts can grow without end, as intervals do. It
+    replaces the result at a point that has changed `WIDENING_DELAY` times. It must
+    cover both arguments, and be able to grow only a few times. Without it, the
+    solution is the least one.
     """
-    rank = {block: number for number, block in enumerate(order)}
+    rank = {point: number for number, point in enumerate(order)}
     facts: dict[Point, Fact] = {}
-    queue = list(range(len(order)))
-    queued = set(queue)
-    while queue:
-        number = heapq.heappop(queue)
+    changes = [0] * len(order)
+    # In sweeps: a change behind the current point waits for the next sweep. Going
+    # back at once would walk a chain of overlapping loops once for each loop.
+    sweep, later = list(range(len(order))), list[int]()
+    queued = set(sweep)
+    while sweep:
+        number = heapq.heappop(sweep)
         queued.remove(number)
-        block = order[number]
-        fact = compute(block, facts)
-        if block not in facts or facts[block] != fact:
-            facts[block] = fact
-            for user in affected(block):
-                if rank[user] not in queued:
-                    queued.add(rank[user])
-                    heapq.heappush(queue, rank[user])
+        point = order[number]
+        fact = transfer(point, facts)
+        if widen and changes[number] >= WIDENING_DELAY:
+            fact = widen(fact, facts[point])
+        if point not in facts or facts[point] != fact:
+            facts[point] = fact
+            changes[number] += 1
+            for dependent in map(rank.get, dependents(point)):
+                if dependent is not None and dependent not in queued:
+                    queued.add(dependent)
+                    heapq.heappush(sweep if dependent > number else later, dependent)
+        if not sweep:
+            sweep, later = later, []
     return facts
 
 
+def solve_forward(
+    starts: Mapping[Point, Fact],
+    successors: Callable[[Point], Iterable[Point]],
+    transfer: Callable[[Point, Fact], Fact],
+    join: Callable[[Fact, Fact], Fact],
+    widen: Callable[[Fact, Fact], Fact] | None = None,
+) -> dict[Point, Fact]:
+    """What holds before each point that the starts reach, given what holds at those.
+
+    `transfer(point, before)` gives what holds after the point, and `join` what holds
+    where two paths meet. The terms of `solve` apply.
+    """
+    targets = functools.cache(lambda point: tuple(successors(point)))
+    order = reverse_postorder(starts, targets)
+    sources: dict[Point, list[Point]] = defaultdict(list)
+    for point in order:
+        for target in targets(point):
+            sources[target].append(point)
+
+    def before(point: Point, known: Mapping[Point, Fact]) -> Fact:
+        arriving = [transfer(at, known[at]) for at in sources[point] if at in known]
+        if point in starts:
+            arriving.append(starts[point])
+        return functools.reduce(join, arriving)
+
+    return solve(order, targets, before, widen)
+
+
 def solve_backward(
-    blocks: Sequence[Block], compute: Callable[[Block, Mapping[Block, Fact]], Fact]
+    blocks: Sequence[Block], transfer: Callable[[Block, Mapping[Block, Fact]], Fact]
 ) -> dict[Block, Fact]:
-    return solve(blocks[::-1], predecessors(blocks).__getitem__, compute)
-
-
-def live_at_exit(block: Block, live: Live) -> set[Local]:
-    """What is wanted just before the block's exit, by the exit or after it."""
-    exit = block.exit
-    wanted: set[Local] = set()
-    if isinstance(exit, Iterate):
-        # The target is assigned only on the way into the body.
-        wanted.update(live.get(exit.body, ()))
-        wanted.difference_update(summary(exit).assigns)
-        wanted.update(live.get(exit.done, ()))
-    else:
-        for target in successors(block):
-            wanted.update(live.get(target, ()))
-    wanted.update(summary(exit).reads)
-    return wanted
-
-
-def liveness(blocks: Sequence[Block]) -> Live:
-    """The locals that each block needs on entry."""
-
-    def at_entry(block: Block, live: Live) -> frozenset[Local]:
-        wanted = live_at_exit(block, live)
-        for statement in reversed(block.statements):
-            reads, assigns, _ = summary(statement)
-            wanted.difference_update(assigns)
-            wanted.update(reads)
-        return frozenset(wanted)
-
-    return solve_backward(blocks, at_entry)
-
-
-def assigned_locals(blocks: Iterable[Block]) -> list[Local]:
-    nodes = (node for block in blocks for node in nodes_of(block))
-    return [local for node in nodes for local in summary(node).assigns]
+    """For blocks in reverse postorder, whose facts depend on their successors'."""
+    return solve(blocks[::-1], predecessors(blocks).__getitem__, transfer)

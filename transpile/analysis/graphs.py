@@ -1,4 +1,4 @@
-"""Graph algorithms over blocks. None recurses: listings have thousands of blocks."""
+"""Graph algorithms. None recurses: listings have thousands of steps and blocks."""
 
 from __future__ import annotations
 
@@ -29,6 +29,18 @@ def reverse_postorder(roots: Iterable[T], edges: Callable[[T], Iterable[T]]) -> 
             if path:
                 finished.append(path.pop())
     return finished[::-1]
+
+
+def reachable(roots: Iterable[T], edges: Callable[[T], Iterable[T]]) -> set[T]:
+    """The roots and all that they lead to. `edges` is asked once for each."""
+    pending = list(dict.fromkeys(roots))
+    reached = set(pending)
+    while pending:
+        for node in edges(pending.pop()):
+            if node not in reached:
+                reached.add(node)
+                pending.append(node)
+    return reached
 
 
 def blocks_of(function: Function) -> list[Block]:

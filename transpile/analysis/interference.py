@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 
-from transpile.analysis.dataflow import live_at_exit, liveness
+from transpile.analysis.liveness import live_at_exit, liveness
 from transpile.ir.nodes import Assign, Block, Function, Iterate, Local
 from transpile.ir.summary import summary
 from transpile.ir.walk import Node

@@ -15,7 +15,7 @@ from typing import Any
 
 import jinja2
 
-from transpile.analysis.calls import uses_positions
+from transpile.analysis.references import uses_positions
 from transpile.emit.header import header
 from transpile.emit.page import Page
 from transpile.emit.prose import COLUMNS, docstring

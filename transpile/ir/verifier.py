@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from transpile.analysis.dataflow import liveness
 from transpile.analysis.graphs import all_blocks, blocks_of
+from transpile.analysis.liveness import liveness
 from transpile.ir.nodes import (
     Apply,
     Assign,

@@ -9,8 +9,8 @@ The rewrite on the right is left to later passes.
 
 from __future__ import annotations
 
-from transpile.analysis.calls import callees_first, expressions_in
 from transpile.analysis.graphs import blocks_of
+from transpile.analysis.references import callees_first, expressions_in
 from transpile.ir.nodes import Call, Expr, Program
 from transpile.ir.ops import ANYTHING, FAILS, Effects
 from transpile.ir.summary import summary

@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from transpile.analysis.dataflow import live_at_exit, solve_backward
+from transpile.analysis.dataflow import solve_backward
 from transpile.analysis.graphs import blocks_of
+from transpile.analysis.liveness import live_at_exit
 from transpile.ir.nodes import (
     Apply,
     Assign,

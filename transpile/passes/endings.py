@@ -6,8 +6,8 @@ goto b4
 
 from __future__ import annotations
 
-from transpile.analysis.calls import callees_first
 from transpile.analysis.graphs import blocks_of
+from transpile.analysis.references import callees_first
 from transpile.ir.nodes import Block, Call, Halt, Program, Return, Transfer
 from transpile.ir.walk import called_by
 

@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from transpile.analysis.dataflow import liveness
 from transpile.analysis.graphs import all_blocks
+from transpile.analysis.liveness import liveness
 from transpile.ir.nodes import (
     Assign,
     Block,

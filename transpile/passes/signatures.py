@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from transpile.analysis.calls import exported
 from transpile.analysis.graphs import blocks_of
+from transpile.analysis.references import exported
 from transpile.ir.nodes import (
     Assign,
     Block,

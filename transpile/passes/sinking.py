@@ -9,8 +9,8 @@ b2: m.r0 = m.r0 - 1             m.r0 = m.r0 - 1
 
 from __future__ import annotations
 
-from transpile.analysis.dataflow import liveness
 from transpile.analysis.graphs import blocks_of, predecessors
+from transpile.analysis.liveness import liveness
 from transpile.ir.nodes import Block, Branch, Function, Iterate, Local, Statement
 from transpile.ir.summary import summary
 from transpile.ir.walk import successors

@@ -13,8 +13,8 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from transpile.analysis.dataflow import liveness
 from transpile.analysis.graphs import blocks_of, predecessors
+from transpile.analysis.liveness import liveness
 from transpile.ir.names import in_reading_order
 from transpile.ir.nodes import (
     Assign,
@@ -169,9 +169,11 @@ class ValueNamer:
         same = {local: self.resolved(local) for local in self.same}
         for block in self.blocks:
             nodes = [
-                node
-                if same.keys().isdisjoint(summary(node).reads)
-                else substitute(node, same)
+                (
+                    node
+                    if same.keys().isdisjoint(summary(node).reads)
+                    else substitute(node, same)
+                )
                 for node in nodes_of(block)
             ]
             set_nodes(block, nodes)

@@ -11,9 +11,9 @@ from __future__ import annotations
 
 from collections import Counter
 
-from transpile.analysis.calls import callees, callees_first, exported
-from transpile.analysis.dataflow import assigned_locals
 from transpile.analysis.graphs import blocks_of
+from transpile.analysis.liveness import assigned_locals
+from transpile.analysis.references import callees, callees_first, exported
 from transpile.ir.nodes import (
     Assign,
     Block,

@@ -10,14 +10,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 
-from transpile.analysis.calls import exported
-from transpile.analysis.dataflow import liveness
 from transpile.analysis.graphs import (
     all_blocks,
     cycles,
     predecessors,
     reverse_postorder,
 )
+from transpile.analysis.liveness import liveness
+from transpile.analysis.references import exported
 from transpile.ir.names import Namespace, identifier, in_reading_order, reserved_names
 from transpile.ir.nodes import (
     Assign,

@@ -6,7 +6,7 @@ the code of its target is put in its place, or after it, or when its loop is clo
 
 from __future__ import annotations
 
-from transpile.analysis.dataflow import liveness
+from transpile.analysis.liveness import liveness
 from transpile.ir.conditions import negated
 from transpile.ir.names import Namespace
 from transpile.ir.nodes import Block, Branch, Function, Iterate, Jump, Return, Switch

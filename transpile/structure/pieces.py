@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from transpile.analysis.dataflow import Live
+from transpile.analysis.liveness import Live
 from transpile.ir.names import Namespace
 from transpile.ir.nodes import Block, Const, Function, Halt
 from transpile.structure.flags import Flags

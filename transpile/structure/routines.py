@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from transpile.analysis.calls import uses_positions
 from transpile.analysis.graphs import blocks_of
+from transpile.analysis.references import uses_positions
 from transpile.ir.names import Namespace, reserved_names
 from transpile.ir.nodes import Block, Function, Program, Return
 from transpile.ir.spelling import width
