@@ -94,7 +94,9 @@ def test_keep_going():
 
 def test_planted_faults(monkeypatch):
     harmless = Fault("ir.spelling", "harmless", "len(Speller().spell(expr))", "1")
-    monkeypatch.setattr("transpile.fuzz.runner.FAULTS", [WRONG_LASTX, harmless])
+    monkeypatch.setattr(
+        "transpile.fuzz.runner.all_faults", lambda: [WRONG_LASTX, harmless]
+    )
     *_, found, missed, total = fuzz("--planted --examples 5", status=1).splitlines()
     assert found.split()[1:] == ["machines.rpn.lower.stack", "lowering", "wrong"]
     assert missed.split() == ["MISSED", "ir.spelling", "harmless"]

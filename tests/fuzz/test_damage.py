@@ -8,8 +8,12 @@ from transpile import MACHINES
 from transpile.fuzz import damage
 from transpile.fuzz.case import draw_program
 from transpile.fuzz.damage import DamagedFiles, File, shrunk, try_file
-from transpile.fuzz.images import image
+from transpile.fuzz.images import text_image
 from transpile.fuzz.judge import Verdict
+
+
+def images_of(language):
+    return MACHINES[language].generator().IMAGES
 
 
 @pytest.mark.parametrize("language", MACHINES)
@@ -21,12 +25,22 @@ def test_damaged_files_are_read_or_refused(language):
 
 @pytest.mark.parametrize(
     ("language", "suffix"),
-    [("hp41", ".raw"), ("spectrum", ".tap"), ("spectrum", ".tzx"), ("hp25", ".txt")],
+    [("hp25", ".txt")]
+    + [(name, suffix) for name in MACHINES for suffix in images_of(name)],
 )
 def test_files_are_sound_before_they_are_damaged(language, suffix):
     for random in map(Random, range(3)):
-        data = image(draw_program(language, random).listing, suffix, random, bytes)
+        image = images_of(language).get(suffix, text_image)
+        data = image(draw_program(language, random).listing, random, bytes)
         assert try_file(File(suffix, data)) == Verdict()
+
+
+def test_a_format_that_cannot_be_drawn_is_still_tried(monkeypatch):
+    monkeypatch.setattr(MACHINES["hp41"], "binary_suffixes", (".new",))
+    files = [DamagedFiles("hp41", seed=1).draw(number) for number in range(12)]
+    new = [file for file in files if file.suffix == ".new"]
+    assert new
+    assert not any(try_file(file).difference for file in new)
 
 
 def test_a_crash_is_found_and_shrunk(monkeypatch):

@@ -11,7 +11,7 @@ import transpile
 from transpile.fuzz import Case
 from transpile.fuzz.case import draw_program
 from transpile.fuzz.difference import SAVED, compare
-from transpile.fuzz.images import image
+from transpile.fuzz.generators.basic.images import IMAGES
 from transpile.fuzz.judge import AGREES, Judge, firmware_of
 from transpile.fuzz.shrink import investigate
 from transpile.fuzz.simulators.hp41.program import program_memory
@@ -79,7 +79,7 @@ def test_the_firmware_says_when_it_has_no_opinion(text, opinion):
 def test_a_tape_is_run_from_its_own_bytes(tmp_path):
     typed = basic("10 PRINT .5=1/2, 1/2=.5").listing
     path = tmp_path / "a.tap"
-    path.write_bytes(image(typed, ".tap", Random(1), bytes))
+    path.write_bytes(IMAGES[".tap"](typed, Random(1), bytes))
     case = Case(transpile.read(path), ())
     assert Judge(roms=()).try_case(case).firmware == AGREES
     assert transpile.interpret(case.listing, []) != transpile.interpret(typed, [])

@@ -1,19 +1,20 @@
 import pytest
 
 from transpile.fuzz.campaign import RandomPrograms
-from transpile.fuzz.faults import FAULTS
+from transpile.fuzz.faults import all_faults
 from transpile.fuzz.judge import Judge
 from transpile.fuzz.planting import CannotPlant, Fault, hunt, planted
 from transpile.fuzz.shrink import investigate
 from transpile.ir.nodes import Const
 from transpile.ir.spelling import width
 
+FAULTS = all_faults()
 BY_EFFECT = {fault.effect: fault for fault in FAULTS}
 
 
 @pytest.mark.parametrize("fault", FAULTS, ids=lambda fault: fault.effect)
 def test_every_fault_can_be_planted(fault):
-    """If this fails, the code has moved: bring transpile/fuzz/faults.py up to date."""
+    """If this fails, the code has moved: bring its faults.py up to date."""
     assert fault.right != fault.wrong
     with planted(fault):
         pass

@@ -10,6 +10,7 @@ from pathlib import Path
 from transpile import Listing, ListingError, link, read
 from transpile.build.errors import FileError
 from transpile.build.project import Settings
+from transpile.machines.registry import MACHINES
 from transpile.reading import Reading, attempt, machine_of_suffix
 
 ARTICLE_SUFFIX = ".txt"
@@ -57,12 +58,20 @@ def programs_of(path: Path, settings: Settings) -> list[Reading]:
         raise FileError.of(error, "read it", path) from None
     if not settings.linked:
         return readings
-    others = [_library(other) for other in settings.linked]
-    return [r if isinstance(r, ListingError) else link(r, others) for r in readings]
+    return [
+        r if isinstance(r, ListingError) else _linked(r, settings.linked)
+        for r in readings
+    ]
 
 
-def _library(path: Path) -> Listing:
+def _linked(listing: Listing, paths: Iterable[Path]) -> Listing:
+    # A listing that takes no others is refused before they are read in its language.
+    can_link = MACHINES[listing.language].linker()
+    return link(listing, [_library(p, listing.language) for p in paths if can_link])
+
+
+def _library(path: Path, language: str) -> Listing:
     try:
-        return read(path, None if machine_of_suffix(path) else "hp41")
+        return read(path, None if machine_of_suffix(path) else language)
     except OSError as error:
         raise FileError.of(error, "read it", path) from None

@@ -52,7 +52,7 @@ class Commands(click.Group):
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="transpile", message="transpile %(version)s")
 def main() -> None:
-    """Compile HP-25, HP-41, HP solver and Sinclair BASIC listings to Python.
+    """Compile the listings of historic calculators and home computers to Python.
 
     Exit status: 0 success, 1 a stale file or a difference, 2 a faulty listing or call.
     """

@@ -62,7 +62,7 @@ COUNT = click.IntRange(min=1)
     type=PATH,
     multiple=True,
     metavar="FILE",
-    help="An HP-25's or HP-41CX's ROM. Implies --firmware. Repeatable.",
+    help="A machine's ROM. Implies --firmware. Repeatable.",
 )
 @click.option(
     "--standalone",

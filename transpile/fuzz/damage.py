@@ -16,7 +16,7 @@ from transpile import compiler
 from transpile.fuzz.case import draw_program
 from transpile.fuzz.difference import Difference, crash
 from transpile.fuzz.edits import gaps
-from transpile.fuzz.images import image
+from transpile.fuzz.images import binary_image, text_image
 from transpile.fuzz.judge import Verdict
 from transpile.fuzz.limits import Endless
 from transpile.listing import Options
@@ -50,10 +50,15 @@ class DamagedFiles:
         listing = draw_program(self.language, random).listing
         text = machine.text_suffixes[0]
         suffix = random.choice((text, text, UNNAMED, *machine.binary_suffixes * 2))
+        image = (
+            binary_image(machine.generator().IMAGES, suffix, random)
+            if suffix in machine.binary_suffixes
+            else text_image
+        )
         harm = functools.partial(damaged, random=random)
         if random.random() < 0.3:
-            return File(suffix, harm(image(listing, suffix, random, bytes)))
-        return File(suffix, image(listing, suffix, random, harm))
+            return File(suffix, harm(image(listing, random, bytes)))
+        return File(suffix, image(listing, random, harm))
 
     def try_number(self, number: int) -> Verdict:
         return try_file(self.draw(number))

@@ -7,8 +7,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from transpile.reading import parse
-
 T = TypeVar("T")
 Record = Mapping[str, Any]
 """A case as JSON."""
@@ -18,16 +16,8 @@ TOKEN = re.compile(r'"[^"\n]*"|[\w.$%#]+\s*|\S\s*|\s+')
 LONGEST_PHRASE = 5
 
 
-def edits_for(language: str) -> Sequence[Edit]:
-    shorter = _without_steps if language == "hp25" else _without_lines
-    within_lines = _without_statements, _without_brackets, _without_phrases
-    return (
-        _without_inputs,
-        shorter,
-        *(map(_in_listing, within_lines) if language != "hp25" else ()),
-        _without_keys,
-        _without_settings,
-    )
+def all_edits(of_listing: Sequence[Edit]) -> Sequence[Edit]:
+    return _without_inputs, *of_listing, _without_keys, _without_settings
 
 
 def gaps(length: int) -> Iterator[range]:
@@ -60,34 +50,13 @@ def _without_settings(record: Record) -> Iterator[Record]:
     for key in setup:
         yield {**record, "setup": {k: v for k, v in setup.items() if k != key}}
     # Without an entry that is used, a module rightly refuses.
-    keyed = re.findall(r"(?:GTO|XEQ) (\d+)", " ".join(record["inputs"]))
+    keyed = re.findall(r"[A-Z] (\d+)", " ".join(record["inputs"]))
     yield {**record, "entries": [n for n in entries if n in map(int, keyed)]}
 
 
 def _without_lines(record: Record) -> Iterator[Record]:
     lines = re.findall(".*\n?", record["listing"])[:-1]
     return ({**record, "listing": "".join(fewer)} for fewer in _without_runs(lines))
-
-
-def _without_steps(record: Record) -> Iterator[Record]:
-    """An HP-25's jumps name steps, so they move with them."""
-    listing: Any = parse(record["listing"], "hp25")
-    steps = [str(step) for step in listing.steps]
-    for gap in gaps(len(steps)):
-
-        def moved(step: int, gap: range = gap) -> int:
-            return step - len(range(gap.start, min(gap.stop, step - 1)))
-
-        def jumps_moved(text: str) -> str:
-            return re.sub(r"GTO (\d+)", lambda m: f"GTO {moved(int(m[1])):02}", text)
-
-        kept = enumerate(steps[: gap.start] + steps[gap.stop :], 1)
-        yield {
-            **record,
-            "listing": "".join(f"{n:02} {jumps_moved(step)}\n" for n, step in kept),
-            "inputs": list(map(jumps_moved, record["inputs"])),
-            "entries": sorted(set(map(moved, record.get("entries", ())))),
-        }
 
 
 def _in_listing(edit: Callable[[str], Iterator[str]]) -> Edit:
@@ -129,3 +98,10 @@ def _without_phrases(text: str) -> Iterator[str]:
             if "\n" not in "".join(tokens[start : start + size]).rstrip():
                 line_end = "\n" * ("\n" in tokens[start + size - 1])
                 yield "".join([*tokens[:start], line_end, *tokens[start + size :]])
+
+
+TEXT_EDITS = (
+    _without_lines,
+    *map(_in_listing, (_without_statements, _without_brackets, _without_phrases)),
+)
+"""For a language whose jumps survive the loss of a line."""

@@ -3,34 +3,11 @@
 from __future__ import annotations
 
 from transpile.fuzz.planting import Fault
+from transpile.fuzz.plants import Plants
+from transpile.machines.registry import MACHINES
 
-# For each module: what goes wrong, the right code, and the wrong code.
-PLANTS = {
-    "machines.rpn.hp25.lower.program": [
-        ("a test skips two steps", "arrival.step + 2", "arrival.step + 3"),
-        ("R/S resumes a step late", "resume=step + 1", "resume=step + 2"),
-    ],
-    "machines.rpn.hp25.lower.minus_zero": [
-        ("minus zero is not negative", "'<=' if minus_zero.value else '<'", "'<'"),
-    ],
-    "machines.rpn.lower.stack": [
-        ("LASTx takes the result", "(result, self.x)", "(result, result)"),
-    ],
-    "machines.rpn.hp41.lower.program": [
-        ("ENTER^ leaves lift on", "name not in HOLD_LIFT", "True"),
-    ],
-    "machines.rpn.hp41.lower.flow": [
-        ("the seventh return is kept", "self.deepest > RETURN_LEVELS", "False"),
-    ],
-    "machines.solver.lower.isolate": [
-        ("L() and G() lose their order", "self.order_matters and", "False and"),
-    ],
-    "machines.basic.analysis.loops": [
-        ("NEXT misses a changed counter", "ASSIGNED.get(name, 0)", "0"),
-    ],
-    "machines.basic.analysis.ranges": [
-        ("a quotient counts as whole", "right[:2]], False)", "right[:2]], whole)"),
-    ],
+# Those of the back end. A machine's generator lists its own.
+PLANTS: Plants = {
     "passes.modes": [
         (
             "a mode keeps its first value",
@@ -150,4 +127,13 @@ PLANTS = {
         ("break becomes continue", "isinstance(item, Break)", "False"),
     ],
 }
-FAULTS = [Fault(module, *row) for module, rows in PLANTS.items() for row in rows]
+
+
+def all_faults() -> list[Fault]:
+    """Each with the languages whose programs can reach it."""
+    languages: dict[tuple[str, str, str, str], list[str]] = {}
+    for language, machine in MACHINES.items():
+        for module, rows in *machine.generator().PLANTS.items(), *PLANTS.items():
+            for row in rows:
+                languages.setdefault((module, *row), []).append(language)
+    return [Fault(*row, tuple(languages[row])) for row in sorted(languages)]

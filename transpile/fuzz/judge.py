@@ -18,10 +18,10 @@ from transpile.fuzz.difference import (
     crash,
     hold,
 )
-from transpile.fuzz.limits import Endless, Event, traced
+from transpile.fuzz.limits import Endless, traced
 from transpile.fuzz.modules import Module
 from transpile.fuzz.simulators.opinions import NoFirmware, NoOpinion
-from transpile.fuzz.tangles import tangles_in
+from transpile.fuzz.tangles import Event
 from transpile.listing import Listing, Options
 from transpile.machines.protocol import Firmware
 from transpile.machines.registry import MACHINES
@@ -142,12 +142,13 @@ def is_known_rom(data: bytes) -> bool:
 
 def _summary(case: Case, frames: list[Frame], events: Sequence[Event]) -> Verdict:
     executed = set(filter(None, events))
+    tests = MACHINES[case.listing.language].generator().TANGLES
     return Verdict(
         steps=len(events),
         ends_in_error=bool(frames and _failure(frames[-1])),
         names=frozenset(name for _, name in executed),
         places=frozenset(place.index for place, _ in executed),
-        tangles=tangles_in(case.listing, events),
+        tangles=frozenset(name for name in tests if tests[name](case.listing, events)),
     )
 
 

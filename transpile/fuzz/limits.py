@@ -9,12 +9,10 @@ from types import CodeType, FrameType
 from typing import Any
 
 from transpile.fuzz.case import Case
+from transpile.fuzz.tangles import Event
 from transpile.machines.registry import MACHINES
 from transpile.runtime.frames import Frame
 from transpile.source import Place
-
-Event = tuple[Place, str] | None
-"""What the interpreter carried out, or None where it took an input."""
 
 
 class Endless(BaseException):

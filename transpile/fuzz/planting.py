@@ -36,12 +36,7 @@ class Fault:
     effect: str
     right: str
     wrong: str
-
-    @property
-    def languages(self) -> list[str]:
-        """A machine's own code can only be reached in its language."""
-        own = [name for name in MACHINES if name in self.module.split(".")]
-        return own or list(MACHINES)
+    languages: tuple[str, ...] = tuple(MACHINES)
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from transpile.fuzz.campaign import (
 )
 from transpile.fuzz.case import Case, read_records, save_case
 from transpile.fuzz.damage import DamagedFiles, shrunk
-from transpile.fuzz.faults import FAULTS
+from transpile.fuzz.faults import all_faults
 from transpile.fuzz.judge import Judge, Verdict, raise_any_refusal
 from transpile.fuzz.planting import MOST_PROGRAMS, CannotPlant, hunt
 from transpile.fuzz.shrink import Finding, investigate
@@ -34,7 +34,7 @@ from transpile.runtime.text import printable
 T = TypeVar("T")
 
 # So many runs in a row that do not end, with none that did, and a listing is left.
-PATIENCE = 20
+MOST_ENDLESS = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,9 +95,9 @@ class Runner:
         return not tally.differing
 
     def planted_faults(self) -> bool:
-        most, found = self.examples or MOST_PROGRAMS, 0
+        faults, most, found = all_faults(), self.examples or MOST_PROGRAMS, 0
         print(f"{'programs':>8}  {'planted in':34}{'blamed on':26}fault")
-        for fault in _tracked(FAULTS, "planted faults", len(FAULTS)):
+        for fault in _tracked(faults, "planted faults", len(faults)):
             try:
                 catch = hunt(fault, self.seed, most)
             except CannotPlant as change:
@@ -108,8 +108,8 @@ class Runner:
             )
             print(f"{count:>8}  {fault.module:34}{culprit:26}{fault.effect}")
             found += catch is not None
-        print(f"{found} of {len(FAULTS)} faults are found within {most:,} programs")
-        return found == len(FAULTS)
+        print(f"{found} of {len(faults)} faults are found within {most:,} programs")
+        return found == len(faults)
 
     def _campaign(
         self,
@@ -128,7 +128,7 @@ class Runner:
                     report(number, verdict)
                     if not self.keep_going:
                         break
-                if tally.tried >= PATIENCE and not tally.compared:
+                if tally.tried >= MOST_ENDLESS and not tally.compared:
                     break
         finally:
             print(summary(*words, tally, coverage(tally)), flush=True)

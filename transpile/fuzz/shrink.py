@@ -10,8 +10,9 @@ from dataclasses import dataclass, replace
 from transpile.fuzz.blame import blame
 from transpile.fuzz.case import Case
 from transpile.fuzz.difference import FIRMWARE, Difference
-from transpile.fuzz.edits import Edit, Record, edits_for
+from transpile.fuzz.edits import Edit, Record, all_edits
 from transpile.fuzz.judge import Judge, Verdict
+from transpile.machines.registry import MACHINES
 from transpile.runtime.text import printable
 from transpile.source import ListingError
 
@@ -80,7 +81,7 @@ class Shrinker:
 
     def run(self) -> None:
         self._accepts({k: v for k, v in self.record.items() if k != "file"})
-        edits = edits_for(self.case.listing.language)
+        edits = all_edits(MACHINES[self.case.listing.language].generator().EDITS)
         while sum(map(self._apply, edits)):
             pass
 

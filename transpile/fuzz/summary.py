@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from transpile.fuzz.campaign import Tally
 from transpile.fuzz.judge import AGREES
-from transpile.fuzz.tangles import TANGLES
 from transpile.listing import Listing
 from transpile.machines.registry import MACHINES
 from transpile.runtime.text import printable
@@ -34,11 +33,12 @@ def summary(title: str, noun: str, tally: Tally, more: Iterable[Row] = ()) -> st
 
 def instruction_rows(language: str, tally: Tally) -> Iterator[Row]:
     yield "end in an error", f"{tally.errors:,}"
-    known = MACHINES[language].generator().INSTRUCTIONS
+    generator = MACHINES[language].generator()
+    known = generator.INSTRUCTIONS
     missed = sorted(known - tally.names)
     yield "executed", f"{len(known) - len(missed)} of {len(known)} instructions"
     yield "never executed", ", ".join(missed)
-    yield "tangles", _counts({name: tally.tangles[name] for name in TANGLES[language]})
+    yield "tangles", _counts({name: tally.tangles[name] for name in generator.TANGLES})
 
 
 def place_rows(listing: Listing, tally: Tally) -> Iterator[Row]:

@@ -7,7 +7,7 @@ uses. A part is any module or object that fits its protocol; mypy checks the fit
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
@@ -19,6 +19,10 @@ from transpile.source import Place, Source
 if TYPE_CHECKING:
     from random import Random
 
+    from transpile.fuzz.edits import Edit
+    from transpile.fuzz.images import Image
+    from transpile.fuzz.plants import Plants
+    from transpile.fuzz.tangles import Tangle
     from transpile.ir.nodes import Program
 
 L = TypeVar("L", bound=Listing)
@@ -75,11 +79,27 @@ class Surveyor(Protocol[L_contra]):
 
 
 class Generator(Protocol[L_contra]):
-    """Random programs and inputs, as the records of saved fuzz cases."""
+    """What the fuzzer knows of one machine. Cases are records, as they are saved."""
 
     @property
     def INSTRUCTIONS(self) -> AbstractSet[str]:
         """Every name that a `Trace` can be given."""
+
+    @property
+    def TANGLES(self) -> Mapping[str, Tangle]:
+        """The kinds of tangled control flow that a campaign counts."""
+
+    @property
+    def IMAGES(self) -> Mapping[str, Image]:
+        """For those binary suffixes that it can write, how to save a listing so."""
+
+    @property
+    def EDITS(self) -> Sequence[Edit]:
+        """Ways to shorten a listing."""
+
+    @property
+    def PLANTS(self) -> Plants:
+        """Faults to plant in its own code, and in its family's."""
 
     def draw_case(self, random: Random) -> dict[str, Any]: ...
 

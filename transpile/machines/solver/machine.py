@@ -36,6 +36,6 @@ class SolverMachine(protocol.Machine["Equation"]):
         return interpreter
 
     def generator(self) -> protocol.Generator[Equation]:
-        from transpile.fuzz.generators.solver import programs
+        from transpile.fuzz.generators import solver
 
-        return programs
+        return solver

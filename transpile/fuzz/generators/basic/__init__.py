@@ -1,1 +1,23 @@
-"""Random BASIC sessions."""
+"""What the fuzzer knows of the ZX Spectrum: a `protocol.Generator`."""
+
+from transpile.fuzz.edits import TEXT_EDITS
+from transpile.fuzz.generators.basic.faults import PLANTS
+from transpile.fuzz.generators.basic.images import IMAGES
+from transpile.fuzz.generators.basic.programs import (
+    INSTRUCTIONS,
+    draw_case,
+    draw_inputs,
+)
+from transpile.fuzz.generators.basic.tangles import TANGLES
+
+__all__ = [
+    "EDITS",
+    "IMAGES",
+    "INSTRUCTIONS",
+    "PLANTS",
+    "TANGLES",
+    "draw_case",
+    "draw_inputs",
+]
+
+EDITS = TEXT_EDITS

@@ -1,1 +1,19 @@
-"""Random HP-25 sessions."""
+"""What the fuzzer knows of the HP-25: a `protocol.Generator`."""
+
+from transpile.fuzz.generators.hp25.edits import EDITS
+from transpile.fuzz.generators.hp25.faults import PLANTS
+from transpile.fuzz.generators.hp25.programs import INSTRUCTIONS, draw_case, draw_inputs
+from transpile.fuzz.generators.hp25.tangles import TANGLES
+from transpile.fuzz.images import Image
+
+__all__ = [
+    "EDITS",
+    "IMAGES",
+    "INSTRUCTIONS",
+    "PLANTS",
+    "TANGLES",
+    "draw_case",
+    "draw_inputs",
+]
+
+IMAGES: dict[str, Image] = {}

@@ -47,9 +47,9 @@ class SpectrumMachine(protocol.Machine["SpectrumListing"]):
         return survey
 
     def generator(self) -> protocol.Generator[SpectrumListing]:
-        from transpile.fuzz.generators.basic import programs
+        from transpile.fuzz.generators import basic
 
-        return programs
+        return basic
 
     def simulator(self) -> protocol.Simulator:
         from transpile.fuzz.simulators.spectrum import firmware

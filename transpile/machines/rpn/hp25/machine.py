@@ -41,9 +41,9 @@ class HP25Machine(protocol.Machine["HP25Listing"]):
         return survey
 
     def generator(self) -> protocol.Generator[HP25Listing]:
-        from transpile.fuzz.generators.hp25 import programs
+        from transpile.fuzz.generators import hp25
 
-        return programs
+        return hp25
 
     def simulator(self) -> protocol.Simulator:
         from transpile.fuzz.simulators.hp25 import firmware

@@ -52,9 +52,9 @@ class HP41Machine(protocol.Machine["Focal"]):
         return survey
 
     def generator(self) -> protocol.Generator[Focal]:
-        from transpile.fuzz.generators.hp41 import programs
+        from transpile.fuzz.generators import hp41
 
-        return programs
+        return hp41
 
     def simulator(self) -> protocol.Simulator:
         from transpile.fuzz.simulators.hp41 import firmware

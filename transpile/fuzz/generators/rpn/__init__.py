@@ -1,0 +1,1 @@
+"""What the keystroke calculators' generators share."""
