@@ -33,6 +33,7 @@ import decimal
 import functools
 import io
 import itertools
+import json
 import math
 import os
 import re
@@ -41,7 +42,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from contextvars import ContextVar
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal, getcontext, setcontext
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol, TypeVar
 
 VARIABLES = "INIT PATH FOUND TRIES SEED LOW HIGH ROW GUESS COL DIGIT EVAL"
 
@@ -232,6 +233,123 @@ def power(base: Number, exponent: Number) -> Decimal:
     return rounded(WIDE.power(base, exponent)) if base or exponent > 0 else fail()
 
 
+STATE_FORMAT = "transpile state"
+STATE_VERSION = 1
+MOST_STATE_BYTES = 16_000_000
+Stored = TypeVar("Stored")
+
+
+class UnusableState(ValueError):
+    """A saved state that is damaged, newer, another machine's, or out of reach."""
+
+
+class ContinuousMemory(Protocol):
+    def dump_state(self) -> dict[str, Any]:
+        """All that is kept, as values that JSON can hold."""
+
+    def restore_state(self, memory: dict[str, Any]) -> None:
+        """Raises ValueError for what `dump_state` could not have given."""
+
+
+def stored_as(kind: type[Stored], value: object, what: str) -> Stored:
+    """A value from a saved state, if it has the right type. A bool is no int here."""
+    if type(value) is not kind:
+        raise ValueError(f"{what} is missing or of the wrong kind")
+    return value
+
+
+def state_text(machine: str, memory: ContinuousMemory) -> str:
+    state = {"format": STATE_FORMAT, "version": STATE_VERSION, "machine": machine}
+    whole = state | {"memory": memory.dump_state()}
+    return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
+
+
+def restore_state_text(
+    machine: str, memory: ContinuousMemory, text: str | bytes
+) -> None:
+    """Puts back what `state_text` gave, or raises UnusableState."""
+    try:
+        state = json.loads(text)
+    except (ValueError, RecursionError) as problem:
+        raise UnusableState(f"it is damaged, or no saved state: {problem}") from None
+    if not isinstance(state, dict) or state.get("format") != STATE_FORMAT:
+        raise UnusableState("it is no saved state")
+    version, owner = state.get("version"), state.get("machine")
+    if type(version) is not int or version < 1 or not isinstance(owner, str):
+        raise UnusableState("it is damaged: its version or machine is missing")
+    if version > STATE_VERSION:
+        raise UnusableState(f"a newer release wrote it, in format version {version}")
+    if owner != machine:
+        raise UnusableState(f"it is the memory of the {owner[:40]}, not the {machine}")
+    try:
+        memory.restore_state(stored_as(dict, state.get("memory"), "the memory"))
+    except ValueError as problem:
+        raise UnusableState(f"it is damaged: {problem}") from None
+
+
+@contextlib.contextmanager
+def continuous_memory(
+    path: str | None, machine: str, memory: ContinuousMemory
+) -> Iterator[Callable[[], None]]:
+    """Restores the memory from a file, if there is one, and saves it on any way out.
+
+    Gives a function that saves at once. Call it after each action, so that a closed
+    terminal loses nothing. With no path, nothing is read or written.
+    """
+    if path is None:
+        yield lambda: None
+        return
+    with naming_state_file(path), contextlib.suppress(FileNotFoundError):
+        with open(path, "rb") as file:
+            data = file.read(MOST_STATE_BYTES + 1)
+        if len(data) > MOST_STATE_BYTES:
+            raise UnusableState("it is too large for a saved state")
+        restore_state_text(machine, memory, data)
+    written = ""
+
+    def save() -> None:
+        nonlocal written
+        if (text := state_text(machine, memory)) != written:
+            with naming_state_file(path):
+                replace_file(path, text)
+            written = text
+
+    save()  # a file that cannot be written is better found before the work
+    try:
+        yield save
+    finally:
+        save()
+
+
+@contextlib.contextmanager
+def naming_state_file(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as problem:
+        raise UnusableState(f"cannot use {path}: {problem.strerror}") from None
+    except UnusableState as problem:
+        raise UnusableState(f"{path} is left as it is: {problem}") from None
+
+
+def replace_file(path: str, text: str) -> None:
+    """Writes in one step: whatever happens, the file is the old one or the new one."""
+    import shutil
+
+    path = os.path.realpath(path)
+    draft = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(draft, "x", encoding="utf-8", errors="backslashreplace") as file:
+            with contextlib.suppress(FileNotFoundError):
+                shutil.copymode(path, draft)
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(draft)
+
+
 Entry = Decimal | float | str
 
 
@@ -245,6 +363,11 @@ def entered(value: Entry) -> Decimal:
         if not exact or -499 <= exact.adjusted() <= 499:
             return saturated(exact)
     raise ValueError(f"{text[:40]} is out of range: exponents run from -499 to 499")
+
+
+def stored_number(value: object, what: str) -> Decimal:
+    """A number in a saved state is a string, as JSON's own would lose digits."""
+    return entered(stored_as(str, value, what))
 
 
 def seeded_state(seed: Entry | None) -> int:
@@ -289,6 +412,42 @@ class Variables:
 
         def __getattr__(self, name: str) -> Decimal: ...
         def __setattr__(self, name: str, value: Any) -> None: ...
+
+
+def dump_settings(v: Variables) -> dict[str, Any]:
+    return {
+        "angle": v.angle_mode,
+        "random_state": v.random_state,
+        "lists": {name: list(map(str, items)) for name, items in v.sum_lists.items()},
+        "flows": {
+            name: [list(map(str, row)) for row in rows]
+            for name, rows in v.flow_lists.items()
+        },
+    }
+
+
+def restore_settings(v: Variables, memory: dict[str, Any]) -> None:
+    def numbers(items: object, name: str) -> list[Decimal]:
+        what = f"the list {name}"
+        return [stored_number(each, what) for each in stored_as(list, items, what)]
+
+    def amount_and_times(row: object, name: str) -> tuple[Decimal, Decimal]:
+        if len(pair := numbers(row, name)) != 2:
+            raise ValueError(f"a flow of {name} is an amount and its times")
+        return pair[0], pair[1]
+
+    v.angle_mode = Variables(angle=str(memory.get("angle"))).angle_mode
+    v.random_state = stored_as(int, memory.get("random_state"), "the state of RAN#")
+    if not 0 < v.random_state < 10**15:
+        raise ValueError("the state of RAN# is out of range")
+    lists, flows = (
+        stored_as(dict, memory.get(k), f"'{k}'") for k in ("lists", "flows")
+    )
+    v.sum_lists = {name: numbers(items, name) for name, items in lists.items()}
+    v.flow_lists = {
+        name: [amount_and_times(row, name) for row in stored_as(list, rows, name)]
+        for name, rows in flows.items()
+    }
 
 
 def local_time(v: Variables) -> datetime.datetime:
@@ -676,12 +835,14 @@ def tabulate(rows: Mapping[str, str]) -> str:
 def play_session(
     arguments: Sequence[str],
     machine: str,
-    session: Callable[[Console, str | None], object],
+    session: Callable[..., object],
     console: Console | None = None,
+    remembers: bool = False,
 ) -> int:
     """Runs `session(console, seed)` to the end of input, and gives the exit status.
 
-    The session raises UnusableSeed if it cannot use the seed.
+    The session raises UnusableSeed if it cannot use the seed. One that `remembers` is
+    also given the path of its continuous memory, or None.
     """
     import argparse
 
@@ -689,9 +850,14 @@ def play_session(
         description=f"Plays a program for the {machine}. Type help once it has started."
     )
     parser.add_argument("--seed", help="where the random numbers start")
-    seed = parser.parse_args(arguments).seed
+    if remembers:
+        parser.add_argument(
+            "--state", metavar="FILE", help="keep the memory in FILE from run to run"
+        )
+    given = parser.parse_args(arguments)
+    state = [given.state] if remembers else []
     try:
-        session(console or open_console(machine), seed)
+        session(console or open_console(machine), given.seed, *state)
     except EOFError:
         pass
     except KeyboardInterrupt:
@@ -700,6 +866,8 @@ def play_session(
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except UnusableSeed as problem:
         parser.error(printable(f"--seed: {problem}"))
+    except UnusableState as problem:
+        parser.error(printable(f"--state: {problem}"))
     return 0
 
 
@@ -721,7 +889,11 @@ def open_console(machine: str) -> Console:
 Solution = Callable[[Variables], Decimal]
 
 
-class SolutionNotFound(ArithmeticError):
+class MachineError(ArithmeticError):
+    """What the machine shows in place of a result."""
+
+
+class SolutionNotFound(MachineError):
     """The solve met a math error, or the search found no root."""
 
 
@@ -738,6 +910,7 @@ class Solver:
         self.menu = menu
         self.variables = Variables(**setup)
         self._stored: str | None = None
+        self._of_other_equations: dict[str, str] = {}
         vars(self.variables).update(dict.fromkeys(self.attributes.values(), 0))
         self._convert(Saturating)
 
@@ -779,6 +952,22 @@ class Solver:
                 return full
         raise unknown_key(name, self.menu, "variable")
 
+    def dump_state(self) -> dict[str, Any]:
+        """As on the machine, all equations share their variables by name."""
+        values = self._of_other_equations | {n: str(self[n]) for n in self.attributes}
+        return {"variables": values, **dump_settings(self.variables)}
+
+    def restore_state(self, memory: dict[str, Any]) -> None:
+        restore_settings(self.variables, memory)
+        values = stored_as(dict, memory.get("variables"), "'variables'")
+        for name, text in values.items():
+            value = stored_number(text, f"the variable {name}")
+            if name.upper() in self.attributes:
+                self[name] = value
+            else:
+                self._of_other_equations[name] = text
+        self._stored = None
+
     def _run(self, solution: Solution) -> Decimal:
         """Runs fast; and after an overflow or underflow, again from the start."""
         before = dict(vars(self.variables))
@@ -795,6 +984,69 @@ class Solver:
         values = vars(self.variables)
         for attribute in self.attributes.values():
             values[attribute] = kind(values[attribute])
+
+
+LONGEST_VALUE = 200
+PLAIN_SIGNS = str.maketrans("×Xx÷−–", "***/--")
+
+
+class KeyedValue:
+    """Reckons by the rules of an equation: `-2^2` is -4, and each step is rounded."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text.strip()
+        words = re.findall(
+            r"[0-9.]+(?:[Ee][-+]?[0-9]+)?|\S", text.translate(PLAIN_SIGNS)
+        )
+        self.unread = ["", *reversed(words)]
+
+    def value(self) -> Decimal:
+        if len(self.unread) > LONGEST_VALUE:
+            raise ValueError(
+                f"a value has fewer than {LONGEST_VALUE} numbers and signs"
+            )
+        try:
+            result = self._sum()
+        except MATH_ERRORS:
+            raise ValueError(f"{self.text[:40]} has no value") from None
+        if self.unread != [""]:
+            raise self._mistyped()
+        return result
+
+    def _takes(self, *signs: str) -> str:
+        return self.unread.pop() if self.unread[-1] in signs else ""
+
+    def _sum(self) -> Decimal:
+        total = self._product()
+        while sign := self._takes("+", "-"):
+            total = total + self._product() if sign == "+" else total - self._product()
+        return total
+
+    def _product(self) -> Decimal:
+        result = self._power()
+        while sign := self._takes("*", "/"):
+            result = result * self._power() if sign == "*" else result / self._power()
+        return result
+
+    def _power(self) -> Decimal:
+        sign, base = self._takes("+", "-"), self._operand()
+        while self._takes("^"):
+            exponent = -self._operand() if self._takes("-") else self._operand()
+            base = Saturating(power(base, exponent))
+        return -base if sign == "-" else base
+
+    def _operand(self) -> Decimal:
+        if self._takes("("):
+            inner = self._sum()
+            if self._takes(")"):
+                return inner
+        elif re.match("[0-9.]", self.unread[-1]):
+            return Saturating(entered(self.unread.pop()))
+        raise self._mistyped()
+
+    def _mistyped(self) -> ValueError:
+        hint = "write them as 1234.5, -2E6 or 1/3"
+        return ValueError(f"'{self.text[:40]}' is no number; {hint}")
 
 
 Frame = dict[str, Any]
@@ -839,6 +1091,7 @@ def with_exponent(x: Decimal, places: int) -> str:
 
 KEYS = """\
 NAME=12.5      store a number; two in a row are the estimates for a search
+12.5 NAME      the same; a value may be arithmetic, like 1/3
 NAME           solve for the variable
 RCL NAME       recall it
 STO NAME       store the number last shown
@@ -847,6 +1100,7 @@ DEG, RAD, GRAD set the angle mode
 SUM OBS 3 4.5  fill the list OBS
 CFLO P -9 4x3  fill the cash-flow list P: -9, and then 4 three times
 variables      show the menu's variables"""
+STARTS_VALUE = re.compile(r"\s*[-−–+.(0-9]")
 
 
 class Keyboard:
@@ -870,8 +1124,12 @@ class Keyboard:
 
     def _act(self, line: str) -> None:
         match line.replace("=", " = ").split():
-            case [name, "=", number]:
-                self.solver[self._in_menu(name)] = number
+            case [name, "=", *value] if value:
+                self._store(name, value)
+            case [*value, "STO", name] if value and STARTS_VALUE.match(line):
+                self._store(name, value)
+            case [*value, name] if value and STARTS_VALUE.match(line):
+                self._store(name, value)
             case ["STO", name]:
                 self.solver[self._in_menu(name)] = self.number
             case ["RCL", name]:
@@ -884,6 +1142,10 @@ class Keyboard:
                 return self._set_mode(" ".join(line.split()))
         self.label, self.number = f"{name}=", self.solver[name]
         return None
+
+    def _store(self, name: str, value: list[str]) -> None:
+        name = self._in_menu(name)
+        self.solver[name] = KeyedValue(" ".join(value)).value()
 
     def _fill_list(self, kind: str, name: str, items: list[str]) -> None:
         variables = self.solver.variables
@@ -907,8 +1169,8 @@ class Keyboard:
             self.places = int(line[3:])
         elif line.startswith("FIX "):
             raise UnknownKey("FIX takes a whole number from 0 to 11")
-        elif re.match("[-+.0-9]", line):
-            raise UnknownKey("a number needs a variable to go in, as in NAME=12.5")
+        elif STARTS_VALUE.match(line):
+            raise UnknownKey("a number needs a variable to go in, as in 12.5 NAME")
         else:
             raise unknown_key(line, [*self.solver.menu, "ALL", "help"])
 
@@ -920,6 +1182,19 @@ class Keyboard:
     def menu_values(self) -> str:
         values = {n: show_number(self.solver[n], self.places) for n in self.solver.menu}
         return tabulate(values)
+
+    def dump_state(self) -> dict[str, Any]:
+        display = "ALL" if self.places is None else f"FIX {self.places}"
+        shown = {"display": display, "last_shown": str(self.number)}
+        return self.solver.dump_state() | shown
+
+    def restore_state(self, memory: dict[str, Any]) -> None:
+        display = stored_as(str, memory.get("display"), "the display mode")
+        if not display.startswith(("FIX ", "ALL")):
+            raise ValueError("the display mode is FIX or ALL")
+        self._set_mode(display)
+        self.number = stored_number(memory.get("last_shown"), "the number last shown")
+        self.solver.restore_state(memory)
 
 
 @dataclass
@@ -935,10 +1210,22 @@ class Driver:
         return list(map(Keyboard(solver).press, inputs))
 
     def play(self, arguments: Sequence[str], console: Console | None = None) -> int:
-        return play_session(arguments, "HP solver", self._session, console)
+        return play_session(
+            arguments, "HP solver", self._session, console, remembers=True
+        )
 
-    def _session(self, console: Console, seed: str | None) -> None:
+    def _session(self, console: Console, seed: str | None, state: str | None) -> None:
         keyboard = Keyboard(self._seeded(seed))
+        variables = keyboard.solver.variables
+        seeded = variables.random_state
+        with continuous_memory(state, "hp17b", keyboard) as save:
+            if seed:
+                variables.random_state = seeded
+            self._converse(keyboard, console, save)
+
+    def _converse(
+        self, keyboard: Keyboard, console: Console, save: Callable[[], None]
+    ) -> None:
         keys = f"The menu: {' '.join(self.menu)}\n\n{KEYS}"
         reports = {
             "help": lambda: help_text(keys, self.notes),
@@ -954,6 +1241,7 @@ class Driver:
                 console.tell(str(mistake))
             except KeyboardInterrupt:
                 console.show("INTERRUPTED")
+            save()
 
     def _seeded(self, seed: str | None) -> Solver:
         """A seed is a number for RAN#, or a time at which the clock stands still.

@@ -187,6 +187,10 @@ class PositionTable:
         return self.positions[row] if row >= 0 else None
 
 
+class UnusableState(ValueError):
+    """A saved state that is damaged, newer, another machine's, or out of reach."""
+
+
 def printable(text: str) -> str:
     """The text on one line, with control characters spelled out as escapes."""
     return "".join(
@@ -297,12 +301,14 @@ def tabulate(rows: Mapping[str, str]) -> str:
 def play_session(
     arguments: Sequence[str],
     machine: str,
-    session: Callable[[Console, str | None], object],
+    session: Callable[..., object],
     console: Console | None = None,
+    remembers: bool = False,
 ) -> int:
     """Runs `session(console, seed)` to the end of input, and gives the exit status.
 
-    The session raises UnusableSeed if it cannot use the seed.
+    The session raises UnusableSeed if it cannot use the seed. One that `remembers` is
+    also given the path of its continuous memory, or None.
     """
     import argparse
 
@@ -310,9 +316,14 @@ def play_session(
         description=f"Plays a program for the {machine}. Type help once it has started."
     )
     parser.add_argument("--seed", help="where the random numbers start")
-    seed = parser.parse_args(arguments).seed
+    if remembers:
+        parser.add_argument(
+            "--state", metavar="FILE", help="keep the memory in FILE from run to run"
+        )
+    given = parser.parse_args(arguments)
+    state = [given.state] if remembers else []
     try:
-        session(console or open_console(machine), seed)
+        session(console or open_console(machine), given.seed, *state)
     except EOFError:
         pass
     except KeyboardInterrupt:
@@ -321,6 +332,8 @@ def play_session(
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except UnusableSeed as problem:
         parser.error(printable(f"--seed: {problem}"))
+    except UnusableState as problem:
+        parser.error(printable(f"--state: {problem}"))
     return 0
 
 

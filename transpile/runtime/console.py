@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 
+from transpile.runtime.state import UnusableState
 from transpile.runtime.text import printable
 
 Reports = Mapping[str, Callable[[], str]]
@@ -113,12 +114,14 @@ def tabulate(rows: Mapping[str, str]) -> str:
 def play_session(
     arguments: Sequence[str],
     machine: str,
-    session: Callable[[Console, str | None], object],
+    session: Callable[..., object],
     console: Console | None = None,
+    remembers: bool = False,
 ) -> int:
     """Runs `session(console, seed)` to the end of input, and gives the exit status.
 
-    The session raises UnusableSeed if it cannot use the seed.
+    The session raises UnusableSeed if it cannot use the seed. One that `remembers` is
+    also given the path of its continuous memory, or None.
     """
     import argparse
 
@@ -126,9 +129,14 @@ def play_session(
         description=f"Plays a program for the {machine}. Type help once it has started."
     )
     parser.add_argument("--seed", help="where the random numbers start")
-    seed = parser.parse_args(arguments).seed
+    if remembers:
+        parser.add_argument(
+            "--state", metavar="FILE", help="keep the memory in FILE from run to run"
+        )
+    given = parser.parse_args(arguments)
+    state = [given.state] if remembers else []
     try:
-        session(console or open_console(machine), seed)
+        session(console or open_console(machine), given.seed, *state)
     except EOFError:
         pass
     except KeyboardInterrupt:
@@ -137,6 +145,8 @@ def play_session(
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except UnusableSeed as problem:
         parser.error(printable(f"--seed: {problem}"))
+    except UnusableState as problem:
+        parser.error(printable(f"--state: {problem}"))
     return 0
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -20,11 +20,14 @@ from transpile.runtime.console import (
 )
 from transpile.runtime.frames import Frame, canonical
 from transpile.runtime.solver.display import show_number
-from transpile.runtime.solver.memory import entered, sizec, sizes
+from transpile.runtime.solver.entry import KeyedValue
+from transpile.runtime.solver.memory import entered, sizec, sizes, stored_number
 from transpile.runtime.solver.solver import Solution, SolutionNotFound, Solver
+from transpile.runtime.state import continuous_memory, stored_as
 
 KEYS = """\
 NAME=12.5      store a number; two in a row are the estimates for a search
+12.5 NAME      the same; a value may be arithmetic, like 1/3
 NAME           solve for the variable
 RCL NAME       recall it
 STO NAME       store the number last shown
@@ -33,6 +36,7 @@ DEG, RAD, GRAD set the angle mode
 SUM OBS 3 4.5  fill the list OBS
 CFLO P -9 4x3  fill the cash-flow list P: -9, and then 4 three times
 variables      show the menu's variables"""
+STARTS_VALUE = re.compile(r"\s*[-−–+.(0-9]")
 
 
 class Keyboard:
@@ -56,8 +60,12 @@ class Keyboard:
 
     def _act(self, line: str) -> None:
         match line.replace("=", " = ").split():
-            case [name, "=", number]:
-                self.solver[self._in_menu(name)] = number
+            case [name, "=", *value] if value:
+                self._store(name, value)
+            case [*value, "STO", name] if value and STARTS_VALUE.match(line):
+                self._store(name, value)
+            case [*value, name] if value and STARTS_VALUE.match(line):
+                self._store(name, value)
             case ["STO", name]:
                 self.solver[self._in_menu(name)] = self.number
             case ["RCL", name]:
@@ -70,6 +78,10 @@ class Keyboard:
                 return self._set_mode(" ".join(line.split()))
         self.label, self.number = f"{name}=", self.solver[name]
         return None
+
+    def _store(self, name: str, value: list[str]) -> None:
+        name = self._in_menu(name)
+        self.solver[name] = KeyedValue(" ".join(value)).value()
 
     def _fill_list(self, kind: str, name: str, items: list[str]) -> None:
         variables = self.solver.variables
@@ -93,8 +105,8 @@ class Keyboard:
             self.places = int(line[3:])
         elif line.startswith("FIX "):
             raise UnknownKey("FIX takes a whole number from 0 to 11")
-        elif re.match("[-+.0-9]", line):
-            raise UnknownKey("a number needs a variable to go in, as in NAME=12.5")
+        elif STARTS_VALUE.match(line):
+            raise UnknownKey("a number needs a variable to go in, as in 12.5 NAME")
         else:
             raise unknown_key(line, [*self.solver.menu, "ALL", "help"])
 
@@ -106,6 +118,19 @@ class Keyboard:
     def menu_values(self) -> str:
         values = {n: show_number(self.solver[n], self.places) for n in self.solver.menu}
         return tabulate(values)
+
+    def dump_state(self) -> dict[str, Any]:
+        display = "ALL" if self.places is None else f"FIX {self.places}"
+        shown = {"display": display, "last_shown": str(self.number)}
+        return self.solver.dump_state() | shown
+
+    def restore_state(self, memory: dict[str, Any]) -> None:
+        display = stored_as(str, memory.get("display"), "the display mode")
+        if not display.startswith(("FIX ", "ALL")):
+            raise ValueError("the display mode is FIX or ALL")
+        self._set_mode(display)
+        self.number = stored_number(memory.get("last_shown"), "the number last shown")
+        self.solver.restore_state(memory)
 
 
 @dataclass
@@ -121,10 +146,22 @@ class Driver:
         return list(map(Keyboard(solver).press, inputs))
 
     def play(self, arguments: Sequence[str], console: Console | None = None) -> int:
-        return play_session(arguments, "HP solver", self._session, console)
+        return play_session(
+            arguments, "HP solver", self._session, console, remembers=True
+        )
 
-    def _session(self, console: Console, seed: str | None) -> None:
+    def _session(self, console: Console, seed: str | None, state: str | None) -> None:
         keyboard = Keyboard(self._seeded(seed))
+        variables = keyboard.solver.variables
+        seeded = variables.random_state
+        with continuous_memory(state, "hp17b", keyboard) as save:
+            if seed:
+                variables.random_state = seeded
+            self._converse(keyboard, console, save)
+
+    def _converse(
+        self, keyboard: Keyboard, console: Console, save: Callable[[], None]
+    ) -> None:
         keys = f"The menu: {' '.join(self.menu)}\n\n{KEYS}"
         reports = {
             "help": lambda: help_text(keys, self.notes),
@@ -140,6 +177,7 @@ class Driver:
                 console.tell(str(mistake))
             except KeyboardInterrupt:
                 console.show("INTERRUPTED")
+            save()
 
     def _seeded(self, seed: str | None) -> Solver:
         """A seed is a number for RAN#, or a time at which the clock stands still.

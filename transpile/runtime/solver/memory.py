@@ -18,6 +18,7 @@ from transpile.runtime.solver.arithmetic import (
     whole_number,
 )
 from transpile.runtime.solver.dates import written_date
+from transpile.runtime.state import stored_as
 
 Entry = Decimal | float | str
 
@@ -32,6 +33,11 @@ def entered(value: Entry) -> Decimal:
         if not exact or -499 <= exact.adjusted() <= 499:
             return saturated(exact)
     raise ValueError(f"{text[:40]} is out of range: exponents run from -499 to 499")
+
+
+def stored_number(value: object, what: str) -> Decimal:
+    """A number in a saved state is a string, as JSON's own would lose digits."""
+    return entered(stored_as(str, value, what))
 
 
 def seeded_state(seed: Entry | None) -> int:
@@ -76,6 +82,42 @@ class Variables:
 
         def __getattr__(self, name: str) -> Decimal: ...
         def __setattr__(self, name: str, value: Any) -> None: ...
+
+
+def dump_settings(v: Variables) -> dict[str, Any]:
+    return {
+        "angle": v.angle_mode,
+        "random_state": v.random_state,
+        "lists": {name: list(map(str, items)) for name, items in v.sum_lists.items()},
+        "flows": {
+            name: [list(map(str, row)) for row in rows]
+            for name, rows in v.flow_lists.items()
+        },
+    }
+
+
+def restore_settings(v: Variables, memory: dict[str, Any]) -> None:
+    def numbers(items: object, name: str) -> list[Decimal]:
+        what = f"the list {name}"
+        return [stored_number(each, what) for each in stored_as(list, items, what)]
+
+    def amount_and_times(row: object, name: str) -> tuple[Decimal, Decimal]:
+        if len(pair := numbers(row, name)) != 2:
+            raise ValueError(f"a flow of {name} is an amount and its times")
+        return pair[0], pair[1]
+
+    v.angle_mode = Variables(angle=str(memory.get("angle"))).angle_mode
+    v.random_state = stored_as(int, memory.get("random_state"), "the state of RAN#")
+    if not 0 < v.random_state < 10**15:
+        raise ValueError("the state of RAN# is out of range")
+    lists, flows = (
+        stored_as(dict, memory.get(k), f"'{k}'") for k in ("lists", "flows")
+    )
+    v.sum_lists = {name: numbers(items, name) for name, items in lists.items()}
+    v.flow_lists = {
+        name: [amount_and_times(row, name) for row in stored_as(list, rows, name)]
+        for name, rows in flows.items()
+    }
 
 
 def ran(v: Variables) -> Decimal:

@@ -15,12 +15,24 @@ from transpile.runtime.solver.arithmetic import (
     TWELVE,
     Saturating,
 )
-from transpile.runtime.solver.memory import Entry, Variables, entered
+from transpile.runtime.solver.memory import (
+    Entry,
+    Variables,
+    dump_settings,
+    entered,
+    restore_settings,
+    stored_number,
+)
+from transpile.runtime.state import stored_as
 
 Solution = Callable[[Variables], Decimal]
 
 
-class SolutionNotFound(ArithmeticError):
+class MachineError(ArithmeticError):
+    """What the machine shows in place of a result."""
+
+
+class SolutionNotFound(MachineError):
     """The solve met a math error, or the search found no root."""
 
 
@@ -37,6 +49,7 @@ class Solver:
         self.menu = menu
         self.variables = Variables(**setup)
         self._stored: str | None = None
+        self._of_other_equations: dict[str, str] = {}
         vars(self.variables).update(dict.fromkeys(self.attributes.values(), 0))
         self._convert(Saturating)
 
@@ -77,6 +90,22 @@ class Solver:
             if attribute == name.lower():
                 return full
         raise unknown_key(name, self.menu, "variable")
+
+    def dump_state(self) -> dict[str, Any]:
+        """As on the machine, all equations share their variables by name."""
+        values = self._of_other_equations | {n: str(self[n]) for n in self.attributes}
+        return {"variables": values, **dump_settings(self.variables)}
+
+    def restore_state(self, memory: dict[str, Any]) -> None:
+        restore_settings(self.variables, memory)
+        values = stored_as(dict, memory.get("variables"), "'variables'")
+        for name, text in values.items():
+            value = stored_number(text, f"the variable {name}")
+            if name.upper() in self.attributes:
+                self[name] = value
+            else:
+                self._of_other_equations[name] = text
+        self._stored = None
 
     def _run(self, solution: Solution) -> Decimal:
         """Runs fast; and after an overflow or underflow, again from the start."""

@@ -20,7 +20,7 @@ from transpile.runtime.solver.memory import Variables
 
 MODULES = (
     *("arithmetic", "functions", "exponentials", "trigonometry", "finance"),
-    *("dates", "summation", "memory", "search", "solver", "keyboard"),
+    *("dates", "summation", "memory", "search", "solver", "entry", "keyboard"),
 )
 RUNTIME = (
     *(f"transpile.runtime.solver.{module}" for module in MODULES),
