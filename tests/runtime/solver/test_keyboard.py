@@ -34,7 +34,7 @@ def play(request, tmp_path):
         listing, console = transpile.parse(text, "hp17b"), Script(*lines)
         arguments = ["--state", str(tmp_path / "state.json"), *options]
         if request.param == "module":
-            compiler.load(listing, Options()).play(arguments, console)
+            compiler.load(listing, Options()).driver().play(arguments, console)
         else:
             interpreter.play(listing, arguments, console)
         return console.shown
