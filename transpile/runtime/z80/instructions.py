@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from transpile.runtime.z80.alu import ON_ACCUMULATOR, cp_a, flag_bit, shifted
-from transpile.runtime.z80.board import Board
+from transpile.runtime.z80.bus import Bus
 from transpile.runtime.z80.registers import (
     BC,
     CARRY,
@@ -35,7 +35,7 @@ UNTESTED = 0, 0
 SIGNED_BYTES: list[int] = [*range(128), *range(-128, 0)]
 
 
-class Instructions(Board):
+class Instructions(Bus):
     def _act(self, action: Callable[..., object], *operands: object) -> Opcode:
         """An instruction with no bytes after its opcode."""
 

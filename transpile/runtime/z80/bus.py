@@ -5,7 +5,7 @@ from __future__ import annotations
 from transpile.runtime.z80.registers import CLOCK, SP
 
 
-class Board:
+class Bus:
     """A machine overrides the hooks that it needs. Any of them may raise."""
 
     def __init__(self, memory: bytearray) -> None:
