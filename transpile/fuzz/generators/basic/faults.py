@@ -6,9 +6,9 @@ from transpile.fuzz.plants import Plants
 
 PLANTS: Plants = {
     "machines.basic.analysis.loops": [
-        ("NEXT misses a changed counter", "ASSIGNED.get(name, 0)", "0"),
+        ("NEXT misses a changed counter", "if assigned else UN", "if False else UN"),
     ],
     "machines.basic.analysis.ranges": [
-        ("a quotient counts as whole", "right[:2]], False)", "right[:2]], whole)"),
+        ("a quotient counts as whole", "right.ends], False)", "right.ends], whole)"),
     ],
 }

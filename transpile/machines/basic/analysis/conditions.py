@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from transpile.machines.basic.analysis.ranges import Range
+from transpile.analysis.intervals import Interval
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import (
     is_whole_variable,
@@ -37,11 +37,11 @@ def tested_by(condition: s.Expression, holds: bool) -> set[str]:
 
 
 def passing(
-    known: set[Range],
+    known: set[Interval],
     condition: s.Expression,
     holds: bool,
-    narrow: Callable[[set[Range], Bound], set[Range]],
-) -> set[Range]:
+    narrow: Callable[[set[Interval], Bound], set[Interval]],
+) -> set[Interval]:
     """What is left of a variable's ranges, given what each bound leaves of them."""
     match condition:
         case s.Function("NOT", (inner,)):

@@ -9,16 +9,25 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
+from transpile.analysis.reaching import (
+    ALL_FACTS,
+    NO_FACTS,
+    Change,
+    FactSet,
+    Reaching,
+    Universe,
+)
+from transpile.analysis.steps import Edge, EdgeKind
 from transpile.machines.basic.analysis.conditions import tested_by
-from transpile.machines.basic.analysis.flow import Edge, Way
+from transpile.machines.basic.analysis.flow import erases_variables
 from transpile.machines.basic.analysis.loops import Loops, name_of
-from transpile.machines.basic.analysis.reaching import Change, Reaching, bits
 from transpile.machines.basic.analysis.steps import Step
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import is_whole_variable, variable_of, walk
 
-ANYWHERE = -1
+ANYWHERE = ALL_FACTS
 """The facts for the body of an FN or a DATA item, which any statement may evaluate."""
 
 
@@ -28,10 +37,19 @@ class Definition:
 
     name: str
     """That of a scalar or string, or with "()" after it for what DIM makes."""
-    edge: Edge
+    edge: Edge[Step]
+
+
+@dataclass(frozen=True)
+class Missing:
+    """The variable may not exist."""
+
+    name: str
 
 
 class Definitions:
+    """Reaching definitions. The facts at a step are `Definition`s and `Missing`s."""
+
     def __init__(self, loops: Loops) -> None:
         self.loops = loops
         self.flow = flow = loops.flow
@@ -41,92 +59,106 @@ class Definitions:
             for edge in flow.out[step]
             for definition in _definitions(edge)
         ]
-        self._of_name: dict[str, int] = defaultdict(int)
-        self._made: dict[Step, dict[str, int]] = defaultdict(dict)
-        on_edge: dict[Edge, list[int]] = defaultdict(list)
-        for index, definition in enumerate(self.all):
-            self._of_name[definition.name] |= 1 << index
-            self._made[definition.edge.source].setdefault(definition.name, index)
-            on_edge[definition.edge].append(index)
-        self._missing = {
-            name: 1 << index for index, name in enumerate(self._of_name, len(self.all))
-        }
-        self._at = Reaching(
-            flow,
-            lambda edge: self._change(edge.source, on_edge.get(edge, [])),
-            sum(self._missing.values()),
-        ).at
+        names = dict.fromkeys(definition.name for definition in self.all)
+        self._facts = Universe[Definition | Missing]([*self.all, *map(Missing, names)])
+        self._missing = {name: self._facts.set_of([Missing(name)]) for name in names}
+        self._initial = self._facts.set_of(map(Missing, names))
+        self._of_name: dict[str, FactSet] = defaultdict(FactSet)
+        self._made: dict[Step, dict[str, Definition]] = defaultdict(dict)
+        self._on_edge: dict[Edge[Step], list[Definition]] = defaultdict(list)
+        for definition in self.all:
+            self._of_name[definition.name] |= self._facts.set_of([definition])
+            self._made[definition.edge.source].setdefault(definition.name, definition)
+            self._on_edge[definition.edge].append(definition)
+        self._before = Reaching(flow, self._change, self._initial).before
 
-    def facts_at(self, step: Step) -> int:
+    def facts_at(self, step: Step) -> FactSet:
         """READ and INPUT may use what they have just assigned."""
         if not isinstance(step.action, s.Read | s.Input):
-            return self._at[step]
-        return self._at[step] | sum(1 << index for index in self._made[step].values())
+            return self._before[step]
+        return self._before[step] | self._made_at(step)
 
     def made_by(self, step: Step, name: str) -> Definition | None:
-        index = self._made[step].get(name)
-        return None if index is None else self.all[index]
+        return self._made[step].get(name)
 
     def is_defined(self, name: str) -> bool:
         """Anywhere at all."""
         return name in self._missing
 
-    def exists(self, name: str, facts: int) -> bool:
+    def exists(self, name: str, facts: FactSet) -> bool:
         return self.is_defined(name) and not facts & self._missing[name]
 
-    def count(self, name: str, facts: int) -> int:
-        return (facts & self._of_name.get(name, 0)).bit_count()
+    def count(self, name: str, facts: FactSet) -> int:
+        return self._facts.size(facts & self._of_name[name])
 
-    def seen(self, name: str, facts: int) -> Iterator[Definition]:
-        return (self.all[index] for index in bits(facts & self._of_name.get(name, 0)))
+    def seen(self, name: str, facts: FactSet) -> list[Definition]:
+        """The definitions of the variable among the facts."""
+        members = self._facts.members(facts & self._of_name[name])
+        return cast(list[Definition], members)
+
+    def any_seen(self, name: str, facts: FactSet) -> Definition | None:
+        found = facts & self._of_name[name]
+        return cast(Definition, self._facts.last(found)) if found else None
 
     def webs(self) -> list[list[Definition]]:
-        web_of = list(range(len(self.all)))
-        members = {index: 1 << index for index in web_of}
+        """By union-find, with each web's members kept at its root."""
+        parent = {definition: definition for definition in self.all}
+        members = {each: self._facts.set_of([each]) for each in self.all}
 
-        def root(index: int) -> int:
-            while web_of[index] != index:
-                web_of[index] = web_of[web_of[index]]
-                index = web_of[index]
-            return index
+        def root(facts: FactSet) -> Definition:
+            found = cast(Definition, self._facts.last(facts))
+            while parent[found] is not found:
+                parent[found] = parent[parent[found]]
+                found = parent[found]
+            return found
 
         for shared in filter(None, self._shared()):
-            first = root(shared.bit_length() - 1)
+            first = root(shared)
             while shared := shared & ~members[first]:
-                other = root(shared.bit_length() - 1)
-                web_of[other] = first
+                other = root(shared)
+                parent[other] = first
                 members[first] |= members.pop(other)
-        return [[self.all[index] for index in bits(web)] for web in members.values()]
+        return [self.seen(first.name, web) for first, web in members.items()]
 
-    def _shared(self) -> Iterator[int]:
+    def _made_at(self, step: Step) -> FactSet:
+        return self._facts.set_of(self._made[step].values())
+
+    def _shared(self) -> Iterator[FactSet]:
         """Sets of definitions that must be in one web."""
         for step in self.flow.steps:
             for name in _read_by(step):
-                yield self.facts_at(step) & self._of_name.get(name, 0)
-        for index, definition in enumerate(self.all):
+                yield self.facts_at(step) & self._of_name[name]
+        for definition in self.all:
             step, name = definition.edge.source, definition.name
-            goes_on = isinstance(step.action, s.If | s.Next)
-            earlier = self._at[step] & self._of_name[name] if goes_on else 0
-            yield 1 << index | 1 << self._made[step][name] | earlier
-        for closing, meeting in self.loops.meetings.items():
-            steps = (closing, *meeting.loops)
-            yield sum(1 << index for at in steps for index in self._made[at].values())
+            together = self._facts.set_of([definition, self._made[step][name]])
+            if isinstance(step.action, s.If | s.Next):
+                together |= self._before[step] & self._of_name[name]
+            yield together
+        for closing, state in self.loops.states.items():
+            steps, name = (closing, *state.loops), name_of(closing)
+            yield self._facts.set_of(
+                self._made[at][name] for at in steps if self._made[at]
+            )
         for unit in self.flow.units:
             for name in _read_from_anywhere(unit.steps):
-                yield self._of_name.get(name, 0)
+                yield self._of_name[name]
 
-    def _change(self, step: Step, indices: list[int]) -> Change:
+    def _change(self, edge: Edge[Step]) -> Change:
+        if erases_variables(edge):
+            return Change(ALL_FACTS, self._initial)
+        made, killed = self._on_edge.get(edge, []), NO_FACTS
         # A statement that has used a variable without report 2 shows that it exists.
-        cleared = sum(self._missing.get(name, 0) for name in _used_by(step))
-        for name in {self.all[index].name for index in indices}:
-            cleared |= self._of_name[name] | self._missing[name]
-        return Change(cleared, sum(1 << n for n in indices))
+        for name in _used_by(edge.source):
+            killed |= self._missing.get(name, NO_FACTS)
+        for definition in made:
+            killed |= self._of_name[definition.name] | self._missing[definition.name]
+        return Change(killed, self._facts.set_of(made))
 
 
-def _definitions(edge: Edge) -> Iterator[Definition]:
+def _definitions(edge: Edge[Step]) -> Iterator[Definition]:
     match edge.source.action:
         case s.If(condition):
-            tested = tested_by(condition, edge.way is not Way.FALSE)
+            tested = tested_by(condition, edge.kind is not EdgeKind.FALSE)
             yield from (Definition(name, edge) for name in sorted(tested))
         case s.For() | s.Next() | s.SavedLoop():
             yield Definition(name_of(edge.source), edge)

@@ -23,8 +23,9 @@ from transpile.machines.basic.analysis.values import Values
 GROWING_ROUNDS = 5
 SHRINKING_ROUNDS = 2
 
-Targets = dict[Step, int]
-"""For each computed jump, a bit for each line, and one above them for the end."""
+Targets = dict[Step, frozenset[int]]
+"""For each computed jump, the indices of lines. One past the last is the end."""
+NOWHERE: frozenset[int] = frozenset()
 
 
 def settle_jumps(units: Sequence[Unit]) -> Values:
@@ -37,9 +38,11 @@ def settle_jumps(units: Sequence[Unit]) -> Values:
     for _ in range(GROWING_ROUNDS):
         values = _analyse(units, known)
         found = _targets(values)
-        if not any(lines & ~known.get(jump, 0) for jump, lines in found.items()):
+        if not any(lines - known.get(jump, NOWHERE) for jump, lines in found.items()):
             return values
-        known |= {jump: lines | known.get(jump, 0) for jump, lines in found.items()}
+        known |= {
+            jump: lines | known.get(jump, NOWHERE) for jump, lines in found.items()
+        }
     everywhere = {
         step: _from_to(0, len(unit.line_starts))
         for unit in units
@@ -53,12 +56,12 @@ def settle_jumps(units: Sequence[Unit]) -> Values:
 
 def _analyse(units: Sequence[Unit], targets: Targets) -> Values:
     @functools.cache
-    def starts(unit: Unit, lines: int) -> list[Step]:
-        return [start for n, start in enumerate(unit.line_starts) if lines >> n & 1]
+    def starts(unit: Unit, lines: frozenset[int]) -> list[Step]:
+        return [start for n, start in enumerate(unit.line_starts) if n in lines]
 
     choices = {
         jump: starts(jump.unit, lines)
-        + [jump.ending] * (lines >> len(jump.unit.line_starts))
+        + [jump.ending] * (len(jump.unit.line_starts) in lines)
         for jump, lines in targets.items()
     }
     return Values(settle_loops(units, choices))
@@ -76,18 +79,20 @@ def _targets(values: Values) -> Targets:
     }
 
 
-def _targets_of(jump: Step, outcomes: Outcomes) -> int:
-    lines, numbers = 0, jump.unit.line_numbers
+def _targets_of(jump: Step, outcomes: Outcomes) -> frozenset[int]:
+    spans, numbers = set(), jump.unit.line_numbers
     for piece in outcomes.of(line_expression(jump), jump):
         margin = 0 if piece.whole else 0.501
         low, high = math.ceil(piece.low - margin), math.floor(piece.high + margin)
         if high >= 0 and low < LOST_LINE:
-            lines |= _from_to(bisect_left(numbers, low), bisect_left(numbers, high))
-    return lines
+            spans.add(_from_to(bisect_left(numbers, low), bisect_left(numbers, high)))
+    return spans.pop() if len(spans) == 1 else NOWHERE.union(*spans)
 
 
-def _from_to(first: int, last: int) -> int:
-    return (2 << last) - (1 << first)
+@functools.lru_cache(maxsize=64)
+def _from_to(first: int, last: int) -> frozenset[int]:
+    """Cached, since many unbounded jumps have all lines as their targets."""
+    return frozenset(range(first, last + 1))
 
 
 def unbounded_jumps(flow: Flow) -> list[Step]:

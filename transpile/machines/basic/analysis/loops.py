@@ -9,41 +9,59 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from enum import Enum, auto
+from functools import cache, cached_property
+from typing import NamedTuple
 
+from transpile.analysis.graphs import reachable
+from transpile.analysis.reaching import (
+    ALL_FACTS,
+    NO_FACTS,
+    UNCHANGED,
+    Change,
+    FactSet,
+    Reaching,
+    Universe,
+)
+from transpile.analysis.steps import Edge, EdgeKind
 from transpile.machines.basic.analysis.flow import (
     Choices,
-    Edge,
     Flow,
-    Way,
     always_enters,
+    erases_variables,
     fixed_target,
-    flood,
+    loop_junction,
     step_of,
 )
-from transpile.machines.basic.analysis.reaching import UNCHANGED, Change, Reaching, bits
 from transpile.machines.basic.analysis.steps import Step, Unit
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.constants import constant
 
-LETTERS = "abcdefghijklmnopqrstuvwxyz"
-# Three facts for each letter: it is no FOR variable; its loop has ended; the program
-# has assigned to it. Then two for each FOR: the variable holds it; it has not ended.
-UNARMED, ENDED, ASSIGNED = (
-    {letter: 1 << 26 * kind + n for n, letter in enumerate(LETTERS)}
-    for kind in range(3)
-)
-FIRST_FOR = 3 * 26
+
+class Status(Enum):
+    """What may be true of a control variable."""
+
+    NO_LOOP = auto()  # No FOR has set it up.
+    ENDED = auto()  # Its loop has ended, or was skipped.
+    ASSIGNED = auto()  # The program has assigned to it since the last FOR or NEXT.
+    HOLDS = auto()  # It holds the limit, step and position of the FOR `start`.
+    RUNNING = auto()  # And that loop has not ended.
+
+
+class Fact(NamedTuple):
+    name: str
+    status: Status
+    start: Step | None = None
 
 
 @dataclass(frozen=True)
-class Meeting:
+class LoopState:
     """What a NEXT may find in its variable."""
 
     loops: tuple[Step, ...]
     resumable: tuple[Step, ...]
     """Those of the loops that it may send round again."""
-    unarmed: bool
+    no_loop: bool
     ended: bool
     assigned: bool
 
@@ -64,19 +82,23 @@ class Loops:
         self._starts = [
             step for step in flow.steps if isinstance(step.action, s.For | s.SavedLoop)
         ]
-        self._held = {at: 1 << FIRST_FOR + 2 * n for n, at in enumerate(self._starts)}
-        self._all_held: dict[str, int] = defaultdict(int)
-        for start, held in self._held.items():
-            self._all_held[name_of(start)] |= held
-        self._reaching = Reaching(flow, self._change, sum(UNARMED.values()))
-        self.meetings = {
-            step: self._meeting(step)
-            for step in flow.steps
-            if isinstance(step.action, s.Next)
-        }
+        closings = [step for step in flow.steps if isinstance(step.action, s.Next)]
+        names = dict.fromkeys(map(name_of, self._starts + closings))
+        flags = Status.NO_LOOP, Status.ENDED, Status.ASSIGNED
+        facts = [Fact(name, status) for name in names for status in flags]
+        for status in Status.HOLDS, Status.RUNNING:
+            facts += [Fact(name_of(start), status, start) for start in self._starts]
+        self._facts = Universe(facts)
+        self._groups: dict[tuple[str, Status], FactSet] = defaultdict(FactSet)
+        for fact in facts:
+            self._groups[fact.name, fact.status] |= self._facts.set_of([fact])
+        self._initial = self._facts.set_of(Fact(name, Status.NO_LOOP) for name in names)
+        self._reaching = Reaching(flow, self._change, self._initial)
+        self._starts_in = cache(self._list_starts)
+        self.states = {closing: self._state(closing) for closing in closings}
         self.nexts: dict[Step, list[Step]] = {start: [] for start in self._starts}
-        for step, meeting in self.meetings.items():
-            for start in meeting.loops:
+        for step, state in self.states.items():
+            for start in state.loops:
                 self.nexts[start].append(step)
 
     @cached_property
@@ -85,99 +107,125 @@ class Loops:
 
     def is_plain_test(self, closing: Step) -> bool:
         """Whether this NEXT's limit, step and position are known at compile time."""
-        meeting = self.meetings[closing]
-        bounds = {constant_bounds(start) for start in meeting.loops}
-        known = len(bounds) == 1 and None not in bounds
-        return known and not meeting.unarmed and len(meeting.resumable) <= 1
+        state = self.states[closing]
+        if state.no_loop or len(state.resumable) > 1:
+            return False
+        bounds = {constant_bounds(start) for start in state.loops}
+        return len(bounds) == 1 and None not in bounds
 
     def needs_record(self, start: Step) -> bool:
         """Whether some NEXT must find this loop in its variable at run time."""
         return not all(map(self.is_plain_test, self.nexts[start]))
 
-    def _change(self, edge: Edge) -> Change:
+    def _all(self, name: str, *statuses: Status) -> FactSet:
+        """The facts of these kinds about the variable."""
+        facts = NO_FACTS
+        for status in statuses:
+            facts |= self._groups[name, status]
+        return facts
+
+    def _change(self, edge: Edge[Step]) -> Change:
         step = edge.source
-        start = step if isinstance(step.action, s.SavedLoop) else edge.via
-        if edge.way is Way.DONE:
+        if erases_variables(edge):
+            return Change(ALL_FACTS, self._initial)
+        if edge.kind is EdgeKind.LOOP_EXIT:
             name = name_of(step)
-            running = self._all_held[name] << 1
-            return Change(running | UNARMED[name] | ASSIGNED[name], ENDED[name])
-        if start and edge.way is not Way.BACK:
-            name, held = name_of(start), self._held.get(start, 0)
-            state = ENDED[name] if edge.way is Way.SKIP else held << 1
-            flags = UNARMED[name] | ENDED[name] | ASSIGNED[name]
-            return Change(3 * self._all_held[name] | flags, held | state)
-        names = {each.name for each in step.targets if isinstance(each, s.Variable)}
-        assigned = sum(ASSIGNED.get(name, 0) for name in names)
-        return Change(0, assigned) if assigned else UNCHANGED
+            over = self._all(name, Status.RUNNING, Status.NO_LOOP, Status.ASSIGNED)
+            return Change(over, self._all(name, Status.ENDED))
+        if start := step if isinstance(step.action, s.SavedLoop) else edge.via:
+            name = name_of(start)
+            if edge.kind is EdgeKind.LOOP_SKIP:
+                progress = Fact(name, Status.ENDED)
+            else:
+                progress = Fact(name, Status.RUNNING, start)
+            now = self._facts.set_of([Fact(name, Status.HOLDS, start), progress])
+            return Change(self._all(name, *Status), now)
+        assigned = NO_FACTS
+        for target in step.targets:
+            if isinstance(target, s.Variable):
+                assigned |= self._all(target.name, Status.ASSIGNED)
+        return Change(NO_FACTS, assigned) if assigned else UNCHANGED
 
-    def _meeting(self, closing: Step) -> Meeting:
-        name, facts = name_of(closing), self._reaching.at[closing]
-        loops = self._loops_in(facts & self._all_held[name])
-        running = self._loops_in(facts >> 1 & self._all_held[name])
-        unarmed, ended, assigned = (
-            bool(facts & flag[name]) for flag in (UNARMED, ENDED, ASSIGNED)
+    def _state(self, closing: Step) -> LoopState:
+        name, facts = name_of(closing), self._reaching.before[closing]
+        found = {status: facts & self._all(name, status) for status in Status}
+        # An assignment can bring a loop that has ended back within its limit.
+        resumable = Status.HOLDS if found[Status.ASSIGNED] else Status.RUNNING
+        return LoopState(
+            loops=self._starts_in(found[Status.HOLDS]),
+            resumable=self._starts_in(found[resumable]),
+            no_loop=bool(found[Status.NO_LOOP]),
+            ended=bool(found[Status.ENDED]),
+            assigned=bool(found[Status.ASSIGNED]),
         )
-        return Meeting(loops, loops if assigned else running, unarmed, ended, assigned)
 
-    def _loops_in(self, held: int) -> tuple[Step, ...]:
-        return tuple(self._starts[n // 2] for n in sorted(bits(held >> FIRST_FOR)))
+    def _list_starts(self, facts: FactSet) -> tuple[Step, ...]:
+        return tuple(fact.start for fact in self._facts.members(facts) if fact.start)
 
     def _as_block(self, start: Step) -> BlockLoop | None:
         nexts = self.nexts[start]
-        meetings = [self.meetings[closing] for closing in nexts]
-        if not nexts or not self.flow.edge(start, Way.ENTER):
+        if not nexts or not self.flow.edge(start, EdgeKind.LOOP_ENTER):
             return None
-        if any(m.loops != (start,) or m.unarmed or m.ended for m in meetings):
+        states = (self.states[closing] for closing in nexts)
+        if any(at.loops != (start,) or at.no_loop or at.ended for at in states):
             return None
         ends = [closing.following for closing in nexts]
-        if skip := self.flow.edge(start, Way.SKIP):
+        if skip := self.flow.edge(start, EdgeKind.LOOP_SKIP):
             ends.append(skip.target)
         elif may_lack_next(start):
             return None
         body = self._body(start)
         if len(set(map(_landing, ends))) > 1 or not self._is_private(start, body):
             return None
-        edges = (edge for step in body for edge in self.flow.out[step] if edge.level)
-        early = any(e.target not in body and e.way is not Way.DONE for e in edges)
-        return BlockLoop(ends[0], any(m.assigned for m in meetings), early)
+        edges = (edge for step in body for edge in self.flow.out[step] if edge.is_local)
+        early = any(
+            e.target not in body and e.kind is not EdgeKind.LOOP_EXIT for e in edges
+        )
+        assigned = any(self.states[closing].assigned for closing in nexts)
+        return BlockLoop(ends[0], assigned, early)
 
     def _body(self, start: Step) -> set[Step]:
         def sources(step: Step) -> list[Step]:
             edges = self.flow.into[step]
-            return [e.source for e in edges if e.level and not _opens(e, start)]
+            return [e.source for e in edges if e.is_local and not _opens(e, start)]
 
-        return flood(self.nexts[start], sources)
+        return reachable(self.nexts[start], sources)
 
     def _is_private(self, start: Step, body: set[Step]) -> bool:
         """Whether the loop runs within one call, and no call from it touches it."""
-        name = name_of(start)
-        state = self._all_held[name] | ENDED[name]
+        own = self._all(name_of(start), Status.HOLDS, Status.ENDED)
         for edge in (edge for step in body for edge in self.flow.into[step]):
-            if not edge.level:
+            if not edge.is_local:
                 return False
-            net = self._reaching.until_return.get(edge.via) if edge.via else None
-            if edge.way is Way.BACK and net and net.set & state:
+            net = self._reaching.summaries.get(edge.via) if edge.via else None
+            if edge.kind is EdgeKind.AFTER_CALL and net and net.generated & own:
                 return False
         return True
 
 
 def settle_loops(units: Sequence[Unit], jumps: Choices) -> Loops:
     """Adds edges from NEXT back to FOR until no new one turns up."""
-    rounds: dict[Step, Sequence[Step]] = {}
+    back: dict[Step, Sequence[Step]] = {}
     while True:
-        loops = Loops(Flow(units, {**jumps, **rounds}))
-        more = {
-            closing: (*rounds.get(closing, ()), *new)
-            for closing, meeting in loops.meetings.items()
-            if (
-                new := [
-                    at for at in meeting.resumable if at not in rounds.get(closing, ())
-                ]
-            )
-        }
-        if not more:
+        loops = Loops(Flow(units, {**jumps, **back}))
+        found = {closing: state.resumable for closing, state in loops.states.items()}
+        if not _extend(back, found):
             return loops
-        rounds |= more
+        shared: dict[Step, list[Step]] = defaultdict(list)
+        for closing in found:
+            if junction := loop_junction(closing, back):
+                shared[junction] += back[closing]
+        _extend(back, shared)
+
+
+def _extend(choices: dict[Step, Sequence[Step]], more: Choices) -> bool:
+    """Tells whether any was new."""
+    grew = False
+    for step, starts in more.items():
+        before = choices.get(step, ())
+        choices[step] = tuple(dict.fromkeys([*before, *starts]))
+        grew |= len(choices[step]) > len(before)
+    return grew
 
 
 def name_of(step: Step) -> str:
@@ -206,8 +254,8 @@ def may_lack_next(start: Step) -> bool:
     return not closing and not always_enters(start.action)
 
 
-def _opens(edge: Edge, start: Step) -> bool:
-    return edge.via is start and edge.way in (Way.ENTER, Way.ROUND)
+def _opens(edge: Edge[Step], start: Step) -> bool:
+    return edge.via is start and edge.kind in (EdgeKind.LOOP_ENTER, EdgeKind.LOOP_BACK)
 
 
 def _landing(step: Step) -> Step:

@@ -2,24 +2,37 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
 
+from transpile.analysis.dataflow import solve
+from transpile.analysis.graphs import reverse_postorder
+from transpile.analysis.intervals import Interval
+from transpile.analysis.reaching import FactSet
 from transpile.machines.basic.analysis import ranges
 from transpile.machines.basic.analysis.definitions import ANYWHERE, Definition
-from transpile.machines.basic.analysis.ranges import Range
 from transpile.machines.basic.analysis.steps import Step
 from transpile.machines.basic.analysis.values import MOST_SEEN, Values
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import may_displace
 
 MOST_PIECES = 256
-# Further from the question than this, a value is taken as its whole range.
-DEEPEST = 60
-# So is one that has gained pieces this often, as a counter does.
-PATIENCE = 4
 
 Holder = Definition | str
 """One definition of a variable, or the name of an array."""
+
+
+class Held(NamedTuple):
+    pieces: frozenset[Interval]
+    whole: Interval | None
+    """The range that all pieces lie in, which widening falls back on."""
+
+
+def _widened(new: Held, old: Held) -> Held:
+    if new == old or _pieces(None, new.whole) <= old.pieces:
+        return old
+    return Held(old.pieces | _pieces(None, new.whole), new.whole)
 
 
 class Outcomes:
@@ -28,27 +41,33 @@ class Outcomes:
     def __init__(self, values: Values) -> None:
         self._values = values
         self._definitions = values.definitions
-        self._known: dict[Holder, set[Range]] = defaultdict(set)
-        self._growths: Counter[Holder] = Counter()
-        self._followed: set[Holder] = set()
-        self._depth = 0
+        self._settled: dict[Holder, Held] = {}
+        self._growing: Mapping[Holder, Held] = {}
+        self._unsettled: list[Holder] = []
+        """Those that evaluation has asked about, and found no final answer for."""
 
-    def of(self, node: s.Expression, step: Step) -> set[Range]:
-        """Values may depend on themselves, so this goes round until none grows."""
-        settled = self._followed
-        while True:
-            self._followed, growths = set(settled), self._growths.total()
-            found = self._of(node, self._definitions.facts_at(step))
-            if self._growths.total() == growths:
-                return found
+    def of(self, node: s.Expression, step: Step) -> set[Interval]:
+        """Solves only for the holders that the expression depends on."""
+        facts = self._definitions.facts_at(step)
+        readers: dict[Holder, list[Holder]] = defaultdict(list)
 
-    def _of(self, node: s.Expression, facts: int) -> set[Range]:
-        self._depth += 1
-        found = self._follow(node, facts) if self._depth < DEEPEST else None
-        self._depth -= 1
-        return _pieces(found, self._values.of(node, facts))
+        def reads(holder: Holder) -> list[Holder]:
+            self._unsettled = []
+            self._transfer(holder, {})
+            for other in self._unsettled:
+                readers[other].append(holder)
+            return self._unsettled[:]
 
-    def _follow(self, node: s.Expression, facts: int) -> set[Range] | None:
+        self._unsettled, self._growing = [], {}
+        self._of(node, facts)
+        order = reverse_postorder(self._unsettled[:], reads)[::-1]
+        self._settled |= solve(order, readers.__getitem__, self._transfer, _widened)
+        return self._of(node, facts)
+
+    def _of(self, node: s.Expression, facts: FactSet) -> set[Interval]:
+        return _pieces(self._follow(node, facts), self._values.of(node, facts))
+
+    def _follow(self, node: s.Expression, facts: FactSet) -> set[Interval] | None:
         match node:
             case s.Variable(name) if self._definitions.count(name, facts) <= MOST_SEEN:
                 seen = self._definitions.seen(name, facts)
@@ -67,32 +86,34 @@ class Outcomes:
                     return {ranges.of_operation(sign, *pair) for pair in pairs}
         return None
 
-    def _held_by(self, holder: Holder) -> set[Range]:
-        if holder not in self._followed and self._growths[holder] <= PATIENCE:
-            self._followed.add(holder)
-            whole: Range | None
-            if isinstance(holder, str):
-                found, whole = self._stored_in(holder), self._values.of_array(holder)
-            else:
-                found, whole = self._defined(holder), self._values.of_definition(holder)
-            if not (pieces := _pieces(found, whole)) <= self._known[holder]:
-                self._growths[holder] += 1
-                gave_up = self._growths[holder] > PATIENCE
-                self._known[holder] |= _pieces(None, whole) if gave_up else pieces
-        return self._known[holder]
+    def _held_by(self, holder: Holder) -> set[Interval]:
+        if holder not in self._settled:
+            self._unsettled.append(holder)
+        held = self._settled.get(holder) or self._growing.get(holder)
+        return set(held.pieces if held else ())
 
-    def _defined(self, definition: Definition) -> set[Range] | None:
+    def _transfer(self, holder: Holder, known: Mapping[Holder, Held]) -> Held:
+        self._growing = known
+        whole: Interval | None
+        if isinstance(holder, str):
+            found, whole = self._stored_in(holder), self._values.of_array(holder)
+        else:
+            found, whole = self._defined(holder), self._values.of_definition(holder)
+        before = known[holder].pieces if holder in known else frozenset()
+        return Held(before | _pieces(found, whole), whole)
+
+    def _defined(self, definition: Definition) -> set[Interval] | None:
         step = definition.edge.source
         if not isinstance(step.action, s.If):
             return self._assigned(step)
         before = self._of(s.Variable(definition.name), self._definitions.facts_at(step))
         return self._values.after_test(definition, before)
 
-    def _stored_in(self, array: str) -> set[Range] | None:
+    def _stored_in(self, array: str) -> set[Interval] | None:
         stores = [self._assigned(step) for step in self._values.stores_into(array)]
         return None if None in stores else set().union(*filter(None, stores))
 
-    def _assigned(self, step: Step) -> set[Range] | None:
+    def _assigned(self, step: Step) -> set[Interval] | None:
         match step.action:
             case s.Dim():
                 return {ranges.ZERO}
@@ -104,7 +125,7 @@ class Outcomes:
         return None
 
 
-def _pieces(found: set[Range] | None, whole: Range | None) -> set[Range]:
+def _pieces(found: set[Interval] | None, whole: Interval | None) -> set[Interval]:
     """What was found, unless that is too much; small ranges number by number."""
     for candidates in found, {whole} if whole else set():
         if candidates is not None and len(candidates) <= MOST_PIECES:
@@ -114,7 +135,7 @@ def _pieces(found: set[Range] | None, whole: Range | None) -> set[Range]:
     return pieces
 
 
-def _singly(known: Range) -> list[Range]:
-    if not known.small or known.high - known.low >= MOST_PIECES:
+def _singly(known: Interval) -> list[Interval]:
+    if not ranges.is_small(known) or known.high - known.low >= MOST_PIECES:
         return [known]
     return [ranges.exactly(n) for n in range(int(known.low), int(known.high) + 1)]

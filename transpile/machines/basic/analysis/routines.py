@@ -6,12 +6,17 @@ run dry or be cleared, and only there does the program keep count of it.
 
 from __future__ import annotations
 
+import itertools
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import Enum, auto
 
-from transpile.analysis.dataflow import solve
+from transpile.analysis.calls import Calls
+from transpile.analysis.graphs import reachable
+from transpile.analysis.steps import EdgeKind
 from transpile.ir.names import identifier
-from transpile.machines.basic.analysis.flow import Flow, Way
+from transpile.machines.basic.analysis.flow import Flow
 from transpile.machines.basic.analysis.steps import Step, Unit
 from transpile.machines.basic.syntax import nodes as s
 
@@ -22,48 +27,44 @@ DANGLING = re.compile("(?i)an?|and|by|for|from|if|in|is|of|on|or|the|to|with")
 FILLER = re.compile(r"(?i)\b(?:sub-?routine|routine|sub|gosub)\b")
 
 
-class Routines:
+class Mark(Enum):
+    COUNTED = auto()  # an entry whose calls push, or a RETURN that pops
+    AFTER_PUSH = auto()  # a step that a counted call, or an empty stack, leads to
+    BEFORE_POP = auto()  # a step that leads to a counted RETURN
+
+
+class Routines(Calls[Step]):
     def __init__(self, flow: Flow) -> None:
-        self._flow = flow
-        self.entries = flow.targets(Way.CALL)
-        self.inside = flow.ahead(self.entries)
-        """The steps that can run with a GO SUB pending."""
-        self.counted = self._recursive()
-        """The entries whose calls push, and the RETURNs that pop."""
-        self._spread_counting()
-
-    def _recursive(self) -> set[Step]:
-        flow = self._flow
-        bit = {entry: 1 << index for index, entry in enumerate(self.entries)}
-
-        def called(step: Step, known: Mapping[Step, int]) -> int:
-            total = 0
-            for _, way, target, _ in flow.out[step]:
-                if way is not Way.RESTART:
-                    total |= known.get(target, 0) | (way is Way.CALL and bit[target])
-            return total
-
-        ahead = solve(
-            flow.steps[::-1], lambda step: (e.source for e in flow.into[step]), called
-        )
-        return {entry for entry in self.entries if ahead[entry] & bit[entry]}
-
-    def _spread_counting(self) -> None:
-        """Pushes and pops must pair up, so counting spreads through what is shared."""
-        flow, entries = self._flow, set(self.entries)
+        super().__init__(flow)
+        # The routines of one computed GO SUB are all counted, or none is.
+        self._siblings: dict[Step, list[Step]] = defaultdict(list)
+        for step in flow.steps:
+            for one, other in itertools.pairwise(flow.callees(step)):
+                self._siblings[one].append(other)
+                self._siblings[other].append(one)
+        self._entries = set(self.routines)
         clears = (step for step in flow.steps if step.keyword == "CLEAR")
-        emptied = [flow.start, *flow.targets(Way.RESTART), *clears]
-        calls = [
-            {edge.target for edge in flow.out[step] if edge.way is Way.CALL}
-            for step in flow.steps
-            if step.keyword == "GO SUB"
-        ]
-        size = -1
-        while size < (size := len(self.counted)):
-            reached = flow.ahead([*emptied, *self.counted])
-            returns = {step for step in reached if step.keyword == "RETURN"}
-            self.counted |= returns | (flow.behind(returns) & entries)
-            self.counted.update(*[each for each in calls if each & self.counted])
+        emptied = [flow.start, *flow.targets(EdgeKind.RESTART), *clears]
+        seeds = [(Mark.AFTER_PUSH, step) for step in emptied]
+        seeds += [(Mark.COUNTED, entry) for entry in self.recursive]
+        marks = reachable(seeds, self._implied)
+        self.counted = {step for mark, step in marks if mark is Mark.COUNTED}
+        """The entries whose calls push, and the RETURNs that pop."""
+
+    def _implied(self, marked: tuple[Mark, Step]) -> Iterator[tuple[Mark, Step]]:
+        """Pushes and pops must pair up, so counting spreads through what is shared."""
+        mark, step = marked
+        if mark is Mark.COUNTED:
+            yield Mark.AFTER_PUSH, step
+            yield from ((mark, other) for other in self._siblings[step])
+        elif mark is Mark.AFTER_PUSH:
+            yield from ((mark, later) for later in self.graph.successors(step))
+            if self.graph.is_return(step):
+                yield from ((Mark.COUNTED, step), (Mark.BEFORE_POP, step))
+        else:
+            yield from ((mark, earlier) for earlier in self.graph.predecessors(step))
+            if step in self._entries:
+                yield Mark.COUNTED, step
 
 
 def titles(unit: Unit) -> dict[Step, str]:

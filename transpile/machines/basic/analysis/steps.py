@@ -24,7 +24,14 @@ class Junction:
     lines: tuple[Step, ...]
 
 
-Action = s.Statement | s.SavedVariable | s.BasicProgram | End | Junction
+@dataclass(frozen=True)
+class LoopJunction:
+    """The way back into many loops of one variable, shared by NEXTs that meet many."""
+
+    name: str
+
+
+Action = s.Statement | s.SavedVariable | s.BasicProgram | End | Junction | LoopJunction
 """A program stands for its own loading, and a saved variable for its own assignment."""
 
 
@@ -102,7 +109,7 @@ class Unit:
         self.line_numbers = [line.number for line in program.lines]
         self.functions: dict[str, Step] = {}
         self.data: list[tuple[Step, s.Expression]] = []
-        self._junctions: dict[Junction, Step] = {}
+        self._junctions: dict[Junction | LoopJunction, Step] = {}
         self._loadings: dict[Step, Step] = {}
         self._nexts: dict[str, list[Step]] = {}
         for step, after in itertools.pairwise(self.steps):
@@ -128,6 +135,10 @@ class Unit:
     def junction(self, lines: tuple[Step, ...]) -> Step:
         action = Junction(lines)
         return self._junctions.setdefault(action, Step(action, lines[0].place, self))
+
+    def loop_junction(self, name: str) -> Step:
+        action, place = LoopJunction(name), self._nexts[name][0].place
+        return self._junctions.setdefault(action, Step(action, place, self))
 
     def next_line(self, step: Step) -> Step:
         index = bisect.bisect(self.line_starts, step.place, key=lambda s: s.place)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from transpile.analysis.graphs import reachable
 from transpile.listing import Options
-from transpile.machines.basic.analysis.flow import JUMPS, LOST_LINE, flood
+from transpile.machines.basic.analysis.flow import JUMPS, LOST_LINE
 from transpile.machines.basic.analysis.jumps import settle_jumps
 from transpile.machines.basic.analysis.steps import End, Step, units_of
 from transpile.machines.basic.syntax import nodes as s
@@ -18,7 +19,7 @@ INERT = (s.Rem, s.Data, s.DefFn, s.Empty)
 def survey(listing: s.SpectrumListing, options: Options) -> Survey:
     units = units_of(listing)
     steps = [step for unit in units for step in unit.steps]
-    reached = flood(settle_jumps(units).loops.flow.steps, _repeated_test)
+    reached = reachable(settle_jumps(units).loops.flow.steps, _repeated_test)
     return Survey(
         noun="line",
         unreachable={step.place for step in steps if step not in reached},

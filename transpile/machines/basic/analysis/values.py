@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-import heapq
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
+from typing import NamedTuple
 
+from transpile.analysis.dataflow import solve
+from transpile.analysis.intervals import Interval, hull
+from transpile.analysis.reaching import NO_FACTS, FactSet
+from transpile.analysis.steps import EdgeKind
 from transpile.machines.basic.analysis import ranges
 from transpile.machines.basic.analysis.conditions import Bound, passing
 from transpile.machines.basic.analysis.definitions import (
@@ -13,9 +18,9 @@ from transpile.machines.basic.analysis.definitions import (
     Definition,
     Definitions,
 )
-from transpile.machines.basic.analysis.flow import Way
+from transpile.machines.basic.analysis.flow import loop_junction
 from transpile.machines.basic.analysis.loops import Loops, bounds_of, may_lack_next
-from transpile.machines.basic.analysis.ranges import ANY, ZERO, Range
+from transpile.machines.basic.analysis.ranges import ANY, ZERO
 from transpile.machines.basic.analysis.steps import Step
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.constants import constant, quoted_numeral
@@ -25,11 +30,21 @@ from transpile.machines.basic.syntax.walk import (
     variable_of,
 )
 
-# How often a range may grow before it is widened.
-PATIENCE = 8
 # A use that sees more definitions than this takes the range of its name as a whole.
 MOST_SEEN = 32
+NARROWING_SWEEPS = 2
 DATA = "DATA"
+
+
+class Store(NamedTuple):
+    """An assignment to an element of an array, or the DATA of the step's program."""
+
+    name: str
+    step: Step
+
+
+Point = Definition | Store | str
+"""What has a range. A name has the hull of all its definitions and stores."""
 
 
 class Values:
@@ -41,22 +56,27 @@ class Values:
     def __init__(self, loops: Loops) -> None:
         self.loops = loops
         self.definitions = Definitions(loops)
-        self._stores: list[Definition | tuple[str, Step]] = [*self.definitions.all]
+        stores: list[Definition | Store] = [*self.definitions.all]
         self._sliced: set[str] = set()
         """The variables that are changed in part."""
         for step in loops.flow.steps:
             parts = (t for t in step.targets if not is_whole_variable(t))
             self._sliced.update(map(variable_of, parts))
             arrays = (t.name for t in step.targets if isinstance(t, s.Element))
-            self._stores += [(f"{name}()", step) for name in dict.fromkeys(arrays)]
-        self._stores += [(DATA, unit.steps[0]) for unit in loops.flow.units]
-        self._known: dict[object, Range | None] = {}
-        self._users: dict[object, set[int]] = defaultdict(set)
-        self._asking = -1
-        self._grow()
-        self._shrink()
+            stores += [Store(f"{name}()", step) for name in dict.fromkeys(arrays)]
+        stores[:0] = [Store(DATA, unit.steps[0]) for unit in loops.flow.units]
+        self._stores: dict[str, list[Definition | Store]] = defaultdict(list)
+        for store in stores:
+            self._stores[store.name].append(store)
+        self._known: Mapping[Point, Interval | None] = {}
+        self._readers: dict[Point, set[Point]] = defaultdict(set)
+        self._reader: Point = DATA
+        points: list[Point] = [*stores, *self._stores]
+        self._narrow(
+            solve(points, self._readers.__getitem__, self._grown, ranges.widened)
+        )
 
-    def of(self, node: s.Expression, facts: int) -> Range | None:
+    def of(self, node: s.Expression, facts: FactSet) -> Interval | None:
         if s.is_string(node):
             return self._of_string(node, facts)
         match node:
@@ -77,7 +97,7 @@ class Values:
             return ranges.exactly(value.value)
         return ranges.of_function(node.name) if isinstance(node, s.Function) else ANY
 
-    def _of_string(self, node: s.Expression, facts: int) -> Range | None:
+    def _of_string(self, node: s.Expression, facts: FactSet) -> Interval | None:
         """Enough to follow a key that is tested and then taken as a digit."""
         match node:
             case s.Text(codes):
@@ -95,7 +115,7 @@ class Values:
                 return ranges.of_characters(codes)
         return ranges.TEXT
 
-    def _characters_of(self, name: str) -> Range:
+    def _characters_of(self, name: str) -> Interval:
         """A string that is only ever a literal may be a table of digits."""
         codes = ""
         for definition in self.definitions.seen(name, ANYWHERE):
@@ -108,21 +128,21 @@ class Values:
                     return ranges.KEY
         return ranges.KEY if name in self._sliced else ranges.of_characters(codes)
 
-    def of_variable(self, name: str, facts: int) -> Range | None:
+    def of_variable(self, name: str, facts: FactSet) -> Interval | None:
         if self.definitions.count(name, facts) > MOST_SEEN:
             return self._look_up(name)
-        return ranges.hull(map(self._look_up, self.definitions.seen(name, facts)))
+        return hull(map(self._look_up, self.definitions.seen(name, facts)))
 
-    def of_definition(self, definition: Definition) -> Range | None:
+    def of_definition(self, definition: Definition) -> Interval | None:
         return self._known.get(definition)
 
-    def after_test(self, test: Definition, before: set[Range]) -> set[Range]:
+    def after_test(self, test: Definition, before: set[Interval]) -> set[Interval]:
         """What an IF leaves of these ranges of its variable."""
-        step, way, _, _ = test.edge
+        step, kind, _, _ = test.edge
         assert isinstance(step.action, s.If)
         facts = self.definitions.facts_at(step)
 
-        def narrow(known: set[Range], bound: Bound) -> set[Range]:
+        def narrow(known: set[Interval], bound: Bound) -> set[Interval]:
             name, operator, other = bound
             if name != test.name:
                 return known
@@ -132,17 +152,18 @@ class Values:
             left = (limit and ranges.narrowed(each, operator, limit) for each in known)
             return set(filter(None, left))
 
-        return passing(before, step.action.condition, way is not Way.FALSE, narrow)
+        return passing(
+            before, step.action.condition, kind is not EdgeKind.FALSE, narrow
+        )
 
-    def of_array(self, name: str) -> Range:
+    def of_array(self, name: str) -> Interval:
         return self._look_up(f"{name}()") or ZERO
 
     def stores_into(self, array: str) -> list[Step]:
         """The steps that make the array or assign to an element."""
         return [
-            store.edge.source if isinstance(store, Definition) else store[1]
-            for store in self._stores
-            if f"{array}()" in _keys(store)
+            store.edge.source if isinstance(store, Definition) else store.step
+            for store in self._stores[f"{array}()"]
         ]
 
     def is_plain(self, definition: Definition | None) -> bool:
@@ -154,118 +175,98 @@ class Values:
         return {
             definition
             for web in self.definitions.webs()
-            if all((self._known.get(each) or ZERO).small for each in web)
+            if all(ranges.is_small(self._known.get(each) or ZERO) for each in web)
             for definition in web
         }
 
-    def _look_up(self, key: object) -> Range | None:
-        self._users[key].add(self._asking)
-        return self._known.get(key)
+    def _look_up(self, point: Point) -> Interval | None:
+        self._readers[point].add(self._reader)
+        return self._known.get(point)
 
-    def _grow(self) -> None:
-        queue = list(range(len(self._stores)))
-        queued = {*queue, -1}
-        growths: Counter[object] = Counter()
-        while queue:
-            self._asking = index = heapq.heappop(queue)
-            queued.remove(index)
-            store = self._stores[index]
-            found = self._evaluate(store)
-            for key in _keys(store):
-                before = self._known.get(key)
-                if found is None or (found := found.hull(before)) == before:
-                    break
-                growths[index, key] += 1
-                if before and growths[index, key] > PATIENCE:
-                    found = found.widened(before)
-                self._known[key] = found
-                for user in self._users[key] - queued:
-                    queued.add(user)
-                    heapq.heappush(queue, user)
-        self._asking = -1
+    def _grown(
+        self, point: Point, known: Mapping[Point, Interval | None]
+    ) -> Interval | None:
+        self._reader, self._known = point, known
+        return hull([self._evaluate(point), known.get(point)])
 
-    def _shrink(self) -> None:
+    def _narrow(self, known: dict[Point, Interval | None]) -> None:
         """Takes back what widening gave away needlessly."""
-        for _ in range(2):
-            wholes: dict[object, Range | None] = {}
-            for store in self._stores:
-                found = self._evaluate(store)
-                if isinstance(store, Definition):
-                    self._known[store] = found
-                name = _keys(store)[-1]
-                wholes[name] = ranges.hull([found, wholes.get(name)])
-            self._known |= wholes
+        self._known = known
+        for _ in range(NARROWING_SWEEPS):
+            for point in known:
+                known[point] = self._evaluate(point)
 
-    def _evaluate(self, store: Definition | tuple[str, Step]) -> Range | None:
-        if isinstance(store, Definition):
-            return self._defined(store)
-        name, step = store
-        if name == DATA:
-            items = (item for _, item in step.unit.data if not s.is_string(item))
-            return ranges.hull(self.of(item, ANYWHERE) for item in items)
-        return self._assigned(name, step)
+    def _evaluate(self, point: Point) -> Interval | None:
+        match point:
+            case Definition():
+                return self._defined(point)
+            case Store(name, step) if name == DATA:
+                items = (item for _, item in step.unit.data if not s.is_string(item))
+                return hull(self.of(item, ANYWHERE) for item in items)
+            case Store(name, step):
+                return self._assigned(name, step)
+        return hull(map(self._look_up, self._stores[point]))
 
-    def _assigned(self, name: str, step: Step) -> Range | None:
+    def _assigned(self, name: str, step: Step) -> Interval | None:
         match step.action:
             case s.Let(_, value):
                 return self.of(value, self.definitions.facts_at(step))
             case s.Read() if "$" not in name:
                 return self._look_up(DATA)
             case s.SavedScalar(_, bytes(stored)) | s.SavedLoop(_, stored):
-                return self.of(s.Numeral("", stored), 0)
+                return self.of(s.Numeral("", stored), NO_FACTS)
             case s.Dim():
                 return ZERO
         return ANY
 
-    def _defined(self, definition: Definition) -> Range | None:
-        step, way, _, via = definition.edge
+    def _defined(self, definition: Definition) -> Interval | None:
+        step, kind, _, via = definition.edge
         facts = self.definitions.facts_at(step)
         match step.action:
             case s.If():
                 known = self.of_variable(definition.name, facts)
-                return known and ranges.hull(self.after_test(definition, {known}))
+                return known and hull(self.after_test(definition, {known}))
             case s.For() as loop:
                 start = self._start(step, loop)
-                return start if way is Way.SKIP else self._running(step, start)
-            case s.Next() if self.loops.meetings[step].assigned:
+                return (
+                    start if kind is EdgeKind.LOOP_SKIP else self._running(step, start)
+                )
+            case s.Next() if self.loops.states[step].assigned:
+                return ANY
+            case s.Next() if loop_junction(step, self.loops.flow.choices):
                 return ANY
             case s.Next() if via and isinstance(via.action, s.For):
                 return self._running(via, self._start(via, via.action))
             case s.Next(name):
                 before = self.of_variable(name, facts)
-                starts = self.loops.meetings[step].loops
-                stride = ranges.hull(self._bounds(start)[1] for start in starts)
+                starts = self.loops.states[step].loops
+                stride = hull(self._bounds(start)[1] for start in starts)
                 return before and stride and ranges.of_operation("+", before, stride)
         return self._assigned(definition.name, step)
 
-    def _start(self, step: Step, loop: s.For) -> Range | None:
+    def _start(self, step: Step, loop: s.For) -> Interval | None:
         if any(map(may_displace, bounds_of(step))):
             return ANY
         return self.of(loop.start, self.definitions.facts_at(step))
 
-    def _bounds(self, start: Step) -> tuple[Range | None, Range | None]:
+    def _bounds(self, start: Step) -> tuple[Interval | None, Interval | None]:
         facts = self.definitions.facts_at(start)
         limit, stride = bounds_of(start)
-        return ANY if may_displace(stride) else self.of(limit, facts), self.of(
-            stride, facts
-        )
+        limits = ANY if may_displace(stride) else self.of(limit, facts)
+        return limits, self.of(stride, facts)
 
-    def _running(self, step: Step, start: Range | None) -> Range | None:
+    def _running(self, step: Step, start: Interval | None) -> Interval | None:
         """The range of a FOR variable inside its loop."""
         limit, stride = self._bounds(step)
         if not (start and limit and stride):
             return None
         # A Python range cannot stand still, so such a loop keeps a Number.
-        whole = start.whole and stride.whole and not stride.may_be_zero
-        up = ranges.narrowed(Range(start.low, ANY.high, whole), "<=", limit)
-        down = ranges.narrowed(Range(ANY.low, start.high, whole), ">=", limit)
-        inside = ranges.hull(
+        whole = start.whole and stride.whole and not ranges.may_be_zero(stride)
+        up = ranges.narrowed(Interval(start.low, ANY.high, whole), "<=", limit)
+        down = ranges.narrowed(Interval(ANY.low, start.high, whole), ">=", limit)
+        inside = hull(
             [up if stride.high >= 0 else None, down if stride.low < 0 else None]
         )
         if inside is None or may_lack_next(step):
             return start._replace(whole=whole).hull(inside)
         return inside
-
-
-def _keys(store: Definition | tuple[str, Step]) -> tuple[object, ...]:
-    return (store, store.name) if isinstance(store, Definition) else (store[0],)

@@ -284,7 +284,7 @@ class Expressions:
         name, result, effects = MACHINE_FUNCTIONS[node.name]
         operands = self.operands(node.arguments)
         most = SAFE_COORDINATES.get(node.name)
-        if most and all(value.range.size <= most for value in operands):
+        if most and all(value.range.magnitude <= most for value in operands):
             effects = touching(SCREEN)
         arguments = [value.expr for value in operands]
         if node.name.startswith("VAL") and self.scope.arguments:

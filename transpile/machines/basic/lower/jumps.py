@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 
+from transpile.analysis.steps import EdgeKind
 from transpile.ir.builder import Builder
 from transpile.ir.names import Namespace
 from transpile.ir.nodes import (
@@ -23,7 +24,6 @@ from transpile.ir.nodes import (
 from transpile.ir.ops import ANYTHING, INT, NONE
 from transpile.machines.basic.analysis.flow import (
     LOST_LINE,
-    Way,
     fixed_target,
     line_expression,
 )
@@ -81,7 +81,9 @@ class JumpLowering:
             rounded = function("whole", INT, number.expr, most, effects=checks)
             number = Value(self.builder.keep(rounded, "line"))
             self.builder.do(method(ZX, "clear", effects=ANYTHING))
-        targets = [e.target for e in self.flow.out[step] if e.way is not Way.BACK]
+        targets = [
+            e.target for e in self.flow.out[step] if e.kind is not EdgeKind.AFTER_CALL
+        ]
         if len(self.flow.choices.get(step, ())) > 1:
             line = number.expr
             if not (number.native and self._hits_exactly(step, targets)):
@@ -147,7 +149,7 @@ class JumpLowering:
 
     def _pushes(self, step: Step) -> bool:
         """The subroutines of one GO SUB are all counted, or none is."""
-        calls = (edge for edge in self.flow.out[step] if edge.way is Way.CALL)
+        calls = (edge for edge in self.flow.out[step] if edge.kind is EdgeKind.CALL)
         return any(edge.target in self._routines.counted for edge in calls)
 
     def _go(self, step: Step, target: Step, pushed: bool = False) -> None:

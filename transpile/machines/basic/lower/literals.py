@@ -23,7 +23,7 @@ from transpile.runtime.basic.spectrum.reports import Report
 def number(numeral: s.Numeral) -> Value:
     value = float(numeral_value(numeral))
     known = ranges.exactly(value)
-    if known.small:
+    if ranges.is_small(known):
         bits = numeral.text.removeprefix("BIN")
         is_binary = bits not in ("", numeral.text) and int(bits, 2) == value
         return Value(Const(int(value), spelling=f"0b{bits}" * is_binary), known)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from transpile.analysis.steps import EdgeKind
 from transpile.ir.builder import Builder
 from transpile.ir.nodes import Block, Cell, Const, Expr, Halt, Switch
 from transpile.ir.ops import BOOL, INT, Effects
 from transpile.machines.basic.analysis import ranges
-from transpile.machines.basic.analysis.flow import Way, always_enters
+from transpile.machines.basic.analysis.flow import always_enters, loop_junction
 from transpile.machines.basic.analysis.loops import (
     BlockLoop,
     bounds_of,
@@ -71,14 +72,14 @@ class LoopLowering:
             self.builder.assign(cell, operands[0].stored_as(cell.type))
 
     def next(self, step: Step, expressions: Expressions) -> None:
-        name, meeting = name_of(step), self.loops.meetings[step]
-        if meeting.loops and meeting.loops[0] in self._heads:
-            self.builder.jump(self._heads[meeting.loops[0]])
+        name, state = name_of(step), self.loops.states[step]
+        if state.loops and state.loops[0] in self._heads:
+            self.builder.jump(self._heads[state.loops[0]])
             return
         cell = self.storage.scalar_set_by(step, name)
         again: Expr
         if self.loops.is_plain_test(step):
-            start = meeting.loops[0]
+            start = state.loops[0]
             stride = expressions.value(bounds_of(start)[1])
             value = operators.operation(
                 "+", expressions.value(s.Variable(name)), stride
@@ -88,14 +89,19 @@ class LoopLowering:
         else:
             again = method(ZX, "next", Const(name), result=BOOL, effects=_turning(cell))
         done = self.block(step.following)
-        if meeting.resumable:
-            self.builder.branch(again, self._resume(name, meeting.resumable), done)
+        if junction := loop_junction(step, self.flow.choices):
+            self.builder.branch(again, self.block(junction), done)
+        elif state.resumable:
+            self.builder.branch(again, self._resume(name, state.resumable), done)
         else:
             self.builder.keep(again)
             self.builder.jump(done)
 
+    def junction(self, step: Step, name: str) -> None:
+        self.builder.jump(self._resume(name, self.flow.choices[step]))
+
     def _enter(self, step: Step, loop: s.For, enters: Expr) -> None:
-        skip = self.flow.edge(step, Way.SKIP)
+        skip = self.flow.edge(step, EdgeKind.LOOP_SKIP)
         if may_lack_next(step):
             past = self.builder.new_block()
             past.exit = Halt(report("I"), places=(step.place,))
@@ -136,8 +142,8 @@ class LoopLowering:
 
     def _record(self, step: Step, cell: Cell, operands: list[Value]) -> Expr:
         keywords: dict[str, Expr] = {}
-        meetings = (self.loops.meetings[closing] for closing in self.loops.nexts[step])
-        if any(len(meeting.resumable) > 1 for meeting in meetings):
+        states = (self.loops.states[closing] for closing in self.loops.nexts[step])
+        if any(len(state.resumable) > 1 for state in states):
             keywords["resume"] = Const(self._tag(step))
         if cell.type == INT:
             keywords["whole"] = Const(True)
@@ -149,7 +155,7 @@ class LoopLowering:
         falling = bounds is not None and bounds[1] < 0
         return operators.operation(">=" if falling else "<=", value, limit).expr
 
-    def _resume(self, name: str, starts: tuple[Step, ...]) -> Block:
+    def _resume(self, name: str, starts: Sequence[Step]) -> Block:
         *others, last = starts
         if not others:
             return self.block(last.resume)
@@ -198,7 +204,7 @@ def _python_range(turns: range) -> Expr:
 def _next_may_overflow(loop: BlockLoop, operands: list[Value]) -> bool:
     """The FOR has made the first test, so only a huge step or jump can do it."""
     suspects = operands[1:] if loop.assigned else operands[2:]
-    return any(x.range.size > ranges.LARGEST * ranges.ABSORBED for x in suspects)
+    return any(x.range.magnitude > ranges.LARGEST * ranges.ABSORBED for x in suspects)
 
 
 def _turning(variable: Cell) -> Effects:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from transpile.analysis.intervals import Interval
 from transpile.ir.builder import apply
 from transpile.ir.nodes import Ambient, Apply, Const, Expr, Plain
 from transpile.ir.ops import (
@@ -20,7 +21,7 @@ from transpile.ir.ops import (
     Type,
     touching,
 )
-from transpile.machines.basic.analysis.ranges import ANY, Range
+from transpile.machines.basic.analysis.ranges import ANY
 
 RUNTIME = ("transpile.runtime.basic.spectrum.api",)
 ZX, V = Ambient("zx", "Spectrum"), Ambient("v", "Variables")
@@ -42,7 +43,7 @@ BOX = Op(Form.FUNCTION, "num", NUMBER, boxes=True)
 
 class Value(NamedTuple):
     expr: Expr
-    range: Range = ANY
+    range: Interval = ANY
 
     @property
     def native(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import chain
 
+from transpile.analysis.intervals import Interval
 from transpile.ir.builder import apply
 from transpile.ir.conditions import combined, negated
 from transpile.ir.nodes import Apply, Const, Expr, Logic, Select
@@ -11,7 +12,7 @@ from transpile.ir.ops import BOOL, INT, NOT, STR, Form, Op, Type, opposite
 from transpile.ir.summary import effects_of, own_effects
 from transpile.ir.walk import subexpressions
 from transpile.machines.basic.analysis import ranges
-from transpile.machines.basic.analysis.ranges import LARGEST, TRUTH, Range
+from transpile.machines.basic.analysis.ranges import LARGEST, TRUTH
 from transpile.machines.basic.lower.literals import negative
 from transpile.machines.basic.lower.operations import (
     DRAWS_LOT,
@@ -33,8 +34,8 @@ DOMAINS = {
     "TAN": (-1.5, 1.5),
     "ASN": (-0.999, 0.999),
     "ACS": (-0.999, 0.999),
-    "ATN": ranges.ANY[:2],
-    "SGN": ranges.ANY[:2],
+    "ATN": ranges.ANY.ends,
+    "SGN": ranges.ANY.ends,
     "LN": (1e-30, ranges.ANY.high),
     "SQR": (0, ranges.ANY.high),
     "EXP": (-80, 80),
@@ -49,7 +50,7 @@ def operation(sign: str, left: Value, right: Value) -> Value:
         return Value(
             _infix(sign, STR if sign == "+" else BOOL, left.expr, right.expr), result
         )
-    if left.native and right.native and result.exact:
+    if left.native and right.native and ranges.is_exact(result):
         native = INT if kind == NUMBER else BOOL
         return Value(_infix(sign, native, left.expr, right.expr), result)
     # Python would turn `5 == x` round, and the ROM's = is not quite symmetrical.
@@ -64,17 +65,22 @@ def _infix(sign: str, kind: Type, left: Expr, right: Expr, fails: bool = False) 
     return apply(op, left, right)
 
 
-def _can_fail(sign: str, left: Range, right: Range) -> bool:
-    smaller = min(left.size, right.size)
+def _can_fail(sign: str, left: Interval, right: Interval) -> bool:
+    smaller = min(left.magnitude, right.magnitude)
     match sign:
         case "^":
             return True
         case "*":
-            return smaller > 1 and left.size * right.size > LARGEST
+            return smaller > 1 and left.magnitude * right.magnitude > LARGEST
         case "/":
             least = min(abs(right.low), abs(right.high))
-            return right.may_be_zero or (least < 1 and left.size / least > LARGEST)
-    return smaller > LARGEST * ranges.ABSORBED and left.size + right.size > LARGEST
+            return ranges.may_be_zero(right) or (
+                least < 1 and left.magnitude / least > LARGEST
+            )
+    return (
+        smaller > LARGEST * ranges.ABSORBED
+        and left.magnitude + right.magnitude > LARGEST
+    )
 
 
 def connective(word: str, left: Value, right: Value, as_test: bool) -> Value:
@@ -143,7 +149,7 @@ def pure_function(name: str, argument: Value) -> Value:
             )
         case "INT" if argument.native:
             expr = x
-        case "INT" if result.small and known.low >= 0:
+        case "INT" if ranges.is_small(result) and known.low >= 0:
             expr = function("int", INT, argument.boxed)
         case "INT":
             expr = function("floor", NUMBER, x)
@@ -161,11 +167,11 @@ def pure_function(name: str, argument: Value) -> Value:
 
 def whole_quotient(dividend: Value, divisor: Value) -> Value | None:
     """INT (a/b). The ROM's quotient of small integers never crosses a whole number."""
-    if not (dividend.native and divisor.native) or divisor.range.may_be_zero:
+    if not (dividend.native and divisor.native) or ranges.may_be_zero(divisor.range):
         return None
     quotient = ranges.of_operation("/", dividend.range, divisor.range)
     result = ranges.of_function("INT", quotient)
-    if not (result.small and dividend.range.small):
+    if not (ranges.is_small(result) and ranges.is_small(dividend.range)):
         return None
     return Value(_infix("//", INT, dividend.expr, divisor.expr), result)
 
@@ -175,13 +181,13 @@ def lot(size: Value, offset: Value | None = None) -> Value | None:
     parts = [size, *filter(None, [offset])]
     if not all(part.native and effects_of(part.expr).removable for part in parts):
         return None
-    if size.range.low < 1 or sum(part.range.size for part in parts) > ranges.SMALL:
+    if size.range.low < 1 or sum(part.range.magnitude for part in parts) > ranges.SMALL:
         return None
     drawn = method(ZX, "rnd_below", size.expr, result=INT, effects=DRAWS_LOT)
-    value = Value(drawn, Range(0, size.range.high - 1, True))
+    value = Value(drawn, Interval(0, size.range.high - 1, True))
     return operation("+", value, offset) if offset else value
 
 
-def is_never_fraction(known: Range) -> bool:
+def is_never_fraction(known: Interval) -> bool:
     """Whether STR$ of it surely leaves no spare zero."""
     return (known.whole and known.low > -65536) or known.low >= 1

@@ -20,7 +20,14 @@ from transpile.listing import Options
 from transpile.machines.basic.analysis.flow import JUMPS, NEEDS_MICRODRIVE
 from transpile.machines.basic.analysis.jumps import settle_jumps, unbounded_jumps
 from transpile.machines.basic.analysis.routines import titles
-from transpile.machines.basic.analysis.steps import End, Junction, Step, Unit, units_of
+from transpile.machines.basic.analysis.steps import (
+    End,
+    Junction,
+    LoopJunction,
+    Step,
+    Unit,
+    units_of,
+)
 from transpile.machines.basic.lower import printing
 from transpile.machines.basic.lower.assignments import Assignments
 from transpile.machines.basic.lower.expressions import Expressions, NeedsSteps
@@ -124,6 +131,8 @@ class Lowering:
     def _new_block(self, step: Step) -> Block:
         if isinstance(step.action, Junction):
             return Block("go_to_line", step.place.index)
+        if isinstance(step.action, LoopJunction):
+            return Block(f"next_{step.action.name}", step.place.index)
         line, statement = step.place.label, step.place.position[1]
         name = f"line_{line}" if statement == 1 else f"line_{line}_{statement}"
         return Block(self.titles.get(step, name), step.place.index)
@@ -154,6 +163,8 @@ class Lowering:
                 self.jumps.jump(step, expressions)
             case Junction() as junction:
                 self.jumps.junction(junction)
+            case LoopJunction(variable):
+                self.loops.junction(step, variable)
             case s.Command("RETURN"):
                 self.jumps.return_(step)
             case s.TapeCommand("LOAD", name, ""):

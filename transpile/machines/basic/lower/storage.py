@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cached_property
 
+from transpile.analysis.intervals import Interval
 from transpile.ir.nodes import Cell
 from transpile.ir.ops import INT, STR, Effects, Type
 from transpile.machines.basic.analysis import ranges
@@ -47,7 +48,7 @@ class Storage:
                 self._copied_into[variable_of(let.target)] |= _strings_in(let.value)
 
     def scalar(self, name: str, facts: int) -> Value:
-        seen = next(self.definitions.seen(name, facts), None)
+        seen = self.definitions.any_seen(name, facts)
         cell = self._cell(name, self._type(seen), name, facts)
         return Value(cell, self.values.of_variable(name, facts) or ranges.ZERO)
 
@@ -59,7 +60,7 @@ class Storage:
         return self._cell(f"{name}_a" if shared else name, "Array", f"{name}()", facts)
 
     def holds_plain(self, array: str) -> bool:
-        return self.values.of_array(array).small
+        return ranges.is_small(self.values.of_array(array))
 
     def string(self, name: str, facts: int) -> Cell:
         plain = self.string_kind(name, facts) is StringKind.PLAIN
@@ -154,7 +155,7 @@ class Storage:
         made = (each.edge.source for each in self.definitions.seen(f"{name}()", facts))
         return max((len(self._sizes(step)) or math.inf for step in made), default=0)
 
-    def _sizes(self, step: Step) -> Sequence[ranges.Range]:
+    def _sizes(self, step: Step) -> Sequence[Interval]:
         match step.action:
             case s.Dim(_, sizes):
                 facts = self.definitions.facts_at(step)
