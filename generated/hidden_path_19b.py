@@ -59,7 +59,7 @@ def solve_init(v: Variables) -> Decimal:
 
 
 def solve_guess(v: Variables) -> Decimal:
-    return find_root(v, "guess", difference)  # 20
+    return find_root(v, "guess", difference, stairs=True)  # 20
 
 
 def solve_eval(v: Variables) -> Decimal:
@@ -470,6 +470,72 @@ def sizec(v: Variables, name: str) -> Decimal:
     return rounded(len(v.flow_lists.get(name) or fail()) - 1)
 
 
+CENT = Saturating("0.01")
+# The least distance at which a root near 0 is told from a jump.
+NEAR_ZERO = Saturating("1E-9")
+# Unevenly spaced, so that they cannot all fall on like parts of a staircase.
+NOISE_PROBES = "0.29", "0.71", "1.13", "1.67", "2.39", "2.83", "3.53", "4.19"
+
+
+@dataclass
+class RootTest:
+    """Judges the best of neighbouring twelve-digit numbers by the gap left there.
+
+    The gap must be no more than rounding explains: that of the unknown's last digit,
+    that of the arithmetic, or the equation's own rounding to cents.
+    """
+
+    at: Callable[[Decimal], Decimal | None]
+    """The left side less the right, or None outside the domain."""
+    stairs: bool = False
+    """The equation has steps of its own, as IP makes, which could pass for noise."""
+    cents: bool = False
+    """It rounds to cents or finer."""
+
+    def passes(self, x: Decimal, low: Decimal, high: Decimal) -> bool:
+        """Of x, which is one of `low` and `high`, or the only number between them."""
+        gap, jump = self._greatest([x]), self._greatest([low, high])
+        if self.cents and gap <= CENT and self._grows_away(x, jump, abs(x) / 10):
+            return True
+        reach = max(abs(x) / 1000, NEAR_ZERO)
+        if not self._grows_away(x, jump, reach):
+            return False
+        ends = (low, -1), (high, 1)
+        if any(
+            gap <= abs(self._rise(end, way * 2 * (high - low))) for end, way in ends
+        ):
+            return True
+        size = 1000 * max(abs(self._rise(end, way * reach)) for end, way in ends)
+        if gap <= min(CENT, size / 10**7):
+            return True
+        if self.stairs or self.cents and gap > size / 10**6:
+            return False
+        return all(gap <= 2 * self._noise(end, way * reach, jump) for end, way in ends)
+
+    def _greatest(self, points: Iterable[Decimal]) -> Decimal:
+        return max(abs(self.at(point) or Saturating(0)) for point in points)
+
+    def _grows_away(self, x: Decimal, jump: Decimal, reach: Decimal) -> bool:
+        """Whether the sides part much further within reach. From a pole they close."""
+        beside = (x + reach / part for part in (1000, -1000, 1, -1, 30, -30))
+        return any(self._greatest([point]) >= 4 * jump for point in beside)
+
+    def _rise(self, start: Decimal, distance: Decimal) -> Decimal:
+        here, there = self.at(start), self.at(start + distance)
+        return Saturating(0) if here is None or there is None else there - here
+
+    def _noise(self, start: Decimal, reach: Decimal, jump: Decimal) -> Decimal:
+        """How far the values stray from a line. Rounding recurs; a jump does not."""
+        if not (trend := self._rise(start, reach)):
+            return Saturating(0)
+        share = min(jump / abs(trend), Saturating("0.2"))
+        shares = (share * Saturating(probe) for probe in NOISE_PROBES)
+        strays: list[Decimal] = [
+            abs(self._rise(start, reach * each) - trend * each) for each in shares
+        ]
+        return max(strays)
+
+
 SHORT_SUM = 1000
 
 
@@ -511,14 +577,18 @@ MOST_ESTIMATES = 3000
 LEAST_ALLOWANCE = 2e4
 # Further out than this many times the guess, a difference of 0 is only rounding.
 FAR = 10**9
-# The least distance at which a root near 0 is told from a jump.
-NEAR_ZERO = Saturating("1E-9")
 
 
 def find_root(
-    v: Variables, unknown: str, difference: Callable[[Variables], Decimal]
+    v: Variables,
+    unknown: str,
+    difference: Callable[[Variables], Decimal],
+    **steps: bool,
 ) -> Decimal:
-    """The value of the unknown that makes the two sides of the equation equal."""
+    """The value of the unknown that makes the two sides of the equation equal.
+
+    The keywords tell `RootTest` of the steps that the equation takes.
+    """
 
     def difference_at(estimate: Decimal) -> Decimal:
         setattr(v, unknown, estimate)
@@ -532,7 +602,7 @@ def find_root(
 
     guess, allowances = getattr(v, unknown), [LEAST_ALLOWANCE]
     try:
-        return RootSearch(difference_at).root(guess, v.other_estimate)
+        return RootSearch(difference_at, **steps).root(guess, v.other_estimate)
     finally:
         PASS_BUDGET.set(None)
         setattr(v, unknown, guess)
@@ -558,8 +628,9 @@ def halfway(a: Decimal, b: Decimal) -> Decimal:
 class RootSearch:
     """Looks for a change of sign, and narrows it down to twelve digits."""
 
-    def __init__(self, function: Callable[[Decimal], Decimal]) -> None:
+    def __init__(self, function: Callable[[Decimal], Decimal], **steps: bool) -> None:
         self.function = function
+        self.test = RootTest(self.at, **steps)
         self.values: dict[Decimal, Decimal] = {}
         self.tried: list[Decimal] = []
         self.latest: Decimal | None = None
@@ -685,7 +756,8 @@ class RootSearch:
             probe = low + (right - low) * 2 / 5
             if probe in (low, right):  # it touches zero, as nearly as twelve digits can
                 rise = max(self.values[x] / self.values[low] for x in (left, right))
-                return low if rise >= 2 and self.is_root(low, left, right) else None
+                ends = sorted((left, right))
+                return low if rise >= 2 and self.test.passes(low, *ends) else None
             if (value := self.at(probe)) is None:
                 return None
             if crosses(value, self.values[low]):
@@ -721,16 +793,8 @@ class RootSearch:
                 a, at_a, weight = b, at_b, at_b
             b, at_b = estimate, value
         best = b if abs(at_b) <= abs(at_a) else a
-        return best if not self.values[best] or self.is_root(best, a, b) else None
-
-    def is_root(self, x: Decimal, *neighbours: Decimal) -> bool:
-        """Whether the values next to x are small beside those within 0.1% of it."""
-        least = max(4 * abs(self.values[point]) for point in neighbours)
-        reach = max(abs(x) / 1000, NEAR_ZERO)
-        known = [point for point in self.values if abs(point - x) <= reach]
-        beside = (x + reach / part for part in (1000, -1000, 1, -1))
-        values = filter(None, map(self.at, (*known, *beside)))
-        return any(abs(value) >= least for value in values)
+        is_root = not self.values[best] or self.test.passes(best, *sorted((a, b)))
+        return best if is_root else None
 
 
 def printable(text: str) -> str:

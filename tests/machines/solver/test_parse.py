@@ -101,6 +101,18 @@ def test_the_menu_leaves_out_hidden_variables_counters_and_lists():
         ("Y=IF(A!=B:1:2)", (1, 6), "write <> for !="),
         ("Y=B+A×B.", (1, 7), "would not be the variable B"),
         ("Y=A+B\n\n- cost\n- price", (3, 1), "could be a note"),
+        ("Y=A+B\n- Don", (2, 1), "could be a note"),
+        ("Y=A+B\n\nXavier", (3, 1), "could be a note"),
+        ("A-B\nC=Y", (1, 1), "could be a title"),
+        ("A ∕\nB=Y", (1, 3), "write ÷"),
+        ("Y＝\nA+B", (1, 2), "plain sign"),
+        ("Y=AÃ—B", (1, 4), "wrong encoding; write ×"),
+        ("Y=2 Ã· B", (1, 5), "wrong encoding; write ÷"),
+        ("Aâˆ’B\n+C=Y", (1, 2), "wrong encoding; write −"),
+        ("Y=Î£(I:1:2:1:I)", (1, 3), "wrong encoding; write Σ"),
+        ("Y=AÂ\xa0+B", (1, 4), "wrong encoding"),
+        ("Y=A\ufffdB", (1, 4), "wrong encoding"),
+        ("Y=L(K,RND(A,2))", (1, 5), "not commas"),
         ("Y=A·B", (1, 4), "write ×"),
         ("Y=[A+B]×2", (1, 3), "round brackets"),
         ("Y=Σ(I:1:2:1:L(I:5))", (1, 15), "cannot store in the counter"),
@@ -113,6 +125,26 @@ def test_a_mistake_is_named_with_its_place(text, place, cause):
     diagnostic = caught.value.diagnostic
     assert cause in diagnostic.cause
     assert (diagnostic.line, diagnostic.column) == place
+
+
+@pytest.mark.parametrize(
+    ("text", "places"),
+    [
+        ("Y=2A\n+SQR(B)\n+MOD(C)\n+D××E\n+R²", "1:4 2:2 3:2 4:4 5:3"),
+        ("Y=IF(A:2B:3)+IFF(A>1 AND S(Y):1E999:2)", "1:7 1:9 1:14 1:31"),
+        ("Y=(2A\n+3B", "1:3 1:5 2:3"),
+        ("Y=A)+ABCDEFGHIJK+", "1:4 1:6 1:17"),
+        ("Y=IF(A>0:(B+1:C)+MOD(A:2)", "1:10"),
+        ("Y=MAX(A B)+IF(A>0 1:2)", "1:9 1:19"),
+        ("Y=A\nnow so on to the end", "2:1"),
+        ("Y=√(A) · B", "1:3 1:8"),
+        ("Y=Î£(I:1:2:1:I)", "1:3"),
+    ],
+)
+def test_every_slip_is_reported_once_and_in_order(text, places):
+    with pytest.raises(ListingError) as caught:
+        read(text)
+    assert [f"{d.line}:{d.column}" for d in caught.value.diagnostics] == places.split()
 
 
 def test_size_is_limited():
@@ -172,6 +204,8 @@ def test_notes_may_follow_after_a_blank_line():
     [
         ("A\n+B=Y", "(+ A B) = Y"),
         ("A\n-B=Y", "(- A B) = Y"),
+        ("A\n—B=Y", "(- A B) = Y"),
+        ("A—\nB=Y", "(- A B) = Y"),
         ("A\n\n=Y", "A = Y"),
         ("A X\nB=Y", "(× A B) = Y"),
         ("A-\n\nB=Y", "(- A B) = Y"),

@@ -1,3 +1,6 @@
+from decimal import Decimal
+from random import Random
+
 import pytest
 
 import transpile
@@ -55,6 +58,64 @@ def test_without_a_root_the_unknown_keeps_its_value(text):
 )
 def test_a_jump_across_zero_is_no_root(text, guesses):
     assert solve(text, guesses)["display"] == "SOLUTION NOT FOUND"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "100012=10×X+IF(X>10000:25:0)",
+        "1E10+12=10×X+IF(X>1E9:25:0)",
+        "IP(X)=2500.5",
+        "IP(X)=250000000.5",
+        "IP(X)÷1000=2.5005",
+        "RND(X:0)=2500.5",
+        "1000×RND(X:2)=25005",
+        "X+SGN(X-1E4)÷2+ABS(X-1E4)÷(X-1E4)=1E4+.5",
+        "RND(10×X:2)+IF(X>1E7:25:0)=1E8+12",
+        "ABS(X-1E4)+IF(X=1E4:1:2)",
+    ],
+)
+def test_a_jump_is_no_root_however_large_the_unknown(text):
+    assert solve(text, "1E4")["display"] == "SOLUTION NOT FOUND"
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("RND(X×1.07:2)=100", "X=93.46"),
+        ("X+RND(X×.1:2)=11.06", "X=10.05"),
+        ("X+IP(X×10+.5)÷100=1.16", "X=1.05"),
+        ("RND(1E5÷USPV(X÷12:360):2)=733.764", "X=8.00"),
+        ("L(B:1E5)×0+Σ(M:1:360:1:0×L(B:B+RND(B×X÷1200:2)-733.76))+B", "X=8.00"),
+        ("IF(X=0:360:(1-(1+X÷1200)^-360)÷(X÷1200))×733760000-1E11", "X=8.00"),
+    ],
+)
+def test_rounding_to_cents_or_to_twelve_digits_still_solves(text, shown):
+    assert solve(text, "5")["display"] == shown
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_reported_root_satisfies_its_equation(seed):
+    draw = Random(seed)
+    edge, fee = 10 ** draw.randrange(7), draw.choice([1, 25])
+    side = draw.choice(
+        [
+            f"3×X+IF(X>{edge}:{fee}:0)",
+            f"3×IP(X)+{fee}×FP(X)÷100",
+            f"X+2×{edge}×SGN(X)+{fee}×IDIV(X:{edge})",
+            f"2×X+RND(X÷1.01:2)+{fee}×SGN(X-{edge})",
+            "X×LN(X+2)",
+        ]
+    )
+    target = 3 * edge + Decimal(draw.randrange(-100, 300)) / 100 * fee
+    listing = transpile.parse(f"Y={side}+0×X", "hp17b")
+    module = compiler.load(listing, Options())
+    inputs = [f"Y={target}", "X", "Y"]
+    _, root, back = frames = module.replay(inputs)
+    assert frames == transpile.interpret(listing, inputs)
+    room = Decimal("0.01") if "RND" in side else abs(target) / 10**9
+    assert "error" in root or abs(Decimal(back["value"]) - target) <= room
+    assert "error" not in root or "LN" not in side or target < 0
 
 
 def test_a_pole_is_no_root_even_between_neighbouring_guesses():

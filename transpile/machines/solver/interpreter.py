@@ -10,6 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from transpile.machines.protocol import Trace
+from transpile.machines.solver.syntax.jumps import steps_in
 from transpile.machines.solver.syntax.nodes import Equation, Node, bottom_up, chain
 from transpile.machines.solver.syntax.vocabulary import FUNCTIONS, INVERSES, Needs
 from transpile.runtime.console import Console
@@ -104,7 +105,7 @@ class Occurrences:
 
 
 @dataclass
-class Step:
+class Enclosing:
     """An operation between the top of the equation and the unknown."""
 
     node: Node
@@ -119,6 +120,7 @@ class Solve:
     def __init__(
         self, equation: Equation, unknown: str, v: Variables, trace: Trace | None
     ) -> None:
+        self.equation = equation
         self.unknown = unknown
         self.v = v
         self.trace = trace
@@ -126,12 +128,17 @@ class Solve:
         self.where = Occurrences(equation, unknown)
 
     def result(self) -> Decimal:
-        steps = self._steps_to_unknown()
-        if steps is None:
-            return find_root(self.v, self.unknown, self._difference)
-        result = steps[0].others[0]
-        for step in steps[1:]:
-            result = self._undo(step, result)
+        layers = self._layers_to_unknown()
+        if layers is None:
+            return find_root(
+                self.v,
+                self.unknown,
+                self._difference,
+                **steps_in(self.equation)[self.unknown],
+            )
+        result = layers[0].others[0]
+        for layer in layers[1:]:
+            result = self._undo(layer, result)
         return result
 
     def _difference(self, v: Variables) -> Decimal:
@@ -139,9 +146,9 @@ class Solve:
         difference: Decimal = self.value(left) - self.value(right)
         return difference
 
-    def _steps_to_unknown(self) -> list[Step] | None:
+    def _layers_to_unknown(self) -> list[Enclosing] | None:
         """Evaluates all beside the unknown in the order of the text, if it can."""
-        steps, node = [], self.where.top
+        layers, node = [], self.where.top
         while node.kind != "VARIABLE" or node not in self.where.isolable:
             if node not in self.where.isolable:
                 return None
@@ -151,15 +158,17 @@ class Solve:
                 node = node.args[1 if self.value(node.args[0]) else 2]
                 continue
             (side,) = self.where.sides(node)
-            steps.append(Step(node, side, list(map(self.value, node.args[:side]))))
+            layers.append(
+                Enclosing(node, side, list(map(self.value, node.args[:side])))
+            )
             node = node.args[side]
-        for step in reversed(steps):
-            step.others += map(self.value, step.node.args[step.side + 1 :])
-        calendars = (step.others[1] for step in steps if step.node.kind == "DDAYS")
-        return steps if all(calendar == 1 for calendar in calendars) else None
+        for layer in reversed(layers):
+            layer.others += map(self.value, layer.node.args[layer.side + 1 :])
+        calendars = (layer.others[1] for layer in layers if layer.node.kind == "DDAYS")
+        return layers if all(calendar == 1 for calendar in calendars) else None
 
-    def _undo(self, step: Step, r: Decimal) -> Decimal:
-        match step.node.kind, step.side, step.others:
+    def _undo(self, layer: Enclosing, r: Decimal) -> Decimal:
+        match layer.node.kind, layer.side, layer.others:
             case "+", _, [w]:
                 return r - w
             case "-", 0, [w]:
@@ -184,7 +193,7 @@ class Solve:
                 return Saturating(ddays(start, r, 1))
             case "DDAYS", side, [other, _]:
                 return Saturating(date(other, r if side else -r))
-        return self._call(INVERSES[step.node.kind], [r])
+        return self._call(INVERSES[layer.node.kind], [r])
 
     def value(self, node: Node) -> Any:
         """A number or, of a condition, True or False."""

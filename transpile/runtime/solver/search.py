@@ -17,6 +17,7 @@ from transpile.runtime.solver.arithmetic import (
     rounded,
 )
 from transpile.runtime.solver.memory import Variables
+from transpile.runtime.solver.roots import RootTest
 from transpile.runtime.solver.summation import PASS_BUDGET, PassBudget
 
 MOST_ESTIMATES = 3000
@@ -24,14 +25,18 @@ MOST_ESTIMATES = 3000
 LEAST_ALLOWANCE = 2e4
 # Further out than this many times the guess, a difference of 0 is only rounding.
 FAR = 10**9
-# The least distance at which a root near 0 is told from a jump.
-NEAR_ZERO = Saturating("1E-9")
 
 
 def find_root(
-    v: Variables, unknown: str, difference: Callable[[Variables], Decimal]
+    v: Variables,
+    unknown: str,
+    difference: Callable[[Variables], Decimal],
+    **steps: bool,
 ) -> Decimal:
-    """The value of the unknown that makes the two sides of the equation equal."""
+    """The value of the unknown that makes the two sides of the equation equal.
+
+    The keywords tell `RootTest` of the steps that the equation takes.
+    """
 
     def difference_at(estimate: Decimal) -> Decimal:
         setattr(v, unknown, estimate)
@@ -45,7 +50,7 @@ def find_root(
 
     guess, allowances = getattr(v, unknown), [LEAST_ALLOWANCE]
     try:
-        return RootSearch(difference_at).root(guess, v.other_estimate)
+        return RootSearch(difference_at, **steps).root(guess, v.other_estimate)
     finally:
         PASS_BUDGET.set(None)
         setattr(v, unknown, guess)
@@ -71,8 +76,9 @@ def halfway(a: Decimal, b: Decimal) -> Decimal:
 class RootSearch:
     """Looks for a change of sign, and narrows it down to twelve digits."""
 
-    def __init__(self, function: Callable[[Decimal], Decimal]) -> None:
+    def __init__(self, function: Callable[[Decimal], Decimal], **steps: bool) -> None:
         self.function = function
+        self.test = RootTest(self.at, **steps)
         self.values: dict[Decimal, Decimal] = {}
         self.tried: list[Decimal] = []
         self.latest: Decimal | None = None
@@ -198,7 +204,8 @@ class RootSearch:
             probe = low + (right - low) * 2 / 5
             if probe in (low, right):  # it touches zero, as nearly as twelve digits can
                 rise = max(self.values[x] / self.values[low] for x in (left, right))
-                return low if rise >= 2 and self.is_root(low, left, right) else None
+                ends = sorted((left, right))
+                return low if rise >= 2 and self.test.passes(low, *ends) else None
             if (value := self.at(probe)) is None:
                 return None
             if crosses(value, self.values[low]):
@@ -234,13 +241,5 @@ class RootSearch:
                 a, at_a, weight = b, at_b, at_b
             b, at_b = estimate, value
         best = b if abs(at_b) <= abs(at_a) else a
-        return best if not self.values[best] or self.is_root(best, a, b) else None
-
-    def is_root(self, x: Decimal, *neighbours: Decimal) -> bool:
-        """Whether the values next to x are small beside those within 0.1% of it."""
-        least = max(4 * abs(self.values[point]) for point in neighbours)
-        reach = max(abs(x) / 1000, NEAR_ZERO)
-        known = [point for point in self.values if abs(point - x) <= reach]
-        beside = (x + reach / part for part in (1000, -1000, 1, -1))
-        values = filter(None, map(self.at, (*known, *beside)))
-        return any(abs(value) >= least for value in values)
+        is_root = not self.values[best] or self.test.passes(best, *sorted((a, b)))
+        return best if is_root else None

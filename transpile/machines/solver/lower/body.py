@@ -190,7 +190,10 @@ class BodyWriter:
                 unknown = Const(str(self.outline.cells[node.name].key))
                 difference = Global(self.outline.called[node.refers[0]].name)
                 self.builder.place = node.place
-                return self._used(apply(FIND_ROOT, V, unknown, difference), wanted)
+                steps = self.outline.steps[node.name]
+                keywords = {name: Const(value) for name, value in steps.items()}
+                search = apply(FIND_ROOT, V, unknown, difference, **keywords)
+                return self._used(search, wanted)
         args = self._arguments(node.args, self._needed(node, wanted))
         return self._finish(node, wanted, args)
 

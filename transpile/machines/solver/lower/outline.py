@@ -11,9 +11,11 @@ from transpile.ir.nodes import Cell
 from transpile.ir.ops import NONE, Type
 from transpile.machines.solver.lower.facts import Knowledge
 from transpile.machines.solver.lower.formulas import DECIMAL, type_of
+from transpile.machines.solver.syntax.jumps import steps_in
 from transpile.machines.solver.syntax.nodes import (
     CONNECTIVES,
     RELATIONS,
+    Equation,
     Node,
     bottom_up,
 )
@@ -52,11 +54,13 @@ class Outline:
 
     def __init__(
         self,
+        equation: Equation,
         solutions: Mapping[str, Node],
         cells: Mapping[str, Cell],
         known: Knowledge,
         names: Namespace,
     ) -> None:
+        self.steps = steps_in(equation)
         self.cells = cells
         self.known = known
         self.names = names

@@ -20,7 +20,7 @@ from transpile.runtime.solver.memory import Variables
 
 MODULES = (
     *("arithmetic", "functions", "exponentials", "trigonometry", "finance"),
-    *("dates", "summation", "memory", "search", "solver", "entry", "keyboard"),
+    *("dates", "summation", "memory", "roots", "search", "solver", "entry", "keyboard"),
 )
 RUNTIME = (
     *(f"transpile.runtime.solver.{module}" for module in MODULES),
@@ -56,7 +56,7 @@ def lower(listing: Equation, options: Options) -> Program:
         raise listing.source.error("an equation has no entries; its menu is the way in")
     cells, known = _cells(listing, options.names), Knowledge()
     names = module_namespace(RUNTIME, ("VARIABLES", "MENU", "solve", "new_solver"))
-    outline = Outline(isolate_all(listing, known), cells, known, names)
+    outline = Outline(listing, isolate_all(listing, known), cells, known, names)
     functions = [
         BodyWriter(routine, outline).function() for routine in outline.routines()
     ]

@@ -7,6 +7,7 @@ import re
 import textwrap
 from dataclasses import dataclass
 
+from transpile.machines.solver.syntax.mistakes import FOREIGN_SIGNS, MOJIBAKE
 from transpile.machines.solver.syntax.scanner import function_terminal
 from transpile.source import Source
 
@@ -17,7 +18,12 @@ FORMULA = re.compile(r"[=+×÷*^<>≠≤≥]|[\w∑]\(")
 RULE = re.compile(r"\s*(```\w*|([-=*_~#])\2{2,})\s*")
 # A # is a letter to the machine, so one that an operator follows is a variable.
 COMMENT = re.compile(r"(?:^|(?<=\s))(?:;+|//+|#+(?=\s(?!\s*(?:[-+×*÷/^=<>:)]|X\s))))")
-UNFINISHED = re.compile(r"([-−–+×÷*/^=<>(]|\s(X|AND|X?OR|NOT))\s*$", re.IGNORECASE)
+DASHES = "-−–—‑"
+# A sign from print counts, so that its line is refused and not taken for a title.
+PRINTED = "".join(FOREIGN_SIGNS)
+UNFINISHED = re.compile(
+    rf"([{DASHES}+×÷*/^=<>({PRINTED}]|\s(X|AND|X?OR|NOT))\s*$", re.IGNORECASE
+)
 CONTINUATION = re.compile(r"\s*([+×÷*/^=):]|X\s(?!\s*[-+×÷*/^=]))", re.IGNORECASE)
 NOTE_OPENING = re.compile(
     r"\s*(?:(?i:where|with|examples?|usage|notes?)\b(?!\s*[-+×÷*/^=])"
@@ -26,14 +32,18 @@ NOTE_OPENING = re.compile(
 UNCLEAR = (
     "this line could be {} or a part of the equation; start it with ; or join it to {}"
 )
+# A-B or P/2, as against BREAK-EVEN or HP-17B.
+SHORT_FORMULA = re.compile(
+    rf"(?=.*\b\w\b)\s*[A-Z\d.]+(\s*[{DASHES}/{PRINTED}]\s*[A-Z\d.]+)+\s*"
+)
 SIGNATURE = re.compile(r"--\s*")
-LIST_ITEM = re.compile(r"\s*[-–—*]\s*[^\W\d]*[a-wyz]{2}")
+LIST_ITEM = re.compile(rf"\s*[{DASHES}*+Xx]+\s*[^\W\d]*[a-wyz]{{2}}")
 # Marks around a whole equation. The machine would take them for letters.
 QUOTED = re.compile(r"""(\s*)["“„'‘]([^"“”]*=[^"“”]*)["“”'’]\s*""")
 
 
 @dataclass(frozen=True)
-class Layout:
+class TextParts:
     code: str
     """The text with all but the equation left out. Lines and columns stay."""
     notes: str
@@ -41,7 +51,7 @@ class Layout:
     """The comments inside the equation, by the line of code that they describe."""
 
 
-def lay_out(source: Source) -> Layout:
+def split_text(source: Source) -> TextParts:
     lines = source.text.split("\n")
     codes, comments = zip(*map(_split_comment, lines), strict=True)
     filled = [number for number, code in enumerate(codes) if code.strip()]
@@ -53,7 +63,7 @@ def lay_out(source: Source) -> Layout:
         for line, code, comment in zip(lines, codes, comments, strict=True)
     ]
     parts = (_paragraphs(around[:first]), _paragraphs(around[last + 1 :]))
-    return Layout(
+    return TextParts(
         "\n" * first + "\n".join(codes[first : last + 1]),
         "\n\n".join(filter(None, parts)),
         _remarks(codes, comments, first, last),
@@ -118,11 +128,12 @@ def _notes_opening(codes: tuple[str, ...], body: list[int]) -> int | None:
 
 
 def _check_list_items(source: Source, codes: tuple[str, ...], body: list[int]) -> None:
-    """Below an equation in capitals, `- cost` may be a note as well as a term."""
+    """Below an equation in capitals, `- Don` or `Xmas` may be a note or a term."""
     for above, number in itertools.pairwise(body):
         if re.search("[a-wyz]", codes[above]):
             return
-        if number > above + 1 and LIST_ITEM.match(codes[number]):
+        item = LIST_ITEM.match(codes[number])
+        if item and (number > above + 1 or _is_prose(codes[number].lstrip(" *"))):
             raise source.error(UNCLEAR.format("a note", "the one above"), number + 1)
 
 
@@ -132,15 +143,17 @@ def _is_heading(line: str, following: str, apart: bool) -> bool | None:
         return False
     if THREE_WORDS.search(line) and not FORMULA.search(line):
         return True
-    if UNFINISHED.search(line) or _open_brackets(line) > 0:
+    if _open_brackets(line) > 0 or MOJIBAKE.search(line) and not TWO_WORDS.search(line):
+        return False
+    if (sign := UNFINISHED.search(line)) and not (apart and sign[1] in PRINTED):
         return False
     if CONTINUATION.match(following) and not THREE_WORDS.search(following):
         return False
     start = following.lstrip()[0]
     if start == "(":
         return not function_terminal(re.split(r"[-\s/]", line.rstrip())[-1])
-    if start not in "-−–Xx" or line.rstrip().endswith(":"):
-        return True
+    if start not in DASHES + "Xx" or line.rstrip().endswith(":"):
+        return None if not apart and SHORT_FORMULA.fullmatch(line) else True
     # The next line could subtract from this one, or multiply it.
     if TWO_WORDS.search(line):
         return apart or not FORMULA.search(line)

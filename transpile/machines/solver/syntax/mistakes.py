@@ -9,6 +9,8 @@ from collections.abc import Collection, Sequence
 
 from lark import Token
 
+from transpile.source import ListingError, Source, raise_all
+
 FORMS = {
     "IF": "IF takes 3 arguments: IF(condition:then:otherwise)",
     "LET": "L takes 2 arguments: L(variable:value)",
@@ -34,6 +36,53 @@ FOREIGN_SIGNS = {
     **dict.fromkeys("‐‒―﹣－", "write - to subtract"),
     **dict.fromkeys("∕⁄／", "write ÷ to divide"),
 }
+# What becomes of UTF-8 signs when a program reads them in an older encoding.
+GARBLED = {
+    sign.encode().decode(encoding, "ignore").rstrip("\xa0"): sign
+    for sign in "×÷Σ∑π−–≠≤≥"
+    for encoding in ("cp1252", "latin_1", "cp1250", "cp1251", "cp437", "mac_roman")
+}
+MOJIBAKE = re.compile(
+    "|".join(re.escape(text) for text in sorted(GARBLED, key=len)[::-1] if text[1:])
+    + "|[ÂÃ][\x80-\xbf]|Â(?=\\s)|â€.|ï»¿|ï¿½|\ufffd+"
+)
+
+
+class Slips:
+    """The errors found in an equation so far. When it has the most, it raises them."""
+
+    def __init__(self, source: Source, most: int) -> None:
+        self.source = source
+        self.most = most
+        self.errors: list[ListingError] = []
+        self.unbalanced = False
+        """A bracket is missing or stray, so which arguments belong where is a guess."""
+        self._doubted: set[int | None] = set()
+
+    def add(self, cause: str, token: Token) -> None:
+        self.doubt(token)
+        self.errors.append(self.source.error(cause, token.line or 1, token.column or 1))
+        if len(self.errors) >= self.most:
+            raise self.as_error()
+
+    def doubt(self, *tokens: Token) -> None:
+        """Marks tokens at which another error may only follow from an earlier one."""
+        self._doubted.update(token.start_pos for token in tokens)
+
+    def doubts(self, token: Token) -> bool:
+        return token.start_pos in self._doubted
+
+    def as_error(self) -> ListingError:
+        try:
+            raise_all(self.errors)
+        except ListingError as error:
+            return error
+        raise AssertionError("there is no slip")
+
+
+def garbled_sign(text: str) -> str:
+    meant = f"write {GARBLED[text]}" if text in GARBLED else "type the sign again"
+    return f"'{text}' comes of a wrong encoding; {meant}, and save the file as UTF-8"
 
 
 def foreign_sign(name: str) -> tuple[int, str] | None:
@@ -71,7 +120,7 @@ def explain_mistake(
 ) -> tuple[str, Token]:
     """Why the token of that rank is refused, and the token to point at."""
     before, token = tokens[:rank], tokens[rank]
-    brackets = _open_brackets(before)
+    brackets = open_brackets(before)
     if token.type == "$END":
         if brackets:
             return "this bracket is never closed", before[brackets[-1]]
@@ -123,12 +172,12 @@ def _missing_operator(previous: Token, token: Token) -> str:
     return f"{cause}: nothing multiplies by implication"
 
 
-def _open_brackets(tokens: Sequence[Token]) -> list[int]:
+def open_brackets(tokens: Sequence[Token]) -> list[int]:
     ranks = []
     for rank, token in enumerate(tokens):
         if token.type == "LPAR":
             ranks.append(rank)
-        elif token.type == "RPAR":
+        elif token.type == "RPAR" and ranks:
             ranks.pop()
     return ranks
 

@@ -7,26 +7,27 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from lark import Token, Tree, v_args
-from lark.exceptions import UnexpectedToken, VisitError
+from lark import Token, v_args
+from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive
 
-from transpile.machines.grammar import load_parser
-from transpile.machines.solver.syntax.layout import lay_out
+from transpile.machines.solver.syntax.layout import split_text
 from transpile.machines.solver.syntax.mistakes import (
-    explain_mistake,
+    Slips,
     punctuation_in_name,
 )
 from transpile.machines.solver.syntax.nodes import Equation, Node
+from transpile.machines.solver.syntax.recovery import parse_tokens
 from transpile.machines.solver.syntax.scanner import Scanner
 from transpile.machines.solver.syntax.vocabulary import FUNCTIONS
 from transpile.runtime.solver.memory import entered
-from transpile.source import ListingError, Place, Source
+from transpile.source import Place, Source, raise_all
 
 LONGEST_NAME = 10
 DEEPEST = 100
 MOST_TOKENS = 30_000
 MOST_VARIABLES = 200
+MOST_ERRORS = 20
 
 OPERATOR_KINDS = {
     "MINUS": "-",
@@ -38,51 +39,37 @@ OPERATOR_KINDS = {
 }
 
 
-def parse(source: Source, notes: str = "") -> Equation:
-    layout = lay_out(source)
-    scanned = Scanner(source, layout.code).tokens()
+def parse(source: Source, notes: str = "", most_errors: int = MOST_ERRORS) -> Equation:
+    parts, slips = split_text(source), Slips(source, most_errors)
+    scanned = Scanner(parts.code, slips).tokens()
     tokens = list(itertools.islice(scanned, MOST_TOKENS + 1))
     if not tokens:
         raise source.error("there is no equation")
     if len(tokens) > MOST_TOKENS:
         cause = f"the equation has more than {MOST_TOKENS:,} names, numbers and signs"
-        raise _error(source, cause, tokens[-1])
+        slips.add(cause, tokens[-1])
+        raise slips.as_error()
     if mistake := punctuation_in_name(tokens):
-        raise _error(source, *mistake)
+        slips.add(*mistake)
     lines = dict.fromkeys(token.line or 1 for token in tokens)
     places = {line: Place(rank, str(line), line) for rank, line in enumerate(lines)}
-    builder = TreeBuilder(source, places)
+    builder = TreeBuilder(slips, places)
     try:
-        left, right = builder.transform(_parse_tree(source, tokens))
+        left, right = builder.transform(parse_tokens(tokens, slips))
     except VisitError as error:
         raise error.orig_exc from None
+    raise_all(slips.errors)
     return Equation(
         language="hp17b",
         source=source,
         places=tuple(places.values()),
-        notes="\n\n".join(filter(None, (notes, layout.notes))),
-        remarks={places[line]: remark for line, remark in layout.remarks.items()},
+        notes="\n\n".join(filter(None, (notes, parts.notes))),
+        remarks={places[line]: remark for line, remark in parts.remarks.items()},
         left=left,
         right=right,
         variables=_in_order(builder.variables),
         menu=_in_order(builder.menu),
     )
-
-
-def _parse_tree(source: Source, tokens: list[Token]) -> Tree[Token]:
-    parser = load_parser("hp17b").parse_interactive()
-    tokens = [*tokens, Token("$END", "")]
-    for rank, token in enumerate(tokens):
-        try:
-            tree: Tree[Token] = parser.feed_token(token)
-        except UnexpectedToken as error:
-            mistake = explain_mistake(tokens, rank, error.expected)
-            raise _error(source, *mistake) from None
-    return tree
-
-
-def _error(source: Source, cause: str, token: Token) -> ListingError:
-    return source.error(cause, token.line or 1, token.column or 1)
 
 
 def _in_order(first_seen: Mapping[str, int]) -> tuple[str, ...]:
@@ -93,9 +80,9 @@ def _in_order(first_seen: Mapping[str, int]) -> tuple[str, ...]:
 class TreeBuilder(Transformer_NonRecursive[Token, Any]):
     """Has a method for each rule of the grammar, and is called in the text's order."""
 
-    def __init__(self, source: Source, places: Mapping[int, Place]) -> None:
+    def __init__(self, slips: Slips, places: Mapping[int, Place]) -> None:
         super().__init__(visit_tokens=False)
-        self.source = source
+        self.slips = slips
         self.places = places
         self.counters: list[Node] = []
         self.variables: dict[str, int] = {}
@@ -124,7 +111,8 @@ class TreeBuilder(Transformer_NonRecursive[Token, Any]):
         try:
             value = entered(digits)
         except ValueError as problem:
-            raise _error(self.source, str(problem), digits) from None
+            self.slips.add(str(problem), digits)
+            value = Decimal(1)
         return Node("NUMBER", self._place(digits), value=Decimal(value))
 
     def variable(self, word: Token) -> Node:
@@ -136,7 +124,7 @@ class TreeBuilder(Transformer_NonRecursive[Token, Any]):
     def let(self, function: Token, word: Token, value: Node) -> Node:
         if self._counter(word):
             cause = f"L cannot store in the counter {word}: the effect is not known"
-            raise _error(self.source, cause, word)
+            self.slips.add(cause, word)
         return self._named("L", word, value)
 
     def solving(self, function: Token, word: Token) -> Node:
@@ -181,29 +169,37 @@ class TreeBuilder(Transformer_NonRecursive[Token, Any]):
             self.menu.setdefault(name, position)
         if len(self.variables) > MOST_VARIABLES:
             cause = f"the equation has more than {MOST_VARIABLES} variables"
-            raise _error(self.source, cause, word)
+            self._give_up(cause, word)
         return self._node(kind, word, *args, name=name)
 
     def _name(self, word: Token) -> str:
+        if self.slips.doubts(word):
+            return word.upper()
         if len(word) > LONGEST_NAME:
             cause = f"the name '{word[:40]}' has more than {LONGEST_NAME} characters"
-            raise _error(self.source, cause, word)
-        if not word.isprintable():
-            raise _error(self.source, f"'{word}' holds an invisible character", word)
+            self.slips.add(cause, word)
+        elif not word.isprintable():
+            self.slips.add(f"'{word}' holds an invisible character", word)
         return word.upper()
 
     def _node(self, kind: str, token: Token, *args: Node, name: str = "") -> Node:
         node = Node(kind, self._place(token), args, name)
         if node.depth > DEEPEST:
             cause = f"the equation is nested more than {DEEPEST} deep"
-            raise _error(self.source, cause, token)
+            self._give_up(cause, token)
         return node
+
+    def _give_up(self, cause: str, token: Token) -> None:
+        self.slips.add(cause, token)
+        raise self.slips.as_error()
 
     def _place(self, token: Token) -> Place:
         return self.places[token.line or 1]
 
     def _check_count(self, function: Token, given: int, wanted: int) -> None:
-        if given != wanted:
+        if given != wanted and not (
+            self.slips.unbalanced or self.slips.doubts(function)
+        ):
             cause = f"{function.upper()} takes {wanted} argument{'s' * (wanted > 1)}"
-            hint = "; colons separate them" if given < wanted else ""
-            raise _error(self.source, f"{cause}, not {given}{hint}", function)
+            hint = "; colons separate them, not commas" if given < wanted else ""
+            self.slips.add(f"{cause}, not {given}{hint}", function)

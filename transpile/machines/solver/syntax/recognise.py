@@ -212,7 +212,7 @@ def _weight(lines: Sequence[Line], is_faulty: bool) -> int | None:
 
 def _is_sound(text: str) -> bool:
     try:
-        parse(Source("", text))
+        parse(Source("", text), most_errors=1)
     except ListingError:
         return False
     return True

@@ -13,10 +13,14 @@ from collections.abc import Iterator
 from lark import Token
 
 from transpile.machines.grammar import load_parser
-from transpile.machines.solver.syntax.mistakes import foreign_sign
+from transpile.machines.solver.syntax.mistakes import (
+    MOJIBAKE,
+    Slips,
+    foreign_sign,
+    garbled_sign,
+)
 from transpile.machines.solver.syntax.vocabulary import FUNCTIONS
 from transpile.runtime.console import suggestion
-from transpile.source import ListingError, Source
 
 SIGNS = (
     *("LPAR", "RPAR", "COLON", "PLUS", "MINUS", "TIMES", "DIVIDE", "POWER"),
@@ -47,10 +51,15 @@ def function_terminal(word: str) -> str | None:
 
 
 class Scanner:
-    """Reads `code`: the source's text with its notes and comments blanked out."""
+    """Reads `code`: the source's text with its notes and comments blanked out.
 
-    def __init__(self, source: Source, code: str) -> None:
-        self.source = source
+    After a slip it reads on. A call of what is no function is of the kind UNKNOWN.
+    """
+
+    def __init__(self, code: str, slips: Slips) -> None:
+        self.slips = slips
+        self.garbled = {found.start(): found[0] for found in MOJIBAKE.finditer(code)}
+        code = MOJIBAKE.sub(lambda found: "_" * len(found[0]), code)
         self.code = code
         self.slash_is_letter = "÷" in code
         self.position = self.line_start = 0
@@ -60,6 +69,9 @@ class Scanner:
         operator_due = False
         while self._skip_blanks():
             kind, text = self._operator() if operator_due else self._operand()
+            for offset in range(len(text) if self.garbled else 0):
+                if sign := self.garbled.get(self.position + offset):
+                    self._slip(garbled_sign(sign), offset)
             yield Token(kind, text, self.position, self.line, self._column())
             self.position += len(text)
             operator_due = kind in ENDS_OPERAND
@@ -77,10 +89,11 @@ class Scanner:
         if connective := spelled(word, "AND", "OR", "XOR"):
             return connective, word
         if word.upper() == "X" and spelled(self._after(word), "PLUS", "MINUS"):
-            raise self._error(
+            self._slip(
                 "nothing multiplies by implication: write ×X for the variable,"
                 " or put a blank after the times sign X"
             )
+            return "TIMES", word
         number = self._match(pattern("NUMBER"), self.position)
         return self._sign() or (("NUMBER", number) if number else ("NAME", word or "."))
 
@@ -91,17 +104,24 @@ class Scanner:
         if not run:
             if sign := self._sign():
                 return sign
-            raise self._error("a point needs a digit beside it")
+            self._slip("a point needs a digit beside it")
+            return "NAME", "."
+        if any(self.position + offset in self.garbled for offset in range(len(run))):
+            return "UNKNOWN" if self._next_sign(run) == "(" else "NAME", run
         if misfit := foreign_sign(run):
             offset, cause = misfit
-            raise self.source.error(cause, self.line, self._column() + offset)
+            self._slip(cause, offset)
+            return "NAME", run
         if spelled(run, "NOT") and self._starts_test(run):
             return "NOT", run
         word = self._before_lower_case_x(run)
         if self._next_sign(word) == "(":
             if terminal := function_terminal(word):
                 return terminal, word
-            word = self._before_bracket(word)
+            if not (factor := self._before_bracket(word)):
+                self._slip(_no_function(word))
+                return "UNKNOWN", word
+            word = factor
         return spelled(word, "CONSTANT") or "NAME", word
 
     def _sign(self) -> tuple[str, str] | None:
@@ -141,12 +161,7 @@ class Scanner:
             rest = run[times.end() :]
             if not rest or function_terminal(rest):
                 return run[: times.start()]
-        if spelled(run, "CONSTANT"):
-            raise self._error(f"{run} takes no brackets; to multiply, write {run}×(")
-        known = [*FUNCTIONS, "IF", "SIGMA"]
-        hint = suggestion(run, known) or "."
-        hint += f" To multiply, write {run[:20]}×("
-        raise self._error(f"unknown function '{run[:20]}'{hint}")
+        return ""
 
     def _match(self, regex: re.Pattern[str], start: int) -> str:
         found = regex.match(self.code, start)
@@ -165,5 +180,15 @@ class Scanner:
     def _column(self) -> int:
         return self.position - self.line_start + 1
 
-    def _error(self, cause: str) -> ListingError:
-        return self.source.error(cause, self.line, self._column())
+    def _slip(self, cause: str, offset: int = 0) -> None:
+        column = self._column() + offset
+        self.slips.add(cause, Token("", "", self.position, self.line, column))
+
+
+def _no_function(word: str) -> str:
+    if spelled(word, "CONSTANT"):
+        return f"{word} takes no brackets; to multiply, write {word}×("
+    if "," in word and function_terminal(word.rpartition(",")[2]):
+        return "colons separate arguments, not commas"
+    hint = suggestion(word, [*FUNCTIONS, "IF", "SIGMA"]) or "."
+    return f"unknown function '{word[:20]}'{hint} To multiply, write {word[:20]}×("
