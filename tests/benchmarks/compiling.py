@@ -1,9 +1,11 @@
 """`transpile build` as a whole command, and the start of what it writes."""
 
+import itertools
 import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -16,6 +18,7 @@ from transpile.reading import machine_of_suffix
 
 SOURCES = Path(__file__).parents[2] / "sources"
 SHORT, LONG = 200, 2000
+FOLDER_SIZE = 300
 # The unit of `ru_maxrss`.
 UNITS_IN_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 
@@ -29,10 +32,12 @@ def tables(repeat):
     """Bytecode is cached as in an installed package, whatever the environment says."""
     with tempfile.TemporaryDirectory() as cache:
         caching = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
+        caching["XDG_CACHE_HOME"] = cache
         with mock.patch.dict(os.environ, caching):
             _games_table(repeat=1)  # fills the cache
             yield _games_table(repeat)
             yield _growth_table(repeat)
+            yield folder_table()
 
 
 def _games_table(repeat):
@@ -61,6 +66,35 @@ def _growth_table(repeat):
     return markdown("Long listings", headings, rows)
 
 
+def folder_table(count=FOLDER_SIZE):
+    """Copies of the games, built once each way."""
+    games = itertools.cycle(filter(machine_of_suffix, sorted(SOURCES.iterdir())))
+    with tempfile.TemporaryDirectory() as folder:
+        sources = Path(folder, "sources")
+        sources.mkdir()
+        for number, game in enumerate(itertools.islice(games, count)):
+            (sources / f"n{number}_{game.name}").write_bytes(game.read_bytes())
+
+        def timed(output, *options):
+            start = time.perf_counter()
+            arguments = ["build", sources, "-o", Path(folder, output), *options]
+            seconds = cost(["-m", "transpile", *arguments], repeat=1).seconds
+            return seconds, time.perf_counter() - start
+
+        builds = {
+            "first, in one process": timed("alone", "--jobs=1"),
+            "first, on all cores": timed("shared"),
+            "again, unchanged": timed("shared"),
+        }
+    first = builds["first, in one process"][1]
+    rows = [
+        [name, duration(seconds), duration(elapsed), ratio(first / elapsed)]
+        for name, (seconds, elapsed) in builds.items()
+    ]
+    headings = ["build", "processor time", "elapsed", "speed"]
+    return markdown(f"A folder of {count} listings", headings, rows)
+
+
 def cost(arguments, repeat):
     """The least that Python needs for these arguments, with no input."""
     runs = [_run([sys.executable, *arguments]) for _ in range(repeat)]
@@ -80,7 +114,13 @@ def _run(command):
 
 
 def _build(listing, folder, repeat):
-    return cost(["-m", "transpile", "build", listing, "-o", folder], repeat)
+    """The module is deleted before each run, which would otherwise compile nothing."""
+    runs = []
+    for _ in range(repeat):
+        for module in Path(folder).glob("*.py"):
+            module.unlink()
+        runs.append(cost(["-m", "transpile", "build", listing, "-o", folder], 1))
+    return Cost(*map(min, zip(*runs, strict=True)))
 
 
 def _build_text(text, repeat):

@@ -139,6 +139,47 @@ def test_two_files_may_not_share_a_module():
     assert not Path("generated").exists()
 
 
+def test_a_module_is_not_replaced_by_another_listing_s():
+    save("a.bas", "10 PRINT 1\n")
+    save("other/a.hp25", HALVE)
+    build(Project())
+    before = generated()
+    for rival, owner in ("a.bas", "a.hp25"), ("other/a.hp25", "sources.a.hp25"):
+        with pytest.raises(BuildError, match=f"module of .*{owner}, and a.* will not"):
+            build(Project(), [Path(rival)])
+    assert generated() == before
+
+
+def test_a_listing_that_is_renamed_or_moved_keeps_its_module():
+    build(Project())
+    os.rename("sources/a.hp25", "sources/A.25")
+    assert states(build(Project())) == {"a.py": State.STALE}
+    os.remove("sources/A.25")
+    save("sources/moved/A.25", HALVE)
+    assert states(build(Project())) == {"a.py": State.STALE}
+
+
+def test_each_file_that_is_passed_over_is_named():
+    names = [".b.hp25", "README.txt", "more/c.dat", "notes.txt"]
+    for name in *names, ".DS_Store":
+        save(f"sources/{name}", "Nothing.")
+    for _ in "first", "again":
+        warnings = build(Project(output=Path("sources"))).warnings
+        assert sorted(w.file for w in warnings) == [f"sources/{n}" for n in names]
+        assert all(w.cause.endswith("passed over") for w in warnings)
+    with pytest.raises(BuildError, match=r"(?s)c.dat.*passed over.*no listing found"):
+        build(Project(), [Path("sources/more")])
+
+
+def test_many_processes_give_what_one_does():
+    for number in range(8):
+        save(f"sources/n{number}.hp25", f"01 {number}\n02 *\n")
+    assert build(Project(), check=True, jobs=2) == build(Project(), check=True)
+    save("sources/n3.hp25", "01 GTO 73\n")
+    with pytest.raises(BuildError, match=r"(?s)n3.hp25:1.*gone.bas: error: cannot"):
+        build(Project(), [Path("sources"), Path("gone.bas")], jobs=2)
+
+
 def test_the_listings_of_one_file_are_numbered():
     save("sources/post.txt", f"For the HP-25.\nCode:\n{DOUBLE}Code:\n{HALVE}")
     assert list(states(build(Project()))) == ["a.py", "post_1.py", "post_2.py"]

@@ -6,14 +6,17 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from transpile.runtime.text import printable
-from transpile.source import ListingError
+from transpile.source import Diagnostic, ListingError
 
 
 class FileError(Exception):
     """A fault of a whole file or folder, rather than of a place in a listing."""
 
     def __init__(self, path: Path | str, cause: str) -> None:
-        super().__init__(printable(f"{path}: error: {cause}"))
+        super().__init__(path, cause)
+
+    def __str__(self) -> str:
+        return printable("{}: error: {}".format(*self.args))
 
     @classmethod
     def of(cls, error: OSError, doing: str, path: Path | str) -> FileError:
@@ -25,8 +28,10 @@ Fault = FileError | ListingError
 
 
 class BuildError(Exception):
-    """Every fault that one build found."""
+    """Every fault that one build found, after the files that it passed over."""
 
-    def __init__(self, faults: Iterable[Fault]) -> None:
+    def __init__(
+        self, faults: Iterable[Fault], passed_over: Iterable[Diagnostic] = ()
+    ) -> None:
         self.faults = tuple(faults)
-        super().__init__("\n".join(map(str, self.faults)))
+        super().__init__("\n".join(map(str, [*passed_over, *self.faults])))

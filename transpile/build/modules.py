@@ -15,10 +15,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from transpile.build.errors import FileError
-from transpile.emit.header import is_generated
+from transpile.emit.header import CLOSING, OPENING, is_generated
 
 # A script's folder comes first on its path, so such a file would hide the real module.
 _TAKEN = {*sys.stdlib_module_names, *keyword.kwlist, "sitecustomize", "transpile"}
+# A module names its source in its header and in its docstring.
+NAMINGS = 2
 
 
 class State(enum.StrEnum):
@@ -67,7 +69,7 @@ def module_names(source: Path, count: int) -> list[str]:
 def compare(path: Path, text: str) -> Module:
     """The module beside what is on disk, which must be ours to replace."""
     try:
-        found = _read(path)
+        found = read_module(path)
     except FileNotFoundError:
         return Module(path, text, None)
     except NotADirectoryError:
@@ -77,13 +79,29 @@ def compare(path: Path, text: str) -> Module:
     if not is_generated(found):
         cause = "transpile did not write this file, and will not replace it"
         raise FileError(path, f"{cause}: move it, or rename the listing")
+    theirs, ours = _source_of(found), _source_of(text)
+    # After a listing is merely renamed, nothing differs but its name.
+    if theirs != ours and found.replace(theirs, ours, NAMINGS) != text:
+        raise FileError(path, belongs_to(theirs, ours))
     return Module(path, text, found)
+
+
+def belongs_to(owner: str, rival: str) -> str:
+    return (
+        f"this is the module of {owner}, and {rival} will not replace it: "
+        "rename the listing, or delete the module"
+    )
+
+
+def _source_of(text: str) -> str:
+    first = text.partition("\n")[0].rstrip()
+    return first.removeprefix(OPENING).removesuffix(CLOSING)
 
 
 def orphans(output: Path, wanted: Collection[Path]) -> Iterator[Module]:
     for path in sorted(output.glob("*.py")):
         is_spare = path not in wanted and path.is_file() and os.access(path, os.R_OK)
-        if is_spare and is_generated(found := _read(path)):
+        if is_spare and is_generated(found := read_module(path)):
             yield Module(path, None, found)
 
 
@@ -104,6 +122,6 @@ def write(path: Path, text: str) -> None:
         raise FileError.of(error, "write it", path) from None
 
 
-def _read(path: Path) -> str:
+def read_module(path: Path) -> str:
     # Text mode, so that a checkout with CRLF line ends is not stale.
     return path.read_text(encoding="utf-8", errors="replace")

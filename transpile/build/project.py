@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -45,10 +45,11 @@ class Project:
     listings: Mapping[Path, Settings] = field(default_factory=dict)
 
     def settings_of(self, path: Path) -> Settings:
-        for listing, settings in self.listings.items():
-            if os.path.realpath(listing) == os.path.realpath(path):
-                return settings
-        return Settings()
+        return self.settings_of_each([path])[0]
+
+    def settings_of_each(self, paths: Iterable[Path]) -> list[Settings]:
+        own = {os.path.realpath(path): self.listings[path] for path in self.listings}
+        return [own.get(os.path.realpath(path), Settings()) for path in paths]
 
 
 def find_project(start: Path = Path()) -> Project:
@@ -61,6 +62,16 @@ def find_project(start: Path = Path()) -> Project:
                 return _project(table, root)
             break
     return Project(sources=(start / "sources",), output=start / "generated")
+
+
+def hook_project(root: Path, title: str, options: Mapping[str, Any]) -> Project:
+    """The project in the folder, under the options of a build hook's own table."""
+    file = root / "pyproject.toml"
+    table = _load(file)
+    if table:
+        _project(table, root)  # so that a fault is blamed on the table that has it
+    values = {**(table.values if table else {}), **options}
+    return _project(_Table(file, title, values), root)
 
 
 def _load(file: Path) -> _Table | None:

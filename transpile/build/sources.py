@@ -12,6 +12,7 @@ from transpile.build.errors import FileError
 from transpile.build.project import Settings
 from transpile.machines.registry import MACHINES
 from transpile.reading import Reading, attempt, machine_of_suffix
+from transpile.source import Diagnostic
 
 ARTICLE_SUFFIX = ".txt"
 
@@ -21,33 +22,50 @@ class SourceFile:
     path: Path
     is_optional: bool = False
     """A text file that merely lies in a source folder need hold no listing."""
+    why_passed_over: str = ""
 
 
-def source_files(paths: Iterable[Path]) -> list[SourceFile]:
+def source_files(paths: Iterable[Path], output: Path) -> list[SourceFile]:
     """The files that are named and those in the folders that are, each once."""
     files: dict[str, SourceFile] = {}
     for path in paths:
-        for file in _in_folder(path) if os.path.isdir(path) else [SourceFile(path)]:
+        found = _in_folder(path, output) if os.path.isdir(path) else [SourceFile(path)]
+        for file in found:
             key = os.path.abspath(file.path)
             if key not in files or files[key].is_optional:
                 files[key] = file
     return list(files.values())
 
 
-def _in_folder(folder: Path) -> Iterator[SourceFile]:
+def passed_over(path: Path, why: str) -> Diagnostic:
+    return Diagnostic("warning", f"{why}, so it is passed over", str(path))
+
+
+def _in_folder(folder: Path, output: Path) -> Iterator[SourceFile]:
     try:
         paths = sorted(folder.iterdir(), key=lambda path: path.name)
     except OSError as error:
         raise FileError.of(error, "read the folder", folder) from None
+    is_output = os.path.realpath(folder) == os.path.realpath(output)
     for path in paths:
-        if path.name.startswith("."):
+        is_listing, suffix = machine_of_suffix(path), path.suffix.lower()
+        if path.name == "__pycache__" or (is_output and suffix == ".py"):
             continue
-        if path.is_dir():
-            yield from () if path.is_symlink() else _in_folder(path)
-        elif machine_of_suffix(path):
+        if path.name.startswith("."):
+            if is_listing:
+                yield SourceFile(path, True, "this file is hidden")
+        elif path.is_dir() and path.is_symlink():
+            yield SourceFile(path, True, "this is a link to a folder")
+        elif path.is_dir():
+            yield from _in_folder(path, output)
+        elif is_listing:
             yield SourceFile(path)
-        elif path.suffix.lower() == ARTICLE_SUFFIX and path.stem.upper() != "README":
+        elif path.stem.upper() == "README":
+            yield SourceFile(path, True, "this is a README")
+        elif suffix == ARTICLE_SUFFIX:
             yield SourceFile(path, is_optional=True)
+        else:
+            yield SourceFile(path, True, "its name has no listing's suffix")
 
 
 def programs_of(path: Path, settings: Settings) -> list[Reading]:
@@ -65,12 +83,11 @@ def programs_of(path: Path, settings: Settings) -> list[Reading]:
 
 
 def _linked(listing: Listing, paths: Iterable[Path]) -> Listing:
-    # A listing that takes no others is refused before they are read in its language.
-    can_link = MACHINES[listing.language].linker()
-    return link(listing, [_library(p, listing.language) for p in paths if can_link])
+    language = listing.language if MACHINES[listing.language].linker() else None
+    return link(listing, [_library(path, language) for path in paths])
 
 
-def _library(path: Path, language: str) -> Listing:
+def _library(path: Path, language: str | None) -> Listing:
     try:
         return read(path, None if machine_of_suffix(path) else language)
     except OSError as error:

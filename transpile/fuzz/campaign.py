@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
-import signal
 import time
 from collections import Counter, deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from random import Random
 from typing import Protocol
@@ -15,6 +15,7 @@ from typing import Protocol
 from transpile.fuzz.case import Case, draw_program, draw_session
 from transpile.fuzz.judge import AGREES, Judge, Verdict
 from transpile.listing import Listing, Options
+from transpile.workers import worker_pool
 
 BATCH = 8
 
@@ -99,17 +100,14 @@ def verdicts(
 def _in_parallel(
     subject: Subject, numbers: Iterator[int], jobs: int
 ) -> Iterator[Verdict]:
-    pool = ProcessPoolExecutor(jobs, initializer=_Worker.start, initargs=(subject,))
     pending: deque[Future[list[Verdict]]] = deque()
-    try:
+    with worker_pool(jobs, functools.partial(_Worker.start, subject)) as pool:
         while batch := list(itertools.islice(numbers, BATCH)):
             pending.append(pool.submit(_Worker.try_numbers, batch))
             if len(pending) > 2 * jobs:
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 class _Worker:
@@ -119,8 +117,6 @@ class _Worker:
 
     @classmethod
     def start(cls, subject: Subject) -> None:
-        # Ctrl-C is the parent's business. A game would take it for its BREAK key.
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
         cls.subject = subject
 
     @classmethod
