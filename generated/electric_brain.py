@@ -35,7 +35,7 @@ from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import cache, lru_cache
 from math import copysign, frexp, ldexp, prod, trunc, ulp
 from types import CodeType, FrameType, SimpleNamespace
-from typing import Any, Generic, NamedTuple, NoReturn, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, NoReturn, Protocol, Self, TypeVar
 
 
 def run(zx: Spectrum, v: Variables) -> NoReturn:
@@ -222,96 +222,6 @@ class PositionTable:
         return self.positions[row] if row >= 0 else None
 
 
-# CHR$ 32 to CHR$ 127: eight rows each, from the top.
-FONT = bytes.fromhex("""
-    0000000000000000 0018181818001800 006c6c2400000000 00247e24247e2400 00103e503c127c10
-    0062640810264600 003868306a643a00 0018183000000000 000c181818180c00 0030181818183000
-    0010543854100000 000018187e181800 0000000000181830 000000003e000000 0000000000303000
-    00060c1830604000 003c62666a723c00 0018781818187e00 007c060c38607e00 007e0c1c06463c00
-    00606c6c7e0c0c00 007e607c06067c00 001c307c62623c00 007e460c18181800 003c623c62623c00
-    003c46463e0c3800 0000181800181800 0000181800181830 00000c1830180c00 0000007e007e0000
-    000030180c183000 007c061c18001800 003c425a5e403c00 001c32627e626200 0078647c62627c00
-    003e606060603e00 007c626262647800 007e607860607e00 007e607860606000 003e606066623e00
-    0062627e62626200 003c181818183c00 001e060606463c00 0062647864626200 0060606060627e00
-    0062766a6a626200 0062727a6e666200 003c626262623c00 007c62627c606000 003c6262626a3c06
-    007c62627c646200 003e603c06067c00 007e181818181800 0062626262623c00 0062626234341800
-    0062626a6a766200 00623418182c4600 0062623418181800 007e0c1830607e00 003c303030303c00
-    006030180c060200 003c0c0c0c0c3c00 00183c5a18181800 00000000000000ff 001c323078307e00
-    00003c063e463e00 0060607c62627c00 00003c6060603e00 0006063e46463e00 00003c627e603c00
-    001e307c30303000 00003e46463e067c 0060607c62626200 0018003818183e00 000c001c0c0c0c78
-    0060626478646200 0038181818180e00 00007c6a6a6a6200 00007c6262626200 00003c6262623c00
-    00007c62627c6060 00003e46463e0606 00006e7060606000 00003c603c067c00 00307c3030321c00
-    0000626262623e00 0000626262341800 0000626a6a6a3400 00006234182c4600 00004646463e067c
-    00007e0c18307e00 000e187018180e00 0018181818181800 0070180e18187000 0000325a4c000000
-    003c425a525a423c
-""")
-GLYPHS, PIXELS, ATTRIBUTES, PRINTER_BUFFER = 15616, 16384, 22528, 23296
-SYSTEM_VARIABLES, PROGRAM, FIRST_UDG = 23552, 23755, 65368
-FREE_BYTES = 41_400
-# System variables, under the manual's names.
-LAST_K, REPDEL, CHARS, RASP, MODE, BORDCR = 23560, 23561, 23606, 23608, 23617, 23624
-FLAGS2, DF_SZ, SEED, FRAMES, UDG, COORDS = 23658, 23659, 23670, 23672, 23675, 23677
-S_POSN, SPOSNL, SCR_CT, ATTR_P, MASK_P = 23688, 23690, 23692, 23693, 23694
-ATTR_T, MASK_T, P_FLAG, SPARE_WORD, RAMTOP = 23695, 23696, 23697, 23728, 23730
-# The low byte of the upper screen's print routine. Loaders aim it at a RET.
-PRINT_ROUTINE, PRINTS, IS_SILENT = 23739, 244, 111
-MODELLED = {
-    *(LAST_K, REPDEL, REPDEL + 1, *range(CHARS, RASP + 2), BORDCR, DF_SZ),
-    *(*range(SEED, COORDS + 2), SCR_CT, ATTR_P, MASK_P, SPARE_WORD, SPARE_WORD + 1),
-}
-READABLE = MODELLED | {*range(S_POSN, SPOSNL + 2), *range(RAMTOP, RAMTOP + 4)}
-WRITABLE = MODELLED | {MODE, FLAGS2, ATTR_T, MASK_T, P_FLAG, PRINT_ROUTINE}
-
-
-def is_modelled(address: int, writing: bool = False, program_size: int = 0) -> bool:
-    """Whether PEEK, or POKE, does at this address what it does on the machine."""
-    if address < SYSTEM_VARIABLES:
-        return writing or address >= GLYPHS
-    known = WRITABLE if writing else READABLE
-    return address in known or address > PROGRAM + program_size
-
-
-def fresh_memory() -> bytearray:
-    memory = bytearray(65536)
-    memory[GLYPHS:PIXELS] = FONT
-    memory[FIRST_UDG:] = FONT[8 * (ord("A") - 32) : 8 * (ord("V") - 32)]
-    memory[LAST_K : REPDEL + 2] = 13, 35, 5
-    memory[RASP], memory[DF_SZ] = 64, 2
-    memory[BORDCR] = memory[ATTR_P] = 56
-    put_word(memory, CHARS, GLYPHS - 8 * 32)
-    put_word(memory, UDG, FIRST_UDG)
-    set_ramtop(memory, FIRST_UDG - 1)
-    put_word(memory, RAMTOP + 2, 65535)
-    return memory
-
-
-def set_ramtop(memory: bytearray, address: int) -> None:
-    put_word(memory, RAMTOP, address)
-    memory[address] = 0x3E  # marks the end of the GO SUB stack
-
-
-def get_word(memory: bytearray, address: int) -> int:
-    return memory[address] | memory[address + 1] << 8
-
-
-def put_word(memory: bytearray, address: int, value: int) -> None:
-    memory[address], memory[address + 1] = value & 255, value >> 8 & 255
-
-
-def cell_address(row: int, column: int) -> int:
-    """Of a cell's top byte. Each of the other seven is 256 further on."""
-    return PIXELS + (row & 24) * 256 + (row & 7) * 32 + column
-
-
-def cell_pixels(memory: bytes | bytearray, row: int, column: int) -> bytes:
-    address = cell_address(row, column)
-    return bytes(memory[address : address + 2048 : 256])
-
-
-def inverted(pixels: bytes | bytearray) -> bytes:
-    return bytes(byte ^ 255 for byte in pixels)
-
-
 REPORTS = {
     "0": "OK",
     "1": "NEXT without FOR",
@@ -427,7 +337,7 @@ def multiply(a: float, b: float) -> float:
     if abs(product - nearest) != place * 2.0**20 and 1e-50 < place < 1e20:
         return nearest
     (m, e), (n, f) = frexp(abs(a)), frexp(abs(b))
-    return _rounded(int(m * 2.0**32) * int(n * 2.0**32), e + f - 64, product)
+    return rounded(int(m * 2.0**32) * int(n * 2.0**32), e + f - 64, product)
 
 
 def divide(a: float, b: float) -> float:
@@ -435,10 +345,10 @@ def divide(a: float, b: float) -> float:
         raise Report("6")
     (m, e), (n, f) = frexp(abs(a)), frexp(abs(b))
     # A quotient that comes out with only 32 bits is left truncated.
-    return _rounded(int(m * 2.0**64) // int(n * 2.0**32), e - f - 32, a * b)
+    return rounded(int(m * 2.0**64) // int(n * 2.0**32), e - f - 32, a * b)
 
 
-def _rounded(mantissa: int, exponent: int, sign: float) -> float:
+def rounded(mantissa: int, exponent: int, sign: float) -> float:
     """mantissa * 2**exponent, rounded half up to 32 bits."""
     excess = mantissa.bit_length() - 32
     if excess > 0 and exponent + excess > -160:
@@ -478,10 +388,27 @@ def unpack_all(forms: str) -> list[float]:
     return [unpack(bytes.fromhex(form)) for form in forms.split()]
 
 
+Timed = TypeVar("Timed", bound=Callable[..., Any])
+WORK_SECONDS: dict[CodeType, float] = {}
+
+
+def takes(seconds: float) -> Callable[[Timed], Timed]:
+    """Notes the time for the pacer. The function stays as it is, so costs no more."""
+
+    def note(function: Timed) -> Timed:
+        WORK_SECONDS[function.__code__] = seconds
+        return function
+
+    return note
+
+
 (LOG_2,) = unpack_all("7f1a209a85")
+Divide = Callable[[float, float], float]
+Scale = Callable[[float, int], float]
+"""Multiplies by a power of ten."""
 
 
-def read_digits(text: str) -> float:
+def read_digits(text: str, divide: Divide, scale: Scale) -> float:
     """The value of an unsigned literal: "12", ".5", "1.5e-3"."""
     mantissa, _, exponent = text.lower().partition("e")
     units, _, decimals = mantissa.partition(".")
@@ -495,10 +422,10 @@ def read_digits(text: str) -> float:
     tens = float(exponent or 0)
     if abs(tens) > 127:
         raise Report("6")
-    return _times_ten_to(value, int(tens))
+    return scale(value, int(tens))
 
 
-def _times_ten_to(value: float, exponent: int) -> float:
+def scale_by_squares(value: float, exponent: int, divide: Divide) -> float:
     scale = divide if exponent < 0 else multiply
     bits = abs(exponent)
     factor: float = 10
@@ -510,14 +437,15 @@ def _times_ten_to(value: float, exponent: int) -> float:
     return value
 
 
-def write_digits(value: float) -> str:
+@takes(0.004)
+def write_digits(value: float, scale: Scale) -> str:
     """What PRINT shows."""
     if value is BROKEN:
         return "-1E-38"
     if type(value) is int or not value:
         return str(int(value))
     sign = "-" if value < 0 else ""
-    digits, point = _eight_digits(abs(value))
+    digits, point = _eight_digits(abs(value), scale)
     if not -4 <= point <= 8:
         mantissa = f"{digits[0]}.{digits[1:]}".rstrip(".")
         return f"{sign}{mantissa}E{point - 1:+}"
@@ -527,15 +455,15 @@ def write_digits(value: float) -> str:
     return f"{sign}{units}.{digits[point:]}".rstrip(".")
 
 
-def _eight_digits(size: float) -> tuple[str, int]:
+def _eight_digits(size: float, scale: Scale) -> tuple[str, int]:
     """The digits without trailing zeros, and how many stand before the point."""
     point = 0
     while size >= 2**27:
         shift = _decades(frexp(size)[1]) - 7
-        size, point = _times_ten_to(integer_part(size), -shift), point + shift
+        size, point = scale(integer_part(size), -shift), point + shift
     if size < 1:
         shift = _decades(frexp(size)[1] + 2)
-        size, point = _times_ten_to(size, shift), point - shift
+        size, point = scale(size, shift), point - shift
     units = int(size)
     count = len(str(units)) if units else 0
     fixed = (units << 32) + int((size - units) * 2**32 + 0.5)
@@ -562,6 +490,7 @@ ATN_TERMS = unpack_all("""
     7342c40000 76b50936be 7936731b5d 7cd8de63be 8061a1b30c""")
 
 
+@takes(0.05)
 def chebyshev(z: float, terms: list[float]) -> float:
     twice = add(z, z)
     b, b1, b2 = terms[0], 0.0, 0.0
@@ -623,82 +552,118 @@ def cosine(x: float) -> float:
     return _odd_series(v if folded else -v, SIN_TERMS)
 
 
-def arctangent(x: float) -> float:
+def arctangent(x: float, divide: Divide) -> float:
     if abs(x) < 1:
         return _odd_series(x, ATN_TERMS)
     return add(HALF_PI if x > 0 else -HALF_PI, _odd_series(divide(-1, x), ATN_TERMS))
 
 
-def arcsine(x: float) -> float:
+def arcsine(x: float, divide: Divide) -> float:
     root = power(-add(multiply(x, x), -1), 0.5)
-    half = arctangent(divide(x, add(root, 1)))
+    half = arctangent(divide(x, add(root, 1)), divide)
     return add(half, half)
 
 
+# Room for every small integer and a program's literals, but not for all of a caller's.
+MOST_BOXES = 200_000
+
+
 class Number:
-    """A 5-byte number. A plain operand is a literal, read as the ROM reads it.
+    """A number of one ROM. A plain operand is a literal, read as that ROM reads it.
 
     Comparisons subtract, so `a == b` and `b == a` can differ in the last bit.
     """
 
-    __slots__ = ("value",)
+    __slots__ = ("rom", "value")
 
-    def __init__(self, value: float) -> None:
+    def __init__(self, value: float, rom: Arithmetic) -> None:
         self.value = value
+        self.rom = rom
 
     def __add__(self, other: Number | float) -> Number:
-        a, b = self.value, (other if type(other) is Number else BOXES[other]).value
-        if type(a) is int is type(b) and -65535 <= (total := a + b) <= 65535:
-            return BOXES[total]
-        return Number(add(a, b))
+        a, rom = self.value, self.rom
+        b = (other if type(other) is Number else rom.boxes[other]).value
+        if type(a) is not int or type(b) is not int:
+            return Number(add(a, b), rom)
+        total = a + b
+        return rom.boxes[total] if -65535 <= total <= 65535 else rom.large_sum(total)
 
     def __radd__(self, other: float) -> Number:
         return self + other
 
     def __sub__(self, other: Number | float) -> Number:
-        a, b = self.value, (other if type(other) is Number else BOXES[other]).value
-        if type(a) is int is type(b) and -65535 <= (total := a - b) <= 65535:
-            return BOXES[total]
-        return Number(add(a, -b or 0))
+        a, rom = self.value, self.rom
+        b = (other if type(other) is Number else rom.boxes[other]).value
+        if type(a) is not int or type(b) is not int:
+            return Number(add(a, -b or 0), rom)
+        total = a - b
+        return rom.boxes[total] if -65535 <= total <= 65535 else rom.large_sum(total)
 
     def __rsub__(self, other: float) -> Number:
-        return BOXES[other] - self
+        return self.rom.boxes[other] - self
 
+    @takes(0.0015)
     def __mul__(self, other: Number | float) -> Number:
-        b = (other if type(other) is Number else BOXES[other]).value
-        return Number(multiply(self.value, b))
+        b = (other if type(other) is Number else self.rom.boxes[other]).value
+        return Number(multiply(self.value, b), self.rom)
 
     def __rmul__(self, other: float) -> Number:
-        return Number(multiply(BOXES[other].value, self.value))
+        return Number(multiply(self.rom.boxes[other].value, self.value), self.rom)
 
+    @takes(0.002)
     def __truediv__(self, other: Number | float) -> Number:
-        return Number(divide(self.value, num(other).value))
+        b = (other if type(other) is Number else self.rom.boxes[other]).value
+        return Number(self.rom.divide(self.value, b), self.rom)
 
     def __rtruediv__(self, other: float) -> Number:
-        return BOXES[other] / self
+        return self.rom.boxes[other] / self
+
+    def __floordiv__(self, other: Number | float) -> Number:
+        return self.rom.floor(self / other)
+
+    def __rfloordiv__(self, other: float) -> Number:
+        return self.rom.boxes[other] // self
+
+    def __mod__(self, other: Number | float) -> Number:
+        return self - self // other * other
+
+    def __rmod__(self, other: float) -> Number:
+        return self.rom.boxes[other] % self
+
+    def __divmod__(self, other: Number | float) -> tuple[Number, Number]:
+        return self // other, self % other
 
     def __pow__(self, other: Number | float) -> Number:
-        return Number(power(self.value, num(other).value))
+        return Number(power(self.value, self.rom.num(other).value), self.rom)
 
     def __rpow__(self, other: float) -> Number:
-        return BOXES[other] ** self
+        return self.rom.boxes[other] ** self
+
+    def __pos__(self) -> Number:
+        return self
 
     def __neg__(self) -> Number:
-        return Number(-self.value or 0)
+        return Number(-self.value or 0, self.rom)
 
     def __abs__(self) -> Number:
-        return Number(abs(self.value) or 0)
+        return Number(abs(self.value) or 0, self.rom)
 
     def __eq__(self, other: object) -> bool:
-        a, b = self.value, (other if type(other) is Number else BOXES[other]).value
+        try:
+            b = (other if type(other) is Number else self.rom.boxes[other]).value
+        except TypeError:
+            return NotImplemented
+        a = self.value
         return a == b if type(a) is int is type(b) else is_zero(subtract(a, b))
 
     def __gt__(self, other: Number | float) -> bool:
-        a, b = self.value, (other if type(other) is Number else BOXES[other]).value
+        a = self.value
+        b = (other if type(other) is Number else self.rom.boxes[other]).value
         return a > b if type(a) is int is type(b) else add(a, -b or 0) > 0
 
     def __lt__(self, other: Number | float) -> bool:
-        a, b = self.value, (other if type(other) is Number else BOXES[other]).value
+        a = self.value
+        b = (other if type(other) is Number else self.rom.boxes[other]).value
         return a < b if type(a) is int is type(b) else add(b, -a or 0) > 0
 
     def __le__(self, other: Number | float) -> bool:
@@ -707,56 +672,117 @@ class Number:
     def __ge__(self, other: Number | float) -> bool:
         return not self < other
 
+    def __hash__(self) -> int:
+        return hash(self.value)
+
     def __bool__(self) -> bool:
         return self.value != 0 or self.value is BROKEN
 
     def __int__(self) -> int:
-        return int(integer_part(self.value))
+        return int(self.value)
+
+    def __trunc__(self) -> int:
+        return int(self.value)
+
+    def __index__(self) -> int:
+        if self.value % 1:
+            raise TypeError(f"{self} is not a whole number")
+        return int(self.value)
 
     def __float__(self) -> float:
         return -65536.0 if self.value is BROKEN else self.value + 0.0
 
+    def __round__(self, places: int | None = None) -> Any:
+        rounded = round(float(self), places)
+        return rounded if places is None else self.rom.exact(rounded)
+
+    def __format__(self, spec: str) -> str:
+        """With no precision or type, the digits that PRINT shows."""
+        if spec.endswith(tuple("bdoxX")):
+            return format(self.__index__(), spec)
+        return format(float(self), spec) if spec else repr(self)
+
     def __repr__(self) -> str:
-        return write_digits(self.value)
+        return self.rom.write(self.value)
+
+
+Numeric = Number | float
 
 
 class Boxes(dict[object, Number]):
     """The Number of each plain literal and small integer, made on first use."""
 
+    def __init__(self, rom: Arithmetic) -> None:
+        self.rom = rom
+
     def __missing__(self, plain: float) -> Number:
         size = abs(plain)
         if size % 1 or size >= 2**32:
-            value = read_digits(repr(size).removesuffix(".0"))
+            value = self.rom.read(str(size).removesuffix(".0"))
         else:
             value = int(size) if size <= 65535 else float(size)
-        self[plain] = Number(-value if plain < 0 else value)
-        return self[plain]
+        number = Number(-value if plain < 0 else value, self.rom)
+        if len(self) < MOST_BOXES:
+            self[plain] = number
+        return number
 
 
-BOXES = Boxes()
-Numeric = Number | float
+class Arithmetic:
+    """A ROM's numbers. Another ROM overrides the steps that it takes otherwise."""
 
+    def __init__(self) -> None:
+        self.boxes = Boxes(self)
 
-def num(x: Numeric) -> Number:
-    """`num(0.1)` is what the ROM makes of the digits 0.1."""
-    return x if type(x) is Number else BOXES[x]
+    def divide(self, a: float, b: float) -> float:
+        return divide(a, b)
 
+    def large_sum(self, total: int) -> Number:
+        """The sum of two small integers, where it is not small itself."""
+        return Number(BROKEN if total == -65536 else float(total), self)
 
-def literal(text: str) -> Number:
-    """The number that a listing writes as "1.5E3" or "BIN101"."""
-    if text[:3].upper() != "BIN":
-        return Number(read_digits(text))
-    bits = int(text[3:] or "0", 2)
-    if bits > 65535:
-        raise Report("6")
-    return BOXES[bits]
+    def floor(self, x: Numeric) -> Number:
+        """INT"""
+        return Number(integer_part(self.num(x).value), self)
+
+    def nearest(self, value: float) -> float:
+        """The whole number that an address or a subscript is taken for."""
+        return value if value is BROKEN else integer_part(add(value, 0.5))
+
+    def scale(self, value: float, tens: int) -> float:
+        return scale_by_squares(value, tens, self.divide)
+
+    def read(self, digits: str) -> float:
+        return read_digits(digits, self.divide, self.scale)
+
+    def write(self, value: float) -> str:
+        return write_digits(value, self.scale)
+
+    def num(self, x: Numeric) -> Number:
+        """`num(0.1)` is what the ROM makes of the digits 0.1."""
+        return x if type(x) is Number else self.boxes[x]
+
+    def exact(self, x: float) -> Number:
+        """The nearest number to x, which is not always what its digits would give."""
+        fraction, exponent = frexp(x)
+        return Number(in_range(ldexp(round(fraction * 2**32), exponent - 32)), self)
+
+    def literal(self, text: str) -> Number:
+        """The number that a listing writes as "1.5E3" or "BIN101"."""
+        if text[:3].upper() != "BIN":
+            return Number(self.read(text), self)
+        bits = int(text[3:] or "0", 2)
+        if bits > 65535:
+            raise Report("6")
+        return self.boxes[bits]
+
+    def from_bytes(self, form: bytes) -> Number:
+        return Number(unpack(form), self)
 
 
 def _nearest(x: Numeric) -> float:
-    value = num(x).value
-    if type(value) is int or value is BROKEN:
-        return value
-    return integer_part(add(value, 0.5))
+    if not isinstance(x, Number):
+        return int((x + 0.5) // 1)
+    return x.value if type(x.value) is int else x.rom.nearest(x.value)
 
 
 def whole(x: Numeric, most: int = 65535) -> int:
@@ -773,6 +799,10 @@ def signed_byte(x: Numeric) -> int:
     if -255 <= value <= 255:
         return value
     raise Report("B")
+
+
+# No machine of the family has more to spare.
+FREE_BYTES = 41_400
 
 
 class Span(NamedTuple):
@@ -807,18 +837,14 @@ def chr_(x: Numeric) -> str:
     return chr(whole(x, 255))
 
 
-def str_(x: Numeric) -> str:
-    return repr(num(x))
-
-
 def when(text: str, condition: Numeric) -> str:
     """`text AND condition`"""
     return text if condition else ""
 
 
 def is_fraction(x: Numeric) -> bool:
-    """Whether STR$ x leaves a spare zero on the ROM's stack."""
-    value = num(x).value
+    """Whether STR$ x leaves a spare zero on the stack of a ROM that has that bug."""
+    value = x.value if isinstance(x, Number) else x
     return 0 < abs(value) < 1 or value is BROKEN
 
 
@@ -945,17 +971,1408 @@ def checked_sizes(sizes: Iterable[Numeric], bytes_each: int) -> tuple[int, ...]:
     return shape
 
 
-def dim(*sizes: Numeric) -> Array[Number]:
-    shape = checked_sizes(sizes, 5)
-    return Array(shape, [num(0)] * prod(shape), num)
-
-
 def element(string: str | StringArray, *subscripts: Subscript) -> str:
     """`a$(subscripts)`, whether or not a$ has had a DIM."""
     if not isinstance(string, str):
         return string[subscripts]
     start, stop = _piece(len(string), subscripts)
     return string[start:stop]
+
+
+class Variables(SimpleNamespace):
+    """b is `v.b`, b$ is `v.b_s`, and b() is `v.b_a` or, if that is free, `v.b`.
+
+    A Python keyword ends in `_`. Reading a variable that is not there is report 2.
+    """
+
+
+def find_number(v: Variables, name: str) -> Numeric:
+    value: Numeric | Array[Any] | None = vars(v).get(name, vars(v).get(f"{name}_"))
+    if value is None or isinstance(value, Array):
+        raise Report("2")
+    return value
+
+
+def find_string(v: Variables, name: str) -> str | StringArray:
+    value: str | StringArray | None = vars(v).get(attribute_of(name))
+    if value is None:
+        raise Report("2")
+    return value
+
+
+def find_array(v: Variables, name: str) -> Array[Any]:
+    value = vars(v).get(f"{name}_a", vars(v).get(name))
+    if not isinstance(value, Array):
+        raise Report("2")
+    return value
+
+
+def attribute_of(name: str) -> str:
+    """The attribute for a scalar or a string: "b$" is `b_s`."""
+    return name.replace("$", "_s")
+
+
+def variables_in_frame(variables: Variables) -> dict[str, Any]:
+    numbers: dict[str, Any] = {}
+    strings: dict[str, Any] = {}
+    for attribute, value in sorted(vars(variables).items()):
+        name = attribute.partition("_")[0]
+        if isinstance(value, str):
+            strings[f"{name}$"] = value
+        elif isinstance(value, Grid) and attribute.endswith("_s"):
+            strings[f"{name}$"] = _nested(value.contents(), value.sizes)
+        elif isinstance(value, Grid):
+            numbers[f"{name}()"] = _nested(value.contents(), value.sizes)
+        else:
+            numbers[name] = repr(float(value))
+    return {"numbers": numbers, "strings": strings}
+
+
+def _nested(cells: Sequence[Any], sizes: Sequence[int]) -> Any:
+    for size in reversed(sizes):
+        cells = [cells[start : start + size] for start in range(0, len(cells), size)]
+    return cells[0]
+
+
+def get_word(memory: bytearray, address: int) -> int:
+    return memory[address] | memory[address + 1] << 8
+
+
+def put_word(memory: bytearray, address: int, value: int) -> None:
+    memory[address], memory[address + 1] = value & 255, value >> 8 & 255
+
+
+Frame = dict[str, Any]
+ENTER = "\r"
+
+
+class Board(ABC):
+    name: str
+    """For messages: "the Spectrum has no ..."."""
+    frames_a_second = 50
+    seed_address: int
+    clock_address: int
+    memory: bytearray
+
+    def set_up(self, seed: int, frames: int | None) -> None:
+        put_word(self.memory, self.seed_address, seed)
+        self.tick(frames or 0)
+
+    def seed(self) -> int:
+        return get_word(self.memory, self.seed_address)
+
+    def clock(self) -> int:
+        """What RANDOMIZE takes for a seed."""
+        return get_word(self.memory, self.clock_address)
+
+    @abstractmethod
+    def tick(self, count: int) -> None:
+        """So many frames pass."""
+
+    @abstractmethod
+    def has_keys_for(self, text: str) -> bool: ...
+
+    @abstractmethod
+    def as_typed(self, text: str) -> str:
+        """The codes that the machine gets when a person types this."""
+
+    def key_was_pressed(self, key: str) -> None:
+        return
+
+    @abstractmethod
+    def upper_text(self) -> str:
+        """The rows that PRINT uses."""
+
+    @abstractmethod
+    def lower_text(self) -> str:
+        """The rows that INPUT uses."""
+
+    @abstractmethod
+    def observe(self, variables: Variables) -> Frame:
+        """All of a frame but its wait, prompt or report."""
+
+    @abstractmethod
+    def appearance(self) -> Hashable:
+        """A value that changes whenever the picture does."""
+
+    @abstractmethod
+    def terminal_lines(self, colour: bool, large: bool, flashing: bool) -> list[str]:
+        """The picture. The program may be running in another thread."""
+
+    @abstractmethod
+    def screenshot(self) -> bytes:
+        """The picture as a PNG file."""
+
+    def add_options(self, parser: Any) -> None:
+        """Adds the machine's own to an `argparse` parser."""
+        return
+
+    def take_options(self, options: Any) -> None:
+        return
+
+
+class LineEditor(Protocol):
+    """The line that a person types at an INPUT."""
+
+    kind: str
+    """What it waits for: a "number" or a "string", as frames say."""
+    refused: str
+    """An earlier answer that was not an expression."""
+
+    def show(self, typed: str) -> None:
+        """Echoes an unfinished line."""
+
+    def refuse(self, typed: str, codes: str) -> None:
+        """Marks an answer that is not an expression."""
+
+
+class Console(ABC):
+    """One switched-on machine's memory and variables, and whoever sits at it."""
+
+    can_break = False
+    """Ctrl-C is the BREAK key, and ends in a report."""
+
+    def __init__(self, board: Board, seed: int = 0, frames: int | None = None) -> None:
+        self.board = board
+        self.variables = Variables()
+        self.held = ""
+        self.polled: set[Hashable] = set()
+        """The INKEY$s that have seen the keyboard as it is."""
+        self.sounds: list[tuple[float, float]] | None = None
+        """If a list, it gains the seconds and hertz of each BEEP and PAUSE."""
+        board.set_up(seed, frames)
+
+    @abstractmethod
+    def answer(self, wait: str) -> str:
+        """Waits for a "number", "string" or "key". EOFError ends the run."""
+
+    @abstractmethod
+    def show_report(self, text: str) -> None: ...
+
+    def read_line(self, editor: LineEditor) -> str:
+        line = self._take(editor.kind)
+        self.release_key()
+        return line
+
+    def read_key(self, site: Hashable) -> str:
+        """The held key. It changes when one INKEY$ looks at it for the second time."""
+        if site in self.polled:
+            self.change_key()
+        self.polled.add(site)
+        return self.held
+
+    def change_key(self) -> None:
+        if self.held:
+            self.release_key()
+        else:
+            self.hold_key(self._take("key")[:1] or ENTER)
+
+    def hold_key(self, key: str) -> None:
+        self.held = key
+        self.board.key_was_pressed(key)
+        self.polled.clear()
+
+    def release_key(self) -> None:
+        self.held = ""
+        self.polled.clear()
+
+    def play_note(self, seconds: float, hertz: float) -> None:
+        self.sound(seconds, hertz)
+
+    def sound(self, seconds: float, hertz: float) -> None:
+        if self.sounds is not None:
+            self.sounds.append((seconds, hertz))
+
+    def before_clearing(self) -> None:
+        self.release_key()
+
+    def before_scrolling(self) -> None:
+        """The screen says "scroll?"."""
+        return
+
+    def before_reading_clock(self) -> None:
+        """The program is about to PEEK or POKE, perhaps at the clock."""
+        return
+
+    def before_reading_key(self) -> None:
+        """The program is about to PEEK or POKE where the last key is kept."""
+        return
+
+    def clock_was_read(self) -> None:
+        self.board.tick(1)
+
+    def new_seed(self) -> int:
+        """RANDOMIZE 0"""
+        self.before_reading_clock()
+        return self.board.clock()
+
+    def _take(self, wait: str) -> str:
+        text = self.answer(wait)
+        self.board.tick(self.board.frames_a_second)
+        return self.board.as_typed(text)
+
+
+class Script(Console):
+    """Answers from a list, and records a frame at each wait and at the report."""
+
+    def __init__(
+        self,
+        board: Board,
+        inputs: Iterable[str],
+        seed: int = 0,
+        frames: int | None = None,
+    ) -> None:
+        super().__init__(board, seed, frames)
+        self.inputs = iter(inputs)
+        self.recorded: list[Frame] = []
+
+    def answer(self, wait: str) -> str:
+        self._record(wait=wait, prompt=self.board.lower_text())
+        text = next(self.inputs, None)
+        if text is None:
+            raise EOFError
+        if not self.board.has_keys_for(text):
+            raise ValueError(f"the {self.board.name} has no keys for {text!r}")
+        return text
+
+    def show_report(self, text: str) -> None:
+        self._record(report=text)
+
+    def _record(self, **keys: str) -> None:
+        self.recorded.append(keys | self.board.observe(self.variables))
+
+
+class Maths(Arithmetic):
+    """A program calls these methods of its dialect's one instance by their names."""
+
+    @property
+    def pi(self) -> Number:
+        return Number(2 * HALF_PI, self)
+
+    def sgn(self, x: Numeric) -> Number:
+        value = self.num(x).value
+        return self.boxes[-1 if is_negative(value) else value > 0]
+
+    def sqr(self, x: Numeric) -> Number:
+        return Number(power(self.num(x).value, 0.5), self)
+
+    def exp(self, x: Numeric) -> Number:
+        return Number(exponential(self.num(x).value), self)
+
+    def ln(self, x: Numeric) -> Number:
+        return Number(logarithm(self.num(x).value), self)
+
+    def sin(self, x: Numeric) -> Number:
+        return Number(sine(self.num(x).value), self)
+
+    def cos(self, x: Numeric) -> Number:
+        return Number(cosine(self.num(x).value), self)
+
+    def tan(self, x: Numeric) -> Number:
+        return self.sin(x) / self.cos(x)
+
+    def atn(self, x: Numeric) -> Number:
+        return Number(arctangent(self.num(x).value, self.divide), self)
+
+    def asn(self, x: Numeric) -> Number:
+        return Number(arcsine(self.num(x).value, self.divide), self)
+
+    def acs(self, x: Numeric) -> Number:
+        return -(self.asn(x) - Number(HALF_PI, self))
+
+    def and_(self, a: Numeric, b: Numeric) -> Number:
+        return self.num(a if b else 0)
+
+    def or_(self, a: Numeric, b: Numeric) -> Number:
+        return self.num(1 if b else a)
+
+    def str_(self, x: Numeric) -> str:
+        return self.write(self.num(x).value)
+
+    def dim(self, *sizes: Numeric) -> Array[Number]:
+        shape = checked_sizes(sizes, 5)
+        return Array(shape, [self.boxes[0]] * prod(shape), self.num)
+
+
+def any_of(*tests: object) -> bool:
+    """OR as a test. Unlike Python's `or`, it evaluates every operand."""
+    return any(tests)
+
+
+NEWLINE = "\r"
+
+
+class Stream(NamedTuple):
+    number: Numeric | None
+
+
+Item = str | Numeric | Stream | Report
+"""Of PRINT or INPUT. A bad one is a report, which is raised when its turn comes."""
+
+
+class Devices(ABC):
+    """`write` and `prompt` begin a statement; `print` and `input` end it."""
+
+    board_type: ClassVar[type[Board]]
+    maths: ClassVar[Maths]
+
+    def __init__(self, console: Console, locator: Locator) -> None:
+        self.console, self.locator = console, locator
+        self.memory = console.board.memory
+        self.begun = False
+
+    @abstractmethod
+    def write(self, *items: Item) -> Self: ...
+
+    def print(self, *items: Item, end: str = NEWLINE) -> None:
+        self.write(*items, end)
+        self.begun = False
+
+    @abstractmethod
+    def prompt(self, *items: Item) -> Self: ...
+
+    @abstractmethod
+    def input(self, *items: Item) -> None: ...
+
+    @abstractmethod
+    def edit(self, items: tuple[Item, ...], kind: str, quoted: bool = False) -> Any:
+        """Prompts, and gives the `LineEditor` for the answer."""
+
+    @abstractmethod
+    def accept(self, editor: Any, text: str) -> None:
+        """The person has ended the answer."""
+
+    @abstractmethod
+    def peek(self, address: Numeric) -> int: ...
+
+    def machine_code(self, address: Numeric) -> Number:
+        raise Unsupported(f"machine code (USR {whole(address)})")
+
+    def inkey(self, site: Hashable = 1) -> str:
+        """A number tells the INKEY$s of one statement apart; a name stands alone."""
+        place = self.locator.current() if isinstance(site, int) else None
+        return self.console.read_key((place, site))
+
+    def randomize(self, seed: Numeric = 0) -> None:
+        address = self.board_type.seed_address
+        put_word(self.memory, address, whole(seed) or self.console.new_seed())
+
+    def rnd(self) -> Number:
+        return Number(self._next_seed() / 65536 or 0, self.maths)
+
+    def rnd_below(self, limit: int) -> int:
+        """INT (RND*limit)"""
+        return self._next_seed() * limit >> 16
+
+    @takes(0.018)
+    def _next_seed(self) -> int:
+        address = self.board_type.seed_address
+        seed = 75 * (get_word(self.memory, address) + 1) % 65537 - 1
+        put_word(self.memory, address, seed)
+        return seed
+
+
+# The types of the operands, a colon, and the type of the result: "n" or "$".
+SIGNATURES = {
+    **dict.fromkeys(("SIN", "COS", "TAN", "ASN", "ACS", "ATN", "LN", "EXP"), "n:n"),
+    **dict.fromkeys(("INT", "SQR", "SGN", "ABS", "PEEK", "IN", "NOT", "-"), "n:n"),
+    **dict.fromkeys(("CODE", "VAL", "LEN", "USR"), "$:n"),
+    "RND": ":n",
+    "PI": ":n",
+    "INKEY$": ":$",
+    "STR$": "n:$",
+    "CHR$": "n:$",
+    "VAL$": "$:$",
+    "POINT": "nn:n",
+    "ATTR": "nn:n",
+    "SCREEN$": "nn:$",
+}
+COMPARISONS = dict.fromkeys(("=", "<>", "<", ">", "<=", ">="), 5)
+PRIORITIES = {"OR": 2, "AND": 3, **COMPARISONS, "+": 6, "-": 6, "*": 8, "/": 8, "^": 10}
+LEXEME = r"""(?sx) (?:[\x18-\ ]|[\x10-\x15].|[\x16\x17]..)* (?:
+    (?P<numeral> (?:[0-9]+(?:\.[\ 0-9]*)?|\.\ *[0-9][\ 0-9]*)(?:[eE][-+\ ]*[0-9]+)?
+      | \xc4[\ 01]*)
+  | (?P<text> "(?:[^"]|"")*") | (?P<name> [A-Za-z](?:\ *\$|[\ A-Za-z0-9]*))
+  | (?P<mark> .|\Z))"""
+TYPED = r"""(?ix) (?P<text>"[^"]*"?) | [0-9.]+(?:e[-+]?[0-9]+)?
+  | <= | >= | <> | go\ *(?:to|sub)\b | def\ *fn | (?P<word>[a-z]+\$?)"""
+
+
+class Term(NamedTuple):
+    """One part of an expression in postfix order."""
+
+    action: str
+    detail: Any = None
+    operands: int = 0
+
+
+class Vocabulary(NamedTuple):
+    """What one ROM takes an expression to be made of."""
+
+    keywords: Mapping[str, str]
+    """By code."""
+    signatures: Mapping[str, str]
+    numbers: Arithmetic
+
+
+def tokenise(typed: str, keywords: Mapping[str, str]) -> str:
+    """A typed expression, with its keywords as the machine's codes."""
+    codes = {word.replace(" ", ""): key for key, word in keywords.items()}
+
+    def token(found: re.Match[str]) -> str:
+        word = found[0]
+        in_name = typed[found.end() : found.end() + 1].isdigit() and word.isalpha()
+        if in_name and not word.isupper():
+            return word
+        return codes.get(word.upper().replace(" ", ""), word)
+
+    outside_text = r'("[^"]*"?)|(?<![A-Za-z0-9 ]) +| +(?![A-Za-z0-9 ])'
+    return re.sub(outside_text, r"\1", re.sub(TYPED, token, typed))
+
+
+class ExpressionReader:
+    """Checks syntax and types as the ROM does. Anything wrong is report C."""
+
+    def __init__(self, text: str, kind: str, vocabulary: Vocabulary) -> None:
+        self.keywords, self.signatures, self.numbers = vocabulary
+        self.lexemes = re.finditer(LEXEME, text.partition("\r")[0])
+        self.terms: list[Term] = []
+        self._advance()
+        self._require(self._expression() == kind and not self.word)
+
+    def _advance(self) -> None:
+        found = next(self.lexemes)
+        self.sort = str(found.lastgroup)
+        self.word = found[self.sort]
+        if self.sort == "mark":
+            self.word = self.keywords.get(self.word, self.word)
+        elif self.sort == "name":
+            self.word = self.word.replace(" ", "").lower()
+
+    def _skip(self, mark: str) -> bool:
+        if self.word != mark:
+            return False
+        self._advance()
+        return True
+
+    def _require(self, condition: bool) -> None:
+        if not condition:
+            raise Report("C")
+
+    def _expression(self, above: int = 0) -> str:
+        kind = self._operand()
+        while PRIORITIES.get(self.word, 0) > above:
+            sign, priority = self.word, PRIORITIES[self.word]
+            self._advance()
+            kinds = kind + self._expression(priority)
+            on_strings = kinds == "$$" and (sign == "+" or sign in COMPARISONS)
+            self._require(kinds == "nn" or on_strings or (kinds, sign) == ("$n", "AND"))
+            kind = "n" if sign in COMPARISONS else kind
+            self.terms.append(Term("operator", (sign, kinds[0] == "$"), 2))
+        return kind
+
+    def _number(self) -> None:
+        self._require(self._expression() == "n")
+
+    def _operand(self) -> str:
+        sort, word = self.sort, self.word
+        self._require(bool(word))
+        self._advance()
+        if word == "+":
+            return self._operand()
+        if word in self.signatures:
+            kind = self._function(word)
+        elif word == "FN":
+            kind = self._defined_function()
+        elif word == "(":
+            kind = self._expression()
+            self._require(self._skip(")"))
+        elif sort == "name":
+            kind = self._variable(word)
+        else:
+            kind = self._constant(sort, word)
+        while kind == "$" and self._skip("("):
+            self.terms.append(Term("slice", None, 1 + self._subscripts(kind, most=1)))
+        return kind
+
+    def _constant(self, sort: str, word: str) -> str:
+        if sort == "text":
+            self.terms.append(Term("constant", word[1:-1].replace('""', '"')))
+            return "$"
+        digits = word.replace(" ", "").replace("\xc4", "BIN")
+        self._require(sort == "numeral" and not re.search("[-+]{2}", digits))
+        self.terms.append(Term("constant", self.numbers.literal(digits)))
+        return "n"
+
+    def _function(self, name: str) -> str:
+        operands, result = self.signatures[name].split(":")
+        if operands == "nn":
+            self._require(self._skip("("))
+            self._number()
+            self._require(self._skip(","))
+            self._number()
+            self._require(self._skip(")"))
+        elif operands:
+            kind = self._expression({"NOT": 4, "-": 9}.get(name, 16))
+            self._require(kind == operands or name == "USR")
+        self.terms.append(Term("function", name, len(operands)))
+        return result
+
+    def _variable(self, name: str) -> str:
+        kind = "$" if name.endswith("$") else "n"
+        if len(name.removesuffix("$")) == 1 and self._skip("("):
+            self.terms.append(Term("array" if kind == "n" else "string", name))
+            self.terms.append(Term("slice", None, 1 + self._subscripts(kind)))
+        else:
+            self.terms.append(Term("number" if kind == "n" else "string", name))
+            self.terms.append(Term("slice", None, 1))
+        return kind
+
+    def _subscripts(self, kind: str, most: int = 255) -> int:
+        """Reads up to the closing bracket. A string's last subscript may be a span."""
+        for count in range(1, most + 1):
+            open_start = kind == "$" and self.word in ("TO", ")")
+            if open_start:
+                self.terms.append(Term("constant", None))
+            else:
+                self._number()
+            if kind == "$" and (self._skip("TO") or open_start):
+                has_last = self.word != ")"
+                if has_last:
+                    self._number()
+                self.terms.append(Term("function", "TO", 1 + has_last))
+            elif self._skip(","):
+                continue
+            self._require(self._skip(")"))
+            return count
+        raise Report("C")
+
+    def _defined_function(self) -> str:
+        name, count = self.word, 0
+        self._require(self.sort == "name" and len(name.removesuffix("$")) == 1)
+        self._advance()
+        self._require(self._skip("("))
+        self.terms.append(Term("find", name))
+        while not self._skip(")"):
+            self._require(not count or self._skip(","))
+            self._expression()
+            self.terms.append(Term("argument", (name, count), 1))
+            count += 1
+        self.terms.append(Term("call", (name, count)))
+        return "$" if name.endswith("$") else "n"
+
+
+STRING_AS_NUMBER = "a string that SCREEN$ or STR$ left behind, used as a number"
+NUMBER_AS_STRING = "a number that SCREEN$ or STR$ left behind, used as a string"
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "=": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+    "^": operator.pow,
+}
+
+
+def spares(function: str, operands: list[Any], result: Any) -> list[Any]:
+    """What a function leaves below its result."""
+    if function == "STR$" and is_fraction(operands[0]):
+        return [operands[0].rom.num(0)]
+    return [result] if function == "SCREEN$" else []
+
+
+def as_number(item: Any) -> Number:
+    if isinstance(item, str):
+        unsupported(STRING_AS_NUMBER)
+    assert isinstance(item, Number)
+    return item
+
+
+def as_string(item: Any) -> str:
+    if not isinstance(item, str) and item:
+        unsupported(NUMBER_AS_STRING)
+    return item or ""
+
+
+def operate(
+    maths: Maths,
+    sign: str,
+    left: Any,
+    right: Any,
+    on_string: bool,
+    tested: bool = False,
+) -> Number | str:
+    """`on_string` is the type of the left operand as written, whatever `left` is.
+
+    If `tested`, only the truth of the result will be used.
+    """
+    if on_string:
+        result = (when if sign == "AND" else OPERATORS[sign])(as_string(left), right)
+    elif sign in ("AND", "OR"):
+        if isinstance(left, str):
+            # The bytes that describe a string hold its address, so are never all zero.
+            if not tested and bool(right) == (sign == "AND"):
+                unsupported(STRING_AS_NUMBER)
+            left = 1
+        result = (maths.and_ if sign == "AND" else maths.or_)(left, right)
+    else:
+        result = OPERATORS[sign](as_number(left), right)
+    return result if isinstance(result, str) else maths.num(result)
+
+
+# Each DEF FN under a heading such as "a(x,y$)". None is one that VAL cannot call.
+Functions = Mapping[str, Callable[..., Any] | None]
+# About where the machine's memory runs out.
+DEEPEST_VAL = 1000
+
+
+class Evaluator(Devices):
+    keywords: ClassVar[Mapping[str, str]]
+    """By code."""
+    leaves_spares: ClassVar[bool] = False
+    """Whether STR$ and SCREEN$ can leave an item too many on the ROM's stack."""
+
+    def __init__(self, console: Console, locator: Locator) -> None:
+        super().__init__(console, locator)
+        self.variables = console.variables
+        self.definitions: Functions = {}
+        self.arguments: dict[str, Variables] = {}
+        self.val_depth = 0
+
+    def bind(self, function: str, /, **arguments: Number | str) -> Variables:
+        """Stores a FN's arguments. All calls of one FN share them, as in the ROM."""
+        scope = self.arguments.setdefault(function, Variables())
+        vars(scope).update(arguments)
+        return scope
+
+    def val(self, text: str, scope: Variables | None = None) -> Number:
+        return self.maths.num(self._value_of(text, "n", scope))
+
+    def val_string(self, text: str, scope: Variables | None = None) -> str:
+        return str(self._value_of(text, "$", scope))
+
+    def _value_of(self, text: str, kind: str, scope: Variables | None) -> Any:
+        *spare, result = self._evaluate(self._read_expression(text, kind), scope)
+        if spare:
+            unsupported("VAL of a text in which STR$ or SCREEN$ leaves a spare item")
+        return result
+
+    def input_number(self, *items: Item, more: bool = False) -> Number:
+        editor = self.edit(items, "number")
+        while True:
+            typed = self.console.read_line(editor)
+            text = tokenise(typed, self.keywords)
+            stopping = self.keywords.get(text[:1]) == "STOP"
+            try:
+                terms = [] if stopping else self._read_expression(text, "n")
+                break
+            except Report:
+                editor.refuse(typed, text)
+        self.accept(editor, text)
+        if stopping:
+            raise Report("H")
+        value = self.maths.num(self._evaluate(terms, None)[-1])
+        if not more:
+            self.input()
+        return value
+
+    def builtins(self, scope: Variables | None) -> dict[str, Callable[..., Any]]:
+        """All functions but INKEY$ and FN, by keyword."""
+        maths = self.maths
+        return {
+            "SIN": maths.sin,
+            "COS": maths.cos,
+            "TAN": maths.tan,
+            "ASN": maths.asn,
+            "ACS": maths.acs,
+            "ATN": maths.atn,
+            "LN": maths.ln,
+            "EXP": maths.exp,
+            "INT": maths.floor,
+            "SQR": maths.sqr,
+            "SGN": maths.sgn,
+            "ABS": abs,
+            "CODE": code,
+            "LEN": len,
+            "CHR$": chr_,
+            "STR$": maths.str_,
+            "PI": lambda: maths.pi,
+            "-": operator.neg,
+            "NOT": operator.not_,
+            "TO": to,
+            "RND": self.rnd,
+            "PEEK": self.peek,
+            "USR": self.machine_code,
+            "VAL": lambda text: self.val(text, scope),
+            "VAL$": lambda text: self.val_string(text, scope),
+        }
+
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.keywords, SIGNATURES, self.maths)
+
+    def _read_expression(self, text: str, kind: str) -> list[Term]:
+        return ExpressionReader(text, kind, self.vocabulary()).terms
+
+    def _evaluate(self, terms: list[Term], scope: Variables | None) -> list[Any]:
+        """The result, above any spare items."""
+        self.val_depth += 1
+        if self.val_depth > DEEPEST_VAL:
+            raise Report("4")
+        stack: list[Any] = []
+        for term in terms:
+            operands = [stack.pop() for _ in range(term.operands)][::-1]
+            result = self._carry_out(term, operands, scope)
+            if term.action == "function" and self.leaves_spares:
+                stack += spares(term.detail, operands, result)
+            if term.action not in ("find", "argument"):
+                stack.append(
+                    self.maths.num(result) if isinstance(result, int) else result
+                )
+        self.val_depth -= 1
+        return stack
+
+    def _carry_out(
+        self, term: Term, operands: list[Any], scope: Variables | None
+    ) -> Any:
+        match term.action, term.detail:
+            case "constant", value:
+                return value
+            case "operator", (sign, on_string):
+                return operate(self.maths, sign, operands[0], operands[1], on_string)
+            case "function", "INKEY$":
+                return self.inkey(0)
+            case "function", name:
+                return self.builtins(scope)[name](*operands)
+            case "slice", _:
+                return _subscripted(*operands)
+            case "array", name:
+                return find_array(self.variables, name)
+            case "number" | "string", name:
+                find = find_string if term.action == "string" else find_number
+                if scope and attribute_of(name) in vars(scope):
+                    return find(scope, name)
+                return find(self.variables, name)
+            case "find", name:
+                self._definition(name)
+            case "argument", (name, index):
+                self._pass(name, index, operands[0])
+            case "call", (name, count):
+                return self._call(name, count)
+        return None
+
+    def _definition(self, name: str) -> tuple[list[str], Callable[..., Any]]:
+        for heading, body in self.definitions.items():
+            if heading.startswith(f"{name}("):
+                if body is None:
+                    unsupported("an FN with STR$ or SCREEN$, called by VAL or INPUT")
+                parameters = attribute_of(heading[len(name) + 1 : -1])
+                return parameters.replace(",", " ").split(), body
+        raise Report("P")
+
+    def _pass(self, name: str, index: int, value: Any) -> None:
+        parameters = self._definition(name)[0][index:]
+        if not parameters or parameters[0].endswith("_s") != isinstance(value, str):
+            raise Report("Q")
+        self.bind(name, **{parameters[0]: value})
+
+    def _call(self, name: str, count: int) -> Any:
+        parameters, body = self._definition(name)
+        if count != len(parameters):
+            raise Report("Q")
+        values = vars(self.bind(name))
+        return body(self, self.variables, *(values[p] for p in parameters))
+
+
+def _subscripted(value: Any, *subscripts: Any) -> Any:
+    if isinstance(value, str | StringArray):
+        return element(value, *subscripts)
+    return value[subscripts] if isinstance(value, Array) else value
+
+
+class Loop(NamedTuple):
+    """What FOR stores in its variable besides the value."""
+
+    limit: Number
+    step: Number
+    resume_at: int = 0
+    plain: bool = False
+
+
+class Restart(Exception):
+    """RUN, on its way out of every subroutine."""
+
+    def __init__(self, start: Callable[..., object] | None) -> None:
+        self.start = start
+
+
+class Computer(Evaluator):
+    """A dialect's subclass adds its screen, its memory map and its own statements."""
+
+    deepest_go_sub: ClassVar[int] = FREE_BYTES // 3
+
+    def __init__(
+        self, console: Console, locator: Locator, tape: Sequence[tuple[Any, ...]] = ()
+    ) -> None:
+        super().__init__(console, locator)
+        self.loops: dict[str, Loop] = {}
+        self.go_subs = self.recursive_calls = self.program_size = 0
+        self.data: Mapping[int, Sequence[Any]] = {}
+        self.unread: Iterator[Any] = iter(())
+        self.tape = deque(enumerate(tape))
+
+    def use(
+        self,
+        data: Mapping[int, Sequence[Any]] | None = None,
+        functions: Functions | None = None,
+        size: int = 0,
+    ) -> None:
+        """Takes a program's DATA by line, its DEF FNs and its length in bytes."""
+        self.data, self.definitions = data or {}, functions or {}
+        self.program_size = size
+        self.arguments.clear()
+        self.restore()
+
+    def end(self) -> NoReturn:
+        raise Report("0")
+
+    def stop(self) -> NoReturn:
+        raise Report("9")
+
+    @abstractmethod
+    def clear(self) -> None: ...
+
+    @abstractmethod
+    def announce(self, outcome: Report | Unsupported, where: Position | None) -> str:
+        """Readies the screen for a report, and gives its text."""
+
+    def outcome_of(self, error: BaseException) -> Report | Unsupported:
+        """What the machine makes of it. A fault of the runtime's own is raised."""
+        if isinstance(error, Report | Unsupported):
+            return error
+        if isinstance(error, AttributeError) and error.obj is self.variables:
+            return Report("2")
+        if isinstance(error, KeyboardInterrupt) and self.console.can_break:
+            return Report("L")
+        raise error
+
+    def position_of(self, error: BaseException) -> Position | None:
+        position = error.position if isinstance(error, Report) else None
+        # BREAK can come where no statement is left, as in `10 GO TO 10`.
+        unplaced = None if isinstance(error, KeyboardInterrupt) else (0, 1)
+        return position or self.locator.of_error(error) or unplaced
+
+    def forget_variables(self) -> None:
+        vars(self.variables).clear()
+        self.loops.clear()
+
+    def pop(self) -> None:
+        """Counts a RETURN."""
+        if not self.go_subs:
+            raise Report("7")
+        self.go_subs -= 1
+
+    def count(
+        self,
+        name: str,
+        start: Numeric,
+        limit: Numeric,
+        step: Numeric = 1,
+        next_at: Position | None = None,
+    ) -> Iterator[Number]:
+        """The turns of a FOR loop, whose body may change the variable."""
+        num = self.maths.num
+        values, last, stride = vars(self.variables), num(limit), num(step)
+        value = values[name] = num(start)
+        falling = is_negative(stride.value)
+        over = value < last if falling else value > last
+        try:
+            while not over:
+                yield value
+                value = values[name] = stride + values[name]
+                over = value < last if falling else value > last
+        except Report as overflow:
+            overflow.position = next_at
+            raise
+
+    def restore(self, line: Numeric = 0) -> None:
+        first = whole(line)
+        lines = (items for number, items in self.data.items() if number >= first)
+        self.unread = (item for items in lines for item in items)
+
+
+STATEMENT_SECONDS = 0.0045
+# The ROM searches for each line and variable, so a longer program is slower.
+SEARCH_SECONDS_A_BYTE, MOST_BYTES_SEARCHED = 0.000_002, 4000
+
+
+class Pacer:
+    """Charges for each statement. The program's functions all begin `(zx, v`."""
+
+    def __init__(self, locator: Locator) -> None:
+        self.locator = locator
+        self.due = time.monotonic()
+        self.position: Position | None = None
+        self.visited: set[int] = set()
+
+    def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
+        if seconds := WORK_SECONDS.get(frame.f_code):
+            self._spend(seconds)
+        return self._on_line if frame.f_code.co_varnames[:2] == ("zx", "v") else None
+
+    def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "line":
+            position = self.locator.current() or self.position
+            # One statement can fill several lines, and a loop can have only one.
+            if position != self.position or frame.f_lasti in self.visited:
+                self.position = position
+                self.visited.clear()
+                size = min(frame.f_locals["zx"].program_size, MOST_BYTES_SEARCHED)
+                self._spend(STATEMENT_SECONDS + size * SEARCH_SECONDS_A_BYTE)
+            self.visited.add(frame.f_lasti)
+        return self._on_line
+
+    def _spend(self, seconds: float) -> None:
+        now = time.monotonic()
+        # Time spent waiting for the person is not made up for.
+        self.due = max(self.due, now - 0.02) + seconds
+        if self.due - now > 0.005:
+            time.sleep(self.due - now)
+
+
+@contextmanager
+def machine_pace(locator: Locator) -> Iterator[None]:
+    previous = sys.gettrace()
+    sys.settrace(Pacer(locator).on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
+
+
+class Player(Console):
+    """Games differ from one to the next, unless they are given a seed."""
+
+    can_break = True
+
+    def __init__(self, board: Board, seed: int | None) -> None:
+        self.seeded = seed is not None
+        start = time.time_ns() // 1000 & 0xFFFF if seed is None else seed
+        super().__init__(board, seed=start, frames=start)
+
+    @contextmanager
+    def session(self) -> Iterator[None]:
+        yield
+
+    def new_seed(self) -> int:
+        return self.board.seed() if self.seeded else super().new_seed()
+
+
+class Pipe(Player):
+    """Prints what is new on the screen before it is waited on, cleared or scrolled."""
+
+    printed = ""
+
+    def answer(self, wait: str) -> str:
+        self._print_screen()
+        if prompt := self.board.lower_text():
+            print(prompt)
+        sys.stdout.flush()
+        while line := sys.stdin.readline():
+            text = line.rstrip("\r\n").removeprefix("\ufeff")
+            if self.board.has_keys_for(text):
+                return text
+            print(f"the {self.board.name} has no keys for {text!a}", file=sys.stderr)
+        raise EOFError
+
+    def before_clearing(self) -> None:
+        self._print_screen()
+        self.printed = ""
+        super().before_clearing()
+
+    def before_scrolling(self) -> None:
+        self._print_screen()
+
+    def show_report(self, text: str) -> None:
+        self._print_screen()
+        print(text, flush=True)
+
+    def _print_screen(self) -> None:
+        text = self.board.upper_text()
+        old, new = self.printed.splitlines(), text.splitlines()
+        # Since they were printed, the lines may have moved up and the last one grown.
+        while not text.startswith("\n".join(old)):
+            del old[0]
+        unchanged = old if old == new[: len(old)] else old[:-1]
+        for line in new[len(unchanged) :]:
+            print(line)
+        self.printed = text
+
+
+SAMPLE_RATE = 44100
+# A program at full speed can ask for hours of sound in a moment.
+LONGEST_RECORDING = 1800 * SAMPLE_RATE
+
+
+def wav(sounds: Iterable[tuple[float, float]]) -> bytes:
+    """Square waves of so many seconds and hertz. 0 hertz is silence."""
+    import io
+    import wave
+
+    samples = bytearray()
+    for seconds, hertz in sounds:
+        count = min(round(seconds * SAMPLE_RATE), LONGEST_RECORDING - len(samples))
+        levels, flips = (b"\xb0\x50" if hertz else b"\x80"), 2 * hertz / SAMPLE_RATE
+        samples += bytes(levels[int(n * flips) & 1] for n in range(count))
+    file = io.BytesIO()
+    with wave.open(file, "wb") as writer:
+        writer.setparams((1, 1, SAMPLE_RATE, 0, "NONE", ""))
+        writer.writeframes(samples)
+    return file.getvalue()
+
+
+DELETE, END_OF_INPUT = "\x0c", "\x04"
+SPECIAL_KEYS = {"\n": "\r", "\r": "\r", "\x7f": DELETE, "\b": DELETE, "\x04": "\x04"}
+# By the last letter of their escape sequences.
+ARROW_KEYS = {"D": "\x08", "C": "\x09", "B": "\x0a", "A": "\x0b"}
+WINDOWS_ARROWS = {"K": "\x1b[D", "M": "\x1b[C", "P": "\x1b[B", "H": "\x1b[A"}
+
+
+def keys_in(received: str, is_typable: Callable[[str], bool]) -> list[str]:
+    """The keys in what a terminal sent. Those that the machine lacks are left out."""
+    keys: list[str] = []
+    for key in re.findall(r"(?s)\x1b[\[O][0-?]*[@-~]|.", received):
+        if len(key) > 1:
+            keys += ARROW_KEYS.get(key[-1], "")
+        else:
+            keys += key if is_typable(key) else SPECIAL_KEYS.get(key, "")
+    return keys
+
+
+def _receive(seconds: float) -> str:
+    """What the terminal sends within this time."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        time.sleep(0 if msvcrt.kbhit() else seconds)
+        key = msvcrt.getwch() if msvcrt.kbhit() else ""
+        is_prefix = key in ("\x00", "\xe0")
+        return WINDOWS_ARROWS.get(msvcrt.getwch(), "") if is_prefix else key
+    import select
+
+    if not select.select([sys.stdin], [], [], seconds)[0]:
+        return ""
+    received = os.read(sys.stdin.fileno(), 4096)
+    return received.decode(sys.stdin.encoding, "ignore") if received else END_OF_INPUT
+
+
+@contextmanager
+def live_keys() -> Iterator[Callable[[float], str]]:
+    """Switches off echo and line buffering, however the program then ends."""
+    if sys.platform == "win32":
+        os.system("")  # makes older consoles obey escape sequences
+        yield _receive
+        return
+    import signal
+    import termios
+
+    saved, mode = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
+    mode[3] &= ~(termios.ECHO | termios.ICANON)
+    mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
+    # Ctrl-Z and Ctrl-\ would leave the terminal as it is now.
+    disabled = os.fpathconf(sys.stdin.fileno(), "PC_VDISABLE")
+    mode[6][termios.VSUSP] = mode[6][termios.VQUIT] = disabled
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, mode)
+        yield _receive
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, saved)
+        signal.signal(signal.SIGTERM, previous)
+
+
+POLL_SECONDS = 0.02
+# A terminal never says that a key has been let go, so a press counts for this long.
+HOLD_SECONDS = 0.1
+# The alternate screen, with no cursor and no wrapping of long lines; and back.
+OWN_SCREEN = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[2J"
+USUAL_SCREEN = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
+
+
+class Press(NamedTuple):
+    key: str
+    time: float
+    is_repeat: bool
+
+
+class Terminal(Player):
+    """A thread of its own draws the screen and gathers the keys."""
+
+    def __init__(
+        self, board: Board, seed: int | None, paced: bool, large: bool
+    ) -> None:
+        super().__init__(board, seed)
+        self.frame_seconds = 1 / board.frames_a_second
+        self.paced, self.large = paced, large
+        self.colour = not os.environ.get("NO_COLOR")
+        self.presses: deque[Press] = deque()
+        self.counted_to = self.held_since = time.monotonic()
+        self.attending = self.input_ended = False
+        self.last_words = ""
+
+    @contextmanager
+    def session(self) -> Iterator[None]:
+        import threading
+
+        with live_keys() as receive:
+            thread = threading.Thread(target=self._attend, args=(receive,), daemon=True)
+            self.attending = True
+            with ExitStack() as leaving:
+                leaving.callback(self._leave_last_screen)
+                print(OWN_SCREEN, end="", flush=True)
+                thread.start()
+                leaving.callback(thread.join)
+                leaving.callback(setattr, self, "attending", False)
+                yield
+
+    def _leave_last_screen(self) -> None:
+        print(USUAL_SCREEN, end="", flush=True)
+        lines = self.board.terminal_lines(self.colour, self.large, flashing=False)
+        print(*lines, self.last_words, sep="\n")
+
+    def _attend(self, receive: Callable[[float], str]) -> None:
+        last, drawn = Press("", 0, False), None
+        try:
+            while self.attending:
+                for key in keys_in(receive(POLL_SECONDS), self.board.has_keys_for):
+                    if key == END_OF_INPUT:
+                        raise EOFError
+                    now = time.monotonic()
+                    is_repeat = key == last.key and 0.005 < now - last.time < 0.07
+                    self.presses.append(last := Press(key, now, is_repeat))
+                flashing = time.monotonic() % 0.64 > 0.32
+                shown = self.board.appearance(), flashing
+                if shown != drawn:
+                    self._draw(flashing)
+                    drawn = shown
+        except (EOFError, OSError):
+            self.input_ended = True
+
+    def _draw(self, flashing: bool) -> None:
+        lines = self.board.terminal_lines(self.colour, self.large, flashing)
+        rows = os.get_terminal_size().lines or len(lines)
+        sys.stdout.write("\x1b[H" + "\r\n".join(lines[:rows]))
+        sys.stdout.flush()
+
+    def _key_waits(self) -> bool:
+        # Repeats of a key that has since been let go must not run on.
+        stale = time.monotonic() - 2 * HOLD_SECONDS
+        while self.presses and self.presses[0].is_repeat:
+            if self.presses[0].time > stale:
+                break
+            self.presses.popleft()
+        if self.input_ended and not self.presses:
+            raise EOFError
+        return bool(self.presses)
+
+    def answer(self, wait: str) -> str:
+        """The next key. Lines are put together by `read_line`."""
+        while not self.presses and not self._key_waits():
+            time.sleep(POLL_SECONDS / 2)
+        return self.board.as_typed(self.presses.popleft().key)
+
+    def read_line(self, editor: LineEditor) -> str:
+        line = editor.refused
+        self.release_key()
+        editor.show(line)
+        while (key := self.answer("key")) != ENTER:
+            line = line[:-1] if key == DELETE else line + key if key >= " " else line
+            editor.show(line)
+        return line
+
+    def change_key(self) -> None:
+        """A held key has been seen by every INKEY$ of a loop before this lets it go."""
+        waiting = self._key_waits()
+        if waiting and (not self.held or self.presses[0].is_repeat):
+            self._hold_next_key()
+        elif self.held and (self._held_for(HOLD_SECONDS) or not self.paced):
+            self.release_key()
+
+    def _held_for(self, seconds: float) -> bool:
+        return time.monotonic() - self.held_since > seconds
+
+    def _hold_next_key(self) -> None:
+        self.hold_key(self.answer("key"))
+        self.held_since = time.monotonic()
+
+    def play_note(self, seconds: float, hertz: float) -> None:
+        self.sound(seconds, hertz)
+        if self.paced:
+            time.sleep(seconds)
+            self.counted_to += seconds  # the machine's clock stands still in a BEEP
+
+    def before_clearing(self) -> None:
+        if self._held_for(2 * HOLD_SECONDS):
+            self.held = ""
+
+    def before_scrolling(self) -> None:
+        if self.answer("key") in " nN":
+            raise Report("D")
+
+    def before_reading_clock(self) -> None:
+        frames = int((time.monotonic() - self.counted_to) / self.frame_seconds)
+        self.counted_to += frames * self.frame_seconds
+        self.board.tick(frames)
+
+    def before_reading_key(self) -> None:
+        if self._key_waits():
+            self._hold_next_key()
+
+    def clock_was_read(self) -> None:
+        """The real clock does not care."""
+
+    def show_report(self, text: str) -> None:
+        self.last_words = text
+
+
+def read_options(board: Board, arguments: Sequence[str]) -> Any:
+    import argparse
+
+    parser = argparse.ArgumentParser(
+        description=f"Plays a program for the {board.name}. Ctrl-C is BREAK. Piped "
+        "input gives one answer or key a line, and the screen comes out as plain text."
+    )
+    option = parser.add_argument
+    option("--seed", type=int, help="0 to 65535: the same random numbers every time")
+    option("--fast", action="store_true", help="full speed, not the machine's pace")
+    option("--large", action="store_true", help="show every pixel, in 132 by 48")
+    option("--screenshot", metavar="PNG", help="save the last screen")
+    option("--sound", metavar="WAV", help="save the sound")
+    board.add_options(parser)
+    options = parser.parse_args(arguments)
+    if not 0 <= (options.seed or 0) <= 65535:
+        parser.error("--seed: it must be from 0 to 65535")
+    for path in filter(None, (options.screenshot, options.sound)):
+        try:  # now, and not when the game is over
+            open(path, "ab").close()
+        except OSError as error:
+            parser.error(f"cannot write {path!r}: {error.strerror}")
+    board.take_options(options)
+    return options
+
+
+def open_console(board: Board, options: Any) -> Player:
+    for file in sys.stdin, sys.stdout:
+        if isinstance(file, io.TextIOWrapper):
+            file.reconfigure(errors="replace")
+    if sys.stdin.isatty() and sys.stdout.isatty() and os.getenv("TERM") != "dumb":
+        return Terminal(
+            board, options.seed, paced=not options.fast, large=options.large
+        )
+    return Pipe(board, options.seed)
+
+
+def play_game(
+    board: Board,
+    run: Callable[[Console], BaseException | None],
+    locator: Locator,
+    arguments: Sequence[str],
+) -> int:
+    options = read_options(board, arguments)
+    console = open_console(board, options)
+    console.sounds = [] if options.sound else None
+    paced = isinstance(console, Terminal) and console.paced
+    try:
+        with console.session(), machine_pace(locator) if paced else nullcontext():
+            outcome = run(console)
+    except KeyboardInterrupt:
+        outcome = Report("L")
+    except BrokenPipeError:  # else Python complains as it flushes on the way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        outcome = None
+    if options.screenshot:
+        _save(options.screenshot, board.screenshot())
+    if options.sound:
+        _save(options.sound, wav(console.sounds or ()))
+    if isinstance(outcome, Report):
+        return 130 if outcome.code == "L" else 0
+    return 1 if outcome else 0
+
+
+def _save(path: str, content: bytes) -> None:
+    with open(path, "wb") as file:
+        file.write(content)
+
+
+# A GO SUB takes three bytes of the machine's, and may take six of Python's frames.
+PYTHON_FRAMES = 6 * (FREE_BYTES // 3)
+
+
+@contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """Each run adds its own share to the limit, and takes only that away again."""
+    _add_to_limit(PYTHON_FRAMES)
+    try:
+        yield
+    finally:
+        _add_to_limit(-PYTHON_FRAMES)
+
+
+def _add_to_limit(frames: int) -> None:
+    # Modules share no lock. Built-ins that feed each other run no bytecode between
+    # them, so no other thread can come between the reading and the setting.
+    limits = iter(sys.getrecursionlimit, None)
+    next(map(sys.setrecursionlimit, map(frames.__add__, limits)))
+
+
+class Game(NamedTuple):
+    """A program, with what `Computer.use` takes and the files after it on tape."""
+
+    computer: type[Computer]
+    start: Callable[[Any, Variables], object]
+    locator: Locator
+    data: Mapping[int, Sequence[Any]] | None = None
+    functions: Functions | None = None
+    tape: Sequence[tuple[Any, ...]] = ()
+    size: int = 0
+
+    def replay(
+        self, inputs: Iterable[str], seed: int = 0, frames: int | None = None
+    ) -> list[Frame]:
+        script = Script(self.computer.board_type(), inputs, seed, frames)
+        self.run_at(script)
+        return script.recorded
+
+    def play(self, arguments: Sequence[str]) -> int:
+        return play_game(
+            self.computer.board_type(), self.run_at, self.locator, arguments
+        )
+
+    def run_at(self, console: Console) -> BaseException | None:
+        """Runs until the report, which it gives, or until the console's input ends."""
+        zx = self.computer(console, self.locator, self.tape)
+        zx.use(self.data, self.functions, self.size)
+        try:
+            with room_to_recurse(), suppress(EOFError):
+                self._run_and_rerun(zx)
+        except (Report, Unsupported, AttributeError, KeyboardInterrupt) as error:
+            outcome = zx.outcome_of(error)
+            console.show_report(zx.announce(outcome, zx.position_of(error)))
+            return outcome
+        return None
+
+    def _run_and_rerun(self, zx: Computer) -> None:
+        start = self.start
+        while True:
+            try:
+                start(zx, zx.variables)
+                raise AssertionError("a program ends in a report")
+            except Restart as restart:
+                start = restart.start or self.start
 
 
 # CHR$ 165 to CHR$ 255
@@ -968,6 +2385,7 @@ KEYWORD_LIST = (
     "PRINT,PLOT,RUN,SAVE,RANDOMIZE,IF,CLS,DRAW,CLEAR,RETURN,COPY"
 )
 KEYWORDS = KEYWORD_LIST.split(",")
+KEYWORDS_BY_CODE = {chr(code): word for code, word in enumerate(KEYWORDS, 165)}
 BLOCKS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"  # CHR$ 128 to CHR$ 143
 UDGS = "".join(chr(ord("Ⓐ") + index) for index in range(21))  # CHR$ 144 to CHR$ 164
 # CHR$ 32 to CHR$ 127
@@ -992,66 +2410,85 @@ def block_pixels(index: int) -> bytes:
     return bytes([halves[index & 3]] * 4 + [halves[index >> 2]] * 4)
 
 
-PI = Number(2 * HALF_PI)
+# CHR$ 32 to CHR$ 127: eight rows each, from the top.
+FONT = bytes.fromhex("""
+    0000000000000000 0018181818001800 006c6c2400000000 00247e24247e2400 00103e503c127c10
+    0062640810264600 003868306a643a00 0018183000000000 000c181818180c00 0030181818183000
+    0010543854100000 000018187e181800 0000000000181830 000000003e000000 0000000000303000
+    00060c1830604000 003c62666a723c00 0018781818187e00 007c060c38607e00 007e0c1c06463c00
+    00606c6c7e0c0c00 007e607c06067c00 001c307c62623c00 007e460c18181800 003c623c62623c00
+    003c46463e0c3800 0000181800181800 0000181800181830 00000c1830180c00 0000007e007e0000
+    000030180c183000 007c061c18001800 003c425a5e403c00 001c32627e626200 0078647c62627c00
+    003e606060603e00 007c626262647800 007e607860607e00 007e607860606000 003e606066623e00
+    0062627e62626200 003c181818183c00 001e060606463c00 0062647864626200 0060606060627e00
+    0062766a6a626200 0062727a6e666200 003c626262623c00 007c62627c606000 003c6262626a3c06
+    007c62627c646200 003e603c06067c00 007e181818181800 0062626262623c00 0062626234341800
+    0062626a6a766200 00623418182c4600 0062623418181800 007e0c1830607e00 003c303030303c00
+    006030180c060200 003c0c0c0c0c3c00 00183c5a18181800 00000000000000ff 001c323078307e00
+    00003c063e463e00 0060607c62627c00 00003c6060603e00 0006063e46463e00 00003c627e603c00
+    001e307c30303000 00003e46463e067c 0060607c62626200 0018003818183e00 000c001c0c0c0c78
+    0060626478646200 0038181818180e00 00007c6a6a6a6200 00007c6262626200 00003c6262623c00
+    00007c62627c6060 00003e46463e0606 00006e7060606000 00003c603c067c00 00307c3030321c00
+    0000626262623e00 0000626262341800 0000626a6a6a3400 00006234182c4600 00004646463e067c
+    00007e0c18307e00 000e187018180e00 0018181818181800 0070180e18187000 0000325a4c000000
+    003c425a525a423c
+""")
+GLYPHS, PIXELS, ATTRIBUTES, PRINTER_BUFFER = 15616, 16384, 22528, 23296
+SYSTEM_VARIABLES, PROGRAM, FIRST_UDG = 23552, 23755, 65368
+# System variables, under the manual's names.
+LAST_K, REPDEL, CHARS, RASP, MODE, BORDCR = 23560, 23561, 23606, 23608, 23617, 23624
+FLAGS2, DF_SZ, SEED, FRAMES, UDG, COORDS = 23658, 23659, 23670, 23672, 23675, 23677
+S_POSN, SPOSNL, SCR_CT, ATTR_P, MASK_P = 23688, 23690, 23692, 23693, 23694
+ATTR_T, MASK_T, P_FLAG, SPARE_WORD, RAMTOP = 23695, 23696, 23697, 23728, 23730
+# The low byte of the upper screen's print routine. Loaders aim it at a RET.
+PRINT_ROUTINE, PRINTS, IS_SILENT = 23739, 244, 111
+MODELLED = {
+    *(LAST_K, REPDEL, REPDEL + 1, *range(CHARS, RASP + 2), BORDCR, DF_SZ),
+    *(*range(SEED, COORDS + 2), SCR_CT, ATTR_P, MASK_P, SPARE_WORD, SPARE_WORD + 1),
+}
+READABLE = MODELLED | {*range(S_POSN, SPOSNL + 2), *range(RAMTOP, RAMTOP + 4)}
+WRITABLE = MODELLED | {MODE, FLAGS2, ATTR_T, MASK_T, P_FLAG, PRINT_ROUTINE}
 
 
-def floor(x: Numeric) -> Number:
-    """INT"""
-    return Number(integer_part(num(x).value))
+def is_modelled(address: int, writing: bool = False, program_size: int = 0) -> bool:
+    """Whether PEEK, or POKE, does at this address what it does on the machine."""
+    if address < SYSTEM_VARIABLES:
+        return writing or address >= GLYPHS
+    known = WRITABLE if writing else READABLE
+    return address in known or address > PROGRAM + program_size
 
 
-def sgn(x: Numeric) -> Number:
-    value = num(x).value
-    return num(-1 if is_negative(value) else value > 0)
+def fresh_memory() -> bytearray:
+    memory = bytearray(65536)
+    memory[GLYPHS:PIXELS] = FONT
+    memory[FIRST_UDG:] = FONT[8 * (ord("A") - 32) : 8 * (ord("V") - 32)]
+    memory[LAST_K : REPDEL + 2] = 13, 35, 5
+    memory[RASP], memory[DF_SZ] = 64, 2
+    memory[BORDCR] = memory[ATTR_P] = 56
+    put_word(memory, CHARS, GLYPHS - 8 * 32)
+    put_word(memory, UDG, FIRST_UDG)
+    set_ramtop(memory, FIRST_UDG - 1)
+    put_word(memory, RAMTOP + 2, 65535)
+    return memory
 
 
-def sqr(x: Numeric) -> Number:
-    return Number(power(num(x).value, 0.5))
+def set_ramtop(memory: bytearray, address: int) -> None:
+    put_word(memory, RAMTOP, address)
+    memory[address] = 0x3E  # marks the end of the GO SUB stack
 
 
-def exp(x: Numeric) -> Number:
-    return Number(exponential(num(x).value))
+def cell_address(row: int, column: int) -> int:
+    """Of a cell's top byte. Each of the other seven is 256 further on."""
+    return PIXELS + (row & 24) * 256 + (row & 7) * 32 + column
 
 
-def ln(x: Numeric) -> Number:
-    return Number(logarithm(num(x).value))
+def cell_pixels(memory: bytes | bytearray, row: int, column: int) -> bytes:
+    address = cell_address(row, column)
+    return bytes(memory[address : address + 2048 : 256])
 
 
-def sin(x: Numeric) -> Number:
-    return Number(sine(num(x).value))
-
-
-def cos(x: Numeric) -> Number:
-    return Number(cosine(num(x).value))
-
-
-def tan(x: Numeric) -> Number:
-    return sin(x) / cos(x)
-
-
-def atn(x: Numeric) -> Number:
-    return Number(arctangent(num(x).value))
-
-
-def asn(x: Numeric) -> Number:
-    return Number(arcsine(num(x).value))
-
-
-def acs(x: Numeric) -> Number:
-    return -(asn(x) - Number(HALF_PI))
-
-
-def and_(a: Numeric, b: Numeric) -> Number:
-    return num(a if b else 0)
-
-
-def or_(a: Numeric, b: Numeric) -> Number:
-    return num(1 if b else a)
-
-
-def any_of(*tests: object) -> bool:
-    """OR as a test. Unlike Python's `or`, it evaluates every operand."""
-    return any(tests)
+def inverted(pixels: bytes | bytearray) -> bytes:
+    return bytes(byte ^ 255 for byte in pixels)
 
 
 # Control codes
@@ -1104,16 +2541,9 @@ def colour_cell(memory: bytearray, address: int) -> None:
     memory[address] = attribute
 
 
-COMMA, BACKSPACE, RIGHT, NEWLINE = "\x06", "\x08", "\x09", "\r"
-
-
-class Stream(NamedTuple):
-    number: Numeric | None
-
-
+COMMA, BACKSPACE, RIGHT = "\x06", "\x08", "\x09"
 # STR$ opens the current stream anew, which ends the statement's temporary colours.
 RESET_COLOURS = Stream(None)
-Item = str | Numeric | Stream | Report
 
 
 def tab(column: Numeric) -> Item:
@@ -1143,6 +2573,234 @@ def flash(n: Numeric) -> Item:
     return colour_item(FLASH, n)
 
 
+def shapes_of(letters: str, table: bytes) -> dict[bytes, tuple[str, bool]]:
+    """For each shape in a font, its first letter and whether that is inverse."""
+    shapes: dict[bytes, tuple[str, bool]] = {}
+    for index, letter in enumerate(letters):
+        pixels = table[8 * index : 8 * index + 8]
+        shapes.setdefault(pixels, (letter, False))
+        shapes.setdefault(inverted(pixels), (letter, True))
+    return shapes
+
+
+@cache
+def built_in_shapes() -> dict[bytes, tuple[str, bool]]:
+    blocks = {block_pixels(n): (block, False) for n, block in enumerate(BLOCKS)}
+    return shapes_of(LETTERS, FONT) | blocks
+
+
+def screen_text(memory: bytearray, rows: range = range(22)) -> str:
+    start = get_word(memory, UDG)
+    shapes = shapes_of(UDGS, bytes(memory[start : start + 168])) | built_in_shapes()
+    lines = (
+        "".join(shapes.get(cell_pixels(memory, row, x), "▒")[0] for x in range(32))
+        for row in rows
+    )
+    return "\n".join(line.rstrip(" ") for line in lines).rstrip("\n")
+
+
+def lower_text(memory: bytearray) -> str:
+    return screen_text(memory, range(max(0, 24 - memory[DF_SZ]), 24)).lstrip("\n")
+
+
+def _without_letters(memory: bytearray) -> bytes:
+    """The pixels with each letter blanked, so that any font gives the same."""
+    shapes, pixels = built_in_shapes(), bytearray()
+    for cell in (cell_pixels(memory, row, x) for row in range(22) for x in range(32)):
+        letter, is_inverse = shapes.get(cell, (" ", False))
+        pixels += cell if letter in BLOCKS else b"\xff" * 8 if is_inverse else bytes(8)
+    return bytes(pixels)
+
+
+def _digest(data: bytes | bytearray) -> str:
+    import hashlib
+
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def observe(memory: bytearray, variables: Variables) -> Frame:
+    return {
+        "text": screen_text(memory),
+        "attributes": _digest(memory[ATTRIBUTES : ATTRIBUTES + 704]),
+        "pixels": _digest(_without_letters(memory)),
+        "border": memory[BORDCR] >> 3 & 7,
+        **variables_in_frame(variables),
+    }
+
+
+# The bit of each dot in a Braille pattern, row by row.
+BRAILLE_DOTS = (1, 8), (2, 16), (4, 32), (64, 128)
+
+
+def braille(dots: list[list[bool]]) -> str:
+    pairs = zip(BRAILLE_DOTS, dots, strict=True)
+    bits = sum(left * row[0] + right * row[1] for (left, right), row in pairs)
+    return "█" if bits == 255 else chr(0x2800 + bits) if bits else " "
+
+
+@lru_cache(maxsize=4096)
+def shrunk(pixels: bytes) -> str:
+    """A cell as one character. Thin lines survive, and dense shapes keep holes."""
+    needed = 1 if int.from_bytes(pixels).bit_count() <= 20 else 4
+    bands = [pixels[y] << 8 | pixels[y + 1] for y in range(0, 8, 2)]
+    halves = 0xF0F0, 0x0F0F
+    return braille([[(b & h).bit_count() >= needed for h in halves] for b in bands])
+
+
+@lru_cache(maxsize=4096)
+def dotted(half_cell: bytes) -> str:
+    """Four rows of pixels as four characters, with a dot for each pixel."""
+    return "".join(
+        braille([[bool(row << x & 128), bool(row << x & 64)] for row in half_cell])
+        for x in range(0, 8, 2)
+    )
+
+
+@lru_cache(maxsize=8)
+def _letters(font: bytes) -> dict[bytes, tuple[str, bool]]:
+    return shapes_of(LETTERS, font) | built_in_shapes()
+
+
+def _escape(foreground: int, background: int, is_bright: bool) -> str:
+    """The colours from the terminal's fixed cube, whatever its theme."""
+    level = 5 if is_bright else 4
+    red, green, blue = 36 * level, 6 * level, level
+    fore, back = (
+        16 + red * (n >> 1 & 1) + green * (n >> 2 & 1) + blue * (n & 1)
+        for n in (foreground, background)
+    )
+    return f"\x1b[38;5;{fore};48;5;{back}m"
+
+
+def picture(memory: bytearray, colour: bool, large: bool, flashing: bool) -> list[str]:
+    """24 lines of 32 characters or, if large, 48 of 128, with a border at each side."""
+    font = get_word(memory, CHARS) + 8 * 32
+    letters = _letters(bytes(memory[font : font + 768]))
+    border = _escape(0, memory[BORDCR] >> 3, False) + "  " if colour else ""
+    lines = []
+    for y in range(0, 192, 4 if large else 8):
+        line, previous = border, ""
+        for column in range(32):
+            pixels = cell_pixels(memory, y // 8, column)
+            attribute = memory[ATTRIBUTES + y // 8 * 32 + column]
+            text, swapped = letters.get(pixels) or (shrunk(pixels), False)
+            if large:
+                text, swapped = dotted(pixels[y % 8 :][:4]), False
+            fore, back = attribute & 7, attribute >> 3 & 7
+            if swapped != (flashing and attribute >= 128):
+                fore, back = back, fore
+            if not colour:
+                text = _uncoloured(text, attribute, memory)
+            elif previous != (escape := _escape(fore, back, bool(attribute & 64))):
+                text, previous = escape + text, escape
+            line += text
+        lines.append(f"{line}{border}\x1b[0m" if colour else line)
+    return lines
+
+
+def _uncoloured(text: str, attribute: int, memory: bytearray) -> str:
+    """Hides ink on its own paper, and shades what is drawn in paper alone."""
+    if attribute & 7 == attribute >> 3 & 7:
+        text = " " * len(text)
+    is_background = attribute & 56 in (memory[ATTR_P] & 56, memory[BORDCR] & 56)
+    return text if is_background else text.replace(" ", "░")
+
+
+def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
+    """Rows of indices into red, green and blue bytes, at twice the size."""
+    import struct
+    import zlib
+
+    def chunk(content: bytes) -> bytes:
+        length, checksum = len(content) - 4, zlib.crc32(content)
+        return length.to_bytes(4) + content + checksum.to_bytes(4)
+
+    rows = [bytes(n for n in row for _ in range(2)) for row in pixels]
+    chunks = [
+        b"IHDR" + struct.pack(">2I5B", len(rows[0]), 2 * len(rows), 8, 3, 0, 0, 0),
+        b"PLTE" + palette,
+        b"IDAT" + zlib.compress(b"".join(2 * (b"\0" + row) for row in rows)),
+        b"IEND",
+    ]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks))
+
+
+BORDER_WIDTH = 16
+
+
+def _colour_rows(memory: bytearray) -> list[bytes]:
+    """Each pixel's colour, with 8 added if it is bright."""
+    border = bytes([memory[BORDCR] >> 3 & 7])
+    rows = []
+    for y in range(192):
+        row = bytearray()
+        for column in range(32):
+            pixels = memory[cell_address(y // 8, column) + 256 * (y % 8)]
+            attribute = memory[ATTRIBUTES + y // 8 * 32 + column]
+            colours = attribute >> 3 & 15, attribute & 7 | attribute >> 3 & 8
+            row += bytes(colours[pixels >> bit & 1] for bit in range(7, -1, -1))
+        rows.append(border * BORDER_WIDTH + row + border * BORDER_WIDTH)
+    edge = [border * len(rows[0])] * BORDER_WIDTH
+    return edge + rows + edge
+
+
+def png(memory: bytearray) -> bytes:
+    """The screen and its border."""
+    levels = [205] * 8 + [255] * 8
+    palette = bytes(levels[n] * bool(n & bit) for n in range(16) for bit in (2, 4, 1))
+    return doubled_png(_colour_rows(memory), palette)
+
+
+class SpectrumBoard(Board):
+    name = "Spectrum"
+    seed_address, clock_address = SEED, FRAMES
+    idle_port = 191
+    """What IN reads with no key down. An issue 2 machine gives 255."""
+
+    def __init__(self) -> None:
+        self.memory = fresh_memory()
+
+    def tick(self, count: int) -> None:
+        now = int.from_bytes(self.memory[FRAMES : FRAMES + 3], "little") + count
+        self.memory[FRAMES : FRAMES + 3] = (now & 0xFFFFFF).to_bytes(3, "little")
+
+    def has_keys_for(self, text: str) -> bool:
+        return is_typable(text)
+
+    def as_typed(self, text: str) -> str:
+        """With caps lock, if it is on."""
+        return encode(text.upper() if self.memory[FLAGS2] & 8 else text)
+
+    def key_was_pressed(self, key: str) -> None:
+        self.memory[LAST_K] = ord(key)
+
+    def upper_text(self) -> str:
+        return screen_text(self.memory)
+
+    def lower_text(self) -> str:
+        return lower_text(self.memory)
+
+    def observe(self, variables: Variables) -> Frame:
+        return observe(self.memory, variables)
+
+    def appearance(self) -> Hashable:
+        return bytes(self.memory[PIXELS:PRINTER_BUFFER]), self.memory[BORDCR]
+
+    def terminal_lines(self, colour: bool, large: bool, flashing: bool) -> list[str]:
+        return picture(self.memory[:], colour, large, flashing)
+
+    def screenshot(self) -> bytes:
+        return png(self.memory)
+
+    def add_options(self, parser: Any) -> None:
+        early = "IN reads 255 with no key down"
+        parser.add_argument("--issue-2", action="store_true", help=early)
+
+    def take_options(self, options: Any) -> None:
+        if options.issue_2:
+            self.idle_port = 255
+
+
 UPPER, LOWER, PRINTER = "S", "K", "P"
 
 
@@ -1168,6 +2826,7 @@ class Screen:
             self.cursor = SPOSNL if channel == LOWER else S_POSN
             reset_colours(self.memory, channel == LOWER)
 
+    @takes(0.05)
     def clear_all(self) -> None:
         memory = self.memory
         put_word(memory, COORDS, 0)
@@ -1280,6 +2939,7 @@ class Screen:
         self.after_space = n == 32
         self._put_cell(memory[address : address + 8])
 
+    @takes(0.0006)
     def _put_cell(self, pixels: bytes | bytearray) -> None:
         if self.channel == PRINTER:
             return
@@ -1326,6 +2986,7 @@ class Screen:
         self._scroll_up(0 if in_the_way else max(0, 24 - memory[DF_SZ]))
         self._blank(range(23, 24), memory[BORDCR])
 
+    @takes(0.04)
     def _scroll_upper(self) -> None:
         memory = self.memory
         memory[SCR_CT] = memory[SCR_CT] - 1 & 255
@@ -1344,6 +3005,7 @@ class Screen:
         self._blank(range(23, 24), memory[freed])
         memory[freed : freed + 32] = [memory[ATTR_P]] * 32
 
+    @takes(0.04)
     def _scroll_up(self, top: int) -> None:
         memory = self.memory
         for row in range(top, 23):
@@ -1369,7 +3031,6 @@ class Editor:
         self.quote = '"' if quoted else ""
         self.start = self.furthest = self._cursor()
         self.refused = ""
-        """An earlier answer that was not an expression."""
 
     def show(self, typed: str) -> None:
         """Echoes an unfinished line, with the flashing cursor."""
@@ -1379,6 +3040,11 @@ class Editor:
     def finish(self, typed: str) -> None:
         """Echoes the answer, and leaves the print position after it."""
         self._echo(typed, "")
+
+    def refuse(self, typed: str, codes: str) -> None:
+        self.show(f"{codes}?")
+        self.finish("")
+        self.refused = typed
 
     def _echo(self, typed: str, cursor: str) -> None:
         screen, quote = self.screen, self.quote
@@ -1403,412 +3069,6 @@ class Editor:
         self.screen.memory[SPOSNL + 1], self.screen.memory[SPOSNL] = cursor
 
 
-class Variables(SimpleNamespace):
-    """b is `v.b`, b$ is `v.b_s`, and b() is `v.b_a` or, if that is free, `v.b`.
-
-    A Python keyword ends in `_`. Reading a variable that is not there is report 2.
-    """
-
-
-def find_number(v: Variables, name: str) -> Number:
-    value = vars(v).get(name, vars(v).get(f"{name}_"))
-    if value is None or isinstance(value, Array):
-        raise Report("2")
-    return num(value)
-
-
-def find_string(v: Variables, name: str) -> str | StringArray:
-    value: str | StringArray | None = vars(v).get(attribute_of(name))
-    if value is None:
-        raise Report("2")
-    return value
-
-
-def find_array(v: Variables, name: str) -> Array[Any]:
-    value = vars(v).get(f"{name}_a", vars(v).get(name))
-    if not isinstance(value, Array):
-        raise Report("2")
-    return value
-
-
-def attribute_of(name: str) -> str:
-    """The attribute for a scalar or a string: "b$" is `b_s`."""
-    return name.replace("$", "_s")
-
-
-Frame = dict[str, Any]
-
-
-def shapes_of(letters: str, table: bytes) -> dict[bytes, tuple[str, bool]]:
-    """For each shape in a font, its first letter and whether that is inverse."""
-    shapes: dict[bytes, tuple[str, bool]] = {}
-    for index, letter in enumerate(letters):
-        pixels = table[8 * index : 8 * index + 8]
-        shapes.setdefault(pixels, (letter, False))
-        shapes.setdefault(inverted(pixels), (letter, True))
-    return shapes
-
-
-@cache
-def built_in_shapes() -> dict[bytes, tuple[str, bool]]:
-    blocks = {block_pixels(n): (block, False) for n, block in enumerate(BLOCKS)}
-    return shapes_of(LETTERS, FONT) | blocks
-
-
-def screen_text(memory: bytearray, rows: range = range(22)) -> str:
-    start = get_word(memory, UDG)
-    shapes = shapes_of(UDGS, bytes(memory[start : start + 168])) | built_in_shapes()
-    lines = (
-        "".join(shapes.get(cell_pixels(memory, row, x), "▒")[0] for x in range(32))
-        for row in rows
-    )
-    return "\n".join(line.rstrip(" ") for line in lines).rstrip("\n")
-
-
-def lower_text(memory: bytearray) -> str:
-    return screen_text(memory, range(max(0, 24 - memory[DF_SZ]), 24)).lstrip("\n")
-
-
-def _without_letters(memory: bytearray) -> bytes:
-    """The pixels with each letter blanked, so that any font gives the same."""
-    shapes, pixels = built_in_shapes(), bytearray()
-    for cell in (cell_pixels(memory, row, x) for row in range(22) for x in range(32)):
-        letter, is_inverse = shapes.get(cell, (" ", False))
-        pixels += cell if letter in BLOCKS else b"\xff" * 8 if is_inverse else bytes(8)
-    return bytes(pixels)
-
-
-def _digest(data: bytes | bytearray) -> str:
-    import hashlib
-
-    return hashlib.sha256(data).hexdigest()[:16]
-
-
-def _nested(cells: Sequence[Any], sizes: Sequence[int]) -> Any:
-    for size in reversed(sizes):
-        cells = [cells[start : start + size] for start in range(0, len(cells), size)]
-    return cells[0]
-
-
-def observe(memory: bytearray, variables: Variables) -> Frame:
-    numbers: dict[str, Any] = {}
-    strings: dict[str, Any] = {}
-    for attribute, value in sorted(vars(variables).items()):
-        name = attribute.partition("_")[0]
-        if isinstance(value, str):
-            strings[f"{name}$"] = value
-        elif isinstance(value, Grid) and attribute.endswith("_s"):
-            strings[f"{name}$"] = _nested(value.contents(), value.sizes)
-        elif isinstance(value, Grid):
-            numbers[f"{name}()"] = _nested(value.contents(), value.sizes)
-        else:
-            numbers[name] = repr(float(value))
-    return {
-        "text": screen_text(memory),
-        "attributes": _digest(memory[ATTRIBUTES : ATTRIBUTES + 704]),
-        "pixels": _digest(_without_letters(memory)),
-        "border": memory[BORDCR] >> 3 & 7,
-        "numbers": numbers,
-        "strings": strings,
-    }
-
-
-class Console(ABC):
-    """One switched-on machine's memory and variables, and whoever sits at it."""
-
-    can_break = False
-    """Ctrl-C is the BREAK key, and ends in a report."""
-    idle_port = 191
-    """What IN reads with no key down. An issue 2 machine gives 255."""
-
-    def __init__(self, seed: int = 0, frames: int = 0) -> None:
-        self.memory = fresh_memory()
-        self.variables = Variables()
-        self.held = ""
-        self.polled: set[Hashable] = set()
-        """The INKEY$s that have seen the keyboard as it is."""
-        self.sounds: list[tuple[float, float]] | None = None
-        """If a list, it gains the seconds and hertz of each BEEP and PAUSE."""
-        put_word(self.memory, SEED, seed)
-        self.tick(frames)
-
-    @abstractmethod
-    def answer(self, wait: str) -> str:
-        """Waits for a "number", "string" or "key". EOFError ends the run."""
-
-    @abstractmethod
-    def show_report(self, text: str) -> None: ...
-
-    def read_line(self, editor: Editor) -> str:
-        line = self._take(editor.kind)
-        self.release_key()
-        return line
-
-    def read_key(self, site: Hashable) -> str:
-        """The held key. It changes when one INKEY$ looks at it for the second time."""
-        if site in self.polled:
-            self.change_key()
-        self.polled.add(site)
-        return self.held
-
-    def change_key(self) -> None:
-        if self.held:
-            self.release_key()
-        else:
-            self.hold_key(self._take("key")[:1] or NEWLINE)
-
-    def hold_key(self, key: str) -> None:
-        self.held, self.memory[LAST_K] = key, ord(key)
-        self.polled.clear()
-
-    def release_key(self) -> None:
-        self.held = ""
-        self.polled.clear()
-
-    def play_note(self, seconds: float, hertz: float) -> None:
-        self.sound(seconds, hertz)
-
-    def sound(self, seconds: float, hertz: float) -> None:
-        if self.sounds is not None:
-            self.sounds.append((seconds, hertz))
-
-    def before_clearing(self) -> None:
-        self.release_key()
-
-    def before_scrolling(self) -> None:
-        """The screen says "scroll?"."""
-        return
-
-    def before_access(self, address: int) -> None:
-        """The program is about to PEEK or POKE."""
-        return
-
-    def clock_was_read(self) -> None:
-        self.tick(1)
-
-    def new_seed(self) -> int:
-        """RANDOMIZE 0"""
-        self.before_access(FRAMES)
-        return get_word(self.memory, FRAMES)
-
-    def tick(self, count: int) -> None:
-        now = int.from_bytes(self.memory[FRAMES : FRAMES + 3], "little") + count
-        self.memory[FRAMES : FRAMES + 3] = (now & 0xFFFFFF).to_bytes(3, "little")
-
-    def as_typed(self, text: str) -> str:
-        """The codes of these keys, with caps lock if it is on."""
-        return encode(text.upper() if self.memory[FLAGS2] & 8 else text)
-
-    def _take(self, wait: str) -> str:
-        text = self.answer(wait)
-        self.tick(50)
-        return self.as_typed(text)
-
-
-class Script(Console):
-    """Answers from a list, and records a frame at each wait and at the report."""
-
-    def __init__(self, inputs: Iterable[str], seed: int = 0, frames: int = 0) -> None:
-        super().__init__(seed, frames)
-        self.inputs = iter(inputs)
-        self.recorded: list[Frame] = []
-
-    def answer(self, wait: str) -> str:
-        self._record(wait=wait, prompt=lower_text(self.memory))
-        text = next(self.inputs, None)
-        if text is None:
-            raise EOFError
-        if not is_typable(text):
-            raise ValueError(f"the Spectrum has no keys for {text!r}")
-        return text
-
-    def show_report(self, text: str) -> None:
-        self._record(report=text)
-
-    def _record(self, **keys: str) -> None:
-        self.recorded.append(keys | observe(self.memory, self.variables))
-
-
-# The types of the operands, a colon, and the type of the result: "n" or "$".
-SIGNATURES = {
-    **dict.fromkeys(("SIN", "COS", "TAN", "ASN", "ACS", "ATN", "LN", "EXP"), "n:n"),
-    **dict.fromkeys(("INT", "SQR", "SGN", "ABS", "PEEK", "IN", "NOT", "-"), "n:n"),
-    **dict.fromkeys(("CODE", "VAL", "LEN", "USR"), "$:n"),
-    "RND": ":n",
-    "PI": ":n",
-    "INKEY$": ":$",
-    "STR$": "n:$",
-    "CHR$": "n:$",
-    "VAL$": "$:$",
-    "POINT": "nn:n",
-    "ATTR": "nn:n",
-    "SCREEN$": "nn:$",
-}
-COMPARISONS = dict.fromkeys(("=", "<>", "<", ">", "<=", ">="), 5)
-PRIORITIES = {"OR": 2, "AND": 3, **COMPARISONS, "+": 6, "-": 6, "*": 8, "/": 8, "^": 10}
-LEXEME = r"""(?sx) (?:[\x18-\ ]|[\x10-\x15].|[\x16\x17]..)* (?:
-    (?P<numeral> (?:[0-9]+(?:\.[\ 0-9]*)?|\.\ *[0-9][\ 0-9]*)(?:[eE][-+\ ]*[0-9]+)?
-      | \xc4[\ 01]*)
-  | (?P<text> "(?:[^"]|"")*") | (?P<name> [A-Za-z](?:\ *\$|[\ A-Za-z0-9]*))
-  | (?P<mark> .|\Z))"""
-TYPED = r"""(?ix) (?P<text>"[^"]*"?) | [0-9.]+(?:e[-+]?[0-9]+)?
-  | <= | >= | <> | go\ *(?:to|sub)\b | def\ *fn | (?P<word>[a-z]+\$?)"""
-
-
-class Step(NamedTuple):
-    """One step of an expression in postfix order."""
-
-    action: str
-    detail: Any = None
-    operands: int = 0
-
-
-def tokenise(typed: str) -> str:
-    """A typed expression, with its keywords as the machine's codes."""
-    codes = {word.replace(" ", ""): chr(165 + n) for n, word in enumerate(KEYWORDS)}
-
-    def token(found: re.Match[str]) -> str:
-        word = found[0]
-        in_name = typed[found.end() : found.end() + 1].isdigit() and word.isalpha()
-        if in_name and not word.isupper():
-            return word
-        return codes.get(word.upper().replace(" ", ""), word)
-
-    outside_text = r'("[^"]*"?)|(?<![A-Za-z0-9 ]) +| +(?![A-Za-z0-9 ])'
-    return re.sub(outside_text, r"\1", re.sub(TYPED, token, typed))
-
-
-class ExpressionReader:
-    """Checks syntax and types as the ROM does. Anything wrong is report C."""
-
-    def __init__(self, text: str, kind: str) -> None:
-        self.lexemes = re.finditer(LEXEME, text.partition("\r")[0])
-        self.steps: list[Step] = []
-        self._advance()
-        self._require(self._expression() == kind and not self.word)
-
-    def _advance(self) -> None:
-        found = next(self.lexemes)
-        self.sort = str(found.lastgroup)
-        self.word = found[self.sort]
-        if self.sort == "mark" and self.word >= chr(165):
-            self.word = KEYWORDS[ord(self.word) - 165]
-        elif self.sort == "name":
-            self.word = self.word.replace(" ", "").lower()
-
-    def _skip(self, mark: str) -> bool:
-        if self.word != mark:
-            return False
-        self._advance()
-        return True
-
-    def _require(self, condition: bool) -> None:
-        if not condition:
-            raise Report("C")
-
-    def _expression(self, above: int = 0) -> str:
-        kind = self._operand()
-        while PRIORITIES.get(self.word, 0) > above:
-            sign, priority = self.word, PRIORITIES[self.word]
-            self._advance()
-            kinds = kind + self._expression(priority)
-            on_strings = kinds == "$$" and (sign == "+" or sign in COMPARISONS)
-            self._require(kinds == "nn" or on_strings or (kinds, sign) == ("$n", "AND"))
-            kind = "n" if sign in COMPARISONS else kind
-            self.steps.append(Step("operator", (sign, kinds[0] == "$"), 2))
-        return kind
-
-    def _number(self) -> None:
-        self._require(self._expression() == "n")
-
-    def _operand(self) -> str:
-        sort, word = self.sort, self.word
-        self._require(bool(word))
-        self._advance()
-        if word == "+":
-            return self._operand()
-        if word in SIGNATURES:
-            kind = self._function(word)
-        elif word == "FN":
-            kind = self._defined_function()
-        elif word == "(":
-            kind = self._expression()
-            self._require(self._skip(")"))
-        elif sort == "name":
-            kind = self._variable(word)
-        else:
-            kind = self._constant(sort, word)
-        while kind == "$" and self._skip("("):
-            self.steps.append(Step("slice", None, 1 + self._subscripts(kind, most=1)))
-        return kind
-
-    def _constant(self, sort: str, word: str) -> str:
-        if sort == "text":
-            self.steps.append(Step("constant", word[1:-1].replace('""', '"')))
-            return "$"
-        digits = word.replace(" ", "").replace("\xc4", "BIN")
-        self._require(sort == "numeral" and not re.search("[-+]{2}", digits))
-        self.steps.append(Step("constant", literal(digits)))
-        return "n"
-
-    def _function(self, name: str) -> str:
-        operands, result = SIGNATURES[name].split(":")
-        if operands == "nn":
-            self._require(self._skip("("))
-            self._number()
-            self._require(self._skip(","))
-            self._number()
-            self._require(self._skip(")"))
-        elif operands:
-            kind = self._expression({"NOT": 4, "-": 9}.get(name, 16))
-            self._require(kind == operands or name == "USR")
-        self.steps.append(Step("function", name, len(operands)))
-        return result
-
-    def _variable(self, name: str) -> str:
-        kind = "$" if name.endswith("$") else "n"
-        if len(name.removesuffix("$")) == 1 and self._skip("("):
-            self.steps.append(Step("array" if kind == "n" else "string", name))
-            self.steps.append(Step("slice", None, 1 + self._subscripts(kind)))
-        else:
-            self.steps.append(Step("number" if kind == "n" else "string", name))
-            self.steps.append(Step("slice", None, 1))
-        return kind
-
-    def _subscripts(self, kind: str, most: int = 255) -> int:
-        """Reads up to the closing bracket. A string's last subscript may be a span."""
-        for count in range(1, most + 1):
-            open_start = kind == "$" and self.word in ("TO", ")")
-            if open_start:
-                self.steps.append(Step("constant", None))
-            else:
-                self._number()
-            if kind == "$" and (self._skip("TO") or open_start):
-                has_last = self.word != ")"
-                if has_last:
-                    self._number()
-                self.steps.append(Step("function", "TO", 1 + has_last))
-            elif self._skip(","):
-                continue
-            self._require(self._skip(")"))
-            return count
-        raise Report("C")
-
-    def _defined_function(self) -> str:
-        name, count = self.word, 0
-        self._require(self.sort == "name" and len(name.removesuffix("$")) == 1)
-        self._advance()
-        self._require(self._skip("("))
-        self.steps.append(Step("find", name))
-        while not self._skip(")"):
-            self._require(not count or self._skip(","))
-            self._expression()
-            self.steps.append(Step("argument", (name, count), 1))
-            count += 1
-        self.steps.append(Step("call", (name, count)))
-        return "$" if name.endswith("$") else "n"
-
-
 def pixel_address(x: int, y: int) -> int:
     if y > 175:
         raise Report("B")
@@ -1819,15 +3079,15 @@ def pixel_address(x: int, y: int) -> int:
 FIRST_STREAMS = {0: LOWER, 1: LOWER, 2: UPPER, 3: PRINTER}
 
 
-class Display:
-    """`write`, `prompt`, `tint` and `pen` begin a statement; a later call ends it."""
+class Display(Computer):
+    """`tint` and `pen` begin a statement too."""
 
-    def __init__(self, console: Console) -> None:
-        self.console = console
-        self.memory = console.memory
+    def __init__(
+        self, console: Console, locator: Locator, tape: Sequence[tuple[Any, ...]] = ()
+    ) -> None:
+        super().__init__(console, locator, tape)
         self.output = Screen(self.memory, console.before_scrolling)
         self.streams = dict(FIRST_STREAMS)
-        self.begun = False
 
     def write(self, *items: Item) -> Self:
         if not self.begun:
@@ -1841,12 +3101,8 @@ class Display:
             elif isinstance(item, Report):
                 raise item
             else:
-                self.output.put(str_(item))
+                self.output.put(self.maths.str_(item))
         return self
-
-    def print(self, *items: Item, end: str = NEWLINE) -> None:
-        self.write(*items, end)
-        self.begun = False
 
     def prompt(self, *items: Item) -> Self:
         if not self.begun:
@@ -1931,15 +3187,15 @@ def keys_down(key: str) -> str:
 
 
 class Hardware(Display):
-    def __init__(self, console: Console, locator: Locator) -> None:
-        super().__init__(console)
-        self.locator = locator
-        self.program_size = 0
+    @property
+    def board(self) -> SpectrumBoard:
+        assert isinstance(self.console.board, SpectrumBoard)
+        return self.console.board
 
     def peek(self, address: Numeric) -> int:
         index = whole(address)
         self.check_address("PEEK", index)
-        self.console.before_access(index)
+        self._before_access(index)
         byte = self.memory[index]
         if index == FRAMES:
             self.console.clock_was_read()
@@ -1948,9 +3204,14 @@ class Hardware(Display):
     def poke(self, address: Numeric, value: Numeric) -> None:
         byte, index = signed_byte(value) & 255, whole(address)
         self.check_address("POKE", index)
-        self.console.before_access(index)
+        self._before_access(index)
         if index >= PIXELS:
             self.memory[index] = byte
+
+    def _before_access(self, address: int) -> None:
+        self.console.before_reading_clock()
+        if address == LAST_K:
+            self.console.before_reading_key()
 
     def check_address(self, verb: str, address: int) -> None:
         on_stack = 0 < get_word(self.memory, RAMTOP) - address < STACK_BYTES
@@ -1965,14 +3226,6 @@ class Hardware(Display):
             raise Report("A")
         return get_word(self.memory, UDG) + 8 * index & 0xFFFF
 
-    def machine_code(self, address: Numeric) -> Number:
-        raise Unsupported(f"machine code (USR {whole(address)})")
-
-    def inkey(self, site: Hashable = 1) -> str:
-        """A number tells the INKEY$s of one statement apart; a name stands alone."""
-        place = self.locator.current() if isinstance(site, int) else None
-        return self.console.read_key((place, site))
-
     def port(self, address: Numeric) -> int:
         """IN, with nothing plugged in."""
         lines = whole(address)
@@ -1981,944 +3234,60 @@ class Hardware(Display):
         down = keys_down(self.console.read_key((self.locator.current(), "IN", lines)))
         rows = [row for n, row in enumerate(KEY_ROWS) if not lines & 256 << n]
         bits = {1 << row.index(key) for row in rows for key in down if key in row}
-        return self.console.idle_port - sum(bits)
+        return self.board.idle_port - sum(bits)
 
     def beep(self, seconds: Numeric, pitch: Numeric) -> None:
-        semitones, rest = divmod(num(pitch).value, 1)
+        semitones, rest = divmod(self.maths.num(pitch).value, 1)
         if not -60 <= semitones < 128:
             raise Report("B")
         hertz = MIDDLE_C * 2 ** (semitones / 12) * (1 + SEMITONE_STEP * rest)
-        whole(seconds, 10)
-        cycles = whole(Number(hertz * num(seconds).value))
+        length = self.maths.num(seconds)
+        whole(length, 10)
+        cycles = whole(Number(hertz * length.value, self.maths))
         if hertz > HIGHEST_HERTZ:
             raise Report("B")
         self.console.play_note(cycles / hertz, hertz)
 
-    def randomize(self, seed: Numeric = 0) -> None:
-        put_word(self.memory, SEED, whole(seed) or self.console.new_seed())
 
-    def rnd(self) -> Number:
-        return Number(self._next_seed() / 65536 or 0)
-
-    def rnd_below(self, limit: int) -> int:
-        """INT (RND*limit)"""
-        return self._next_seed() * limit >> 16
-
-    def _next_seed(self) -> int:
-        seed = 75 * (get_word(self.memory, SEED) + 1) % 65537 - 1
-        put_word(self.memory, SEED, seed)
-        return seed
-
-
-STRING_AS_NUMBER = "a string that SCREEN$ or STR$ left behind, used as a number"
-NUMBER_AS_STRING = "a number that SCREEN$ or STR$ left behind, used as a string"
-OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "=": operator.eq,
-    "<>": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-    "<=": operator.le,
-    ">=": operator.ge,
-    "^": operator.pow,
-    "AND": and_,
-    "OR": or_,
-}
-
-
-def spares(function: str, operands: list[Any], result: Any) -> list[Any]:
-    """What a function leaves below its result."""
-    if function == "STR$" and is_fraction(operands[0]):
-        return [num(0)]
-    return [result] if function == "SCREEN$" else []
-
-
-def as_number(item: Any) -> Number:
-    if isinstance(item, str):
-        unsupported(STRING_AS_NUMBER)
-    return num(item)
-
-
-def as_string(item: Any) -> str:
-    if not isinstance(item, str) and item:
-        unsupported(NUMBER_AS_STRING)
-    return item or ""
-
-
-def operate(
-    sign: str, left: Any, right: Any, on_string: bool, tested: bool = False
-) -> Number | str:
-    """`on_string` is the type of the left operand as written, whatever `left` is.
-
-    If `tested`, only the truth of the result will be used.
-    """
-    if on_string:
-        result = (when if sign == "AND" else OPERATORS[sign])(as_string(left), right)
-    elif sign in ("AND", "OR") and isinstance(left, str):
-        # The bytes that describe a string hold its address, so are never all zero.
-        if not tested and bool(right) == (sign == "AND"):
-            unsupported(STRING_AS_NUMBER)
-        result = OPERATORS[sign](1, right)
-    else:
-        result = OPERATORS[sign](as_number(left), right)
-    return result if isinstance(result, str) else num(result)
-
-
-PURE_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "SIN": sin,
-    "COS": cos,
-    "TAN": tan,
-    "ASN": asn,
-    "ACS": acs,
-    "ATN": atn,
-    "LN": ln,
-    "EXP": exp,
-    "INT": floor,
-    "SQR": sqr,
-    "SGN": sgn,
-    "ABS": abs,
-    "CODE": code,
-    "LEN": len,
-    "CHR$": chr_,
-    "PI": lambda: PI,
-    "-": operator.neg,
-    "NOT": operator.not_,
-    "TO": to,
-}
-# Each DEF FN under a heading such as "a(x,y$)". None is one that VAL cannot call.
-Functions = Mapping[str, Callable[..., Any] | None]
-STOP_KEYWORD = "\xe2"
-# About where the machine's memory runs out.
-DEEPEST_VAL = 1000
-
-
-class Evaluator(Hardware):
-    def __init__(self, console: Console, locator: Locator) -> None:
-        super().__init__(console, locator)
-        self.variables = console.variables
-        self.definitions: Functions = {}
-        self.arguments: dict[str, Variables] = {}
-        self.val_depth = 0
-
-    def bind(self, function: str, /, **arguments: Number | str) -> Variables:
-        """Stores a FN's arguments. All calls of one FN share them, as in the ROM."""
-        scope = self.arguments.setdefault(function, Variables())
-        vars(scope).update(arguments)
-        return scope
-
-    def val(self, text: str, scope: Variables | None = None) -> Number:
-        return num(self._value_of(text, "n", scope))
-
-    def val_string(self, text: str, scope: Variables | None = None) -> str:
-        return str(self._value_of(text, "$", scope))
-
-    def _value_of(self, text: str, kind: str, scope: Variables | None) -> Any:
-        *spare, result = self._evaluate(ExpressionReader(text, kind).steps, scope)
-        if spare:
-            unsupported("VAL of a text in which STR$ or SCREEN$ leaves a spare item")
-        return result
-
-    def input_number(self, *items: Item, more: bool = False) -> Number:
-        editor = self.edit(items, "number")
-        while True:
-            typed = self.console.read_line(editor)
-            text = tokenise(typed)
-            stopping = text.startswith(STOP_KEYWORD)
-            try:
-                steps = [] if stopping else ExpressionReader(text, "n").steps
-                break
-            except Report:
-                editor.show(f"{text}?")
-                editor.finish("")
-                editor.refused = typed
-        self.accept(editor, text)
-        if stopping:
-            raise Report("H")
-        value = num(self._evaluate(steps, None)[-1])
-        if not more:
-            self.input()
-        return value
+class Spectrum(Hardware):
+    board_type = SpectrumBoard
+    maths = Maths()
+    keywords = KEYWORDS_BY_CODE
+    leaves_spares = True
 
     def builtins(self, scope: Variables | None) -> dict[str, Callable[..., Any]]:
-        """All functions but INKEY$ and FN, by keyword."""
-        return PURE_FUNCTIONS | {
-            "RND": self.rnd,
-            "PEEK": self.peek,
+        return super().builtins(scope) | {
             "IN": self.port,
             "ATTR": self.attr,
             "POINT": self.point,
             "SCREEN$": self.screen,
             "STR$": self._str,
-            "VAL": lambda text: self.val(text, scope),
-            "VAL$": lambda text: self.val_string(text, scope),
             "USR": lambda x: self.usr(x) if type(x) is str else self.machine_code(x),
         }
 
     def _str(self, x: Number) -> str:
         if self.begun:
             self.write(RESET_COLOURS)
-        return str_(x)
-
-    def _evaluate(self, steps: list[Step], scope: Variables | None) -> list[Any]:
-        """The result, above any spare items."""
-        self.val_depth += 1
-        if self.val_depth > DEEPEST_VAL:
-            raise Report("4")
-        stack: list[Any] = []
-        for step in steps:
-            operands = [stack.pop() for _ in range(step.operands)][::-1]
-            result = self._carry_out(step, operands, scope)
-            if step.action == "function":
-                stack += spares(step.detail, operands, result)
-            if step.action not in ("find", "argument"):
-                stack.append(num(result) if isinstance(result, int) else result)
-        self.val_depth -= 1
-        return stack
-
-    def _carry_out(
-        self, step: Step, operands: list[Any], scope: Variables | None
-    ) -> Any:
-        match step.action, step.detail:
-            case "constant", value:
-                return value
-            case "operator", (sign, on_string):
-                return operate(sign, operands[0], operands[1], on_string)
-            case "function", "INKEY$":
-                return self.inkey(0)
-            case "function", name:
-                return self.builtins(scope)[name](*operands)
-            case "slice", _:
-                return _subscripted(*operands)
-            case "array", name:
-                return find_array(self.variables, name)
-            case "number" | "string", name:
-                find = find_string if step.action == "string" else find_number
-                if scope and attribute_of(name) in vars(scope):
-                    return find(scope, name)
-                return find(self.variables, name)
-            case "find", name:
-                self._definition(name)
-            case "argument", (name, index):
-                self._pass(name, index, operands[0])
-            case "call", (name, count):
-                return self._call(name, count)
-        return None
-
-    def _definition(self, name: str) -> tuple[list[str], Callable[..., Any]]:
-        for heading, body in self.definitions.items():
-            if heading.startswith(f"{name}("):
-                if body is None:
-                    unsupported("an FN with STR$ or SCREEN$, called by VAL or INPUT")
-                parameters = attribute_of(heading[len(name) + 1 : -1])
-                return parameters.replace(",", " ").split(), body
-        raise Report("P")
-
-    def _pass(self, name: str, index: int, value: Any) -> None:
-        parameters = self._definition(name)[0][index:]
-        if not parameters or parameters[0].endswith("_s") != isinstance(value, str):
-            raise Report("Q")
-        self.bind(name, **{parameters[0]: value})
-
-    def _call(self, name: str, count: int) -> Any:
-        parameters, body = self._definition(name)
-        if count != len(parameters):
-            raise Report("Q")
-        values = vars(self.bind(name))
-        return body(self, self.variables, *(values[p] for p in parameters))
-
-
-def _subscripted(value: Any, *subscripts: Any) -> Any:
-    if isinstance(value, str | StringArray):
-        return element(value, *subscripts)
-    return value[subscripts] if isinstance(value, Array) else value
-
-
-DEEPEST_GO_SUB = FREE_BYTES // 3
-
-
-class Loop(NamedTuple):
-    """What FOR stores in its variable besides the value."""
-
-    limit: Number
-    step: Number
-    resume_at: int = 0
-    plain: bool = False
-
-
-class Restart(Exception):
-    """RUN, on its way out of every subroutine."""
-
-    def __init__(self, start: Callable[..., object] | None) -> None:
-        self.start = start
-
-
-class Spectrum(Evaluator):
-    def __init__(
-        self, console: Console, locator: Locator, tape: Sequence[tuple[Any, ...]] = ()
-    ) -> None:
-        super().__init__(console, locator)
-        self.loops: dict[str, Loop] = {}
-        self.go_subs = 0
-        self.data: Mapping[int, Sequence[Any]] = {}
-        self.unread: Iterator[Any] = iter(())
-        self.tape = deque(enumerate(tape))
-
-    def use(
-        self,
-        data: Mapping[int, Sequence[Any]] | None = None,
-        functions: Functions | None = None,
-        size: int = 0,
-    ) -> None:
-        """Takes a program's DATA by line, its DEF FNs and its length in bytes."""
-        self.data, self.definitions = data or {}, functions or {}
-        self.program_size = size
-        self.arguments.clear()
-        self.restore()
-
-    def end(self) -> NoReturn:
-        raise Report("0")
-
-    def stop(self) -> NoReturn:
-        raise Report("9")
+        return self.maths.str_(x)
 
     def clear(self, ramtop: Numeric = 0) -> None:
         top = whole(ramtop) or get_word(self.memory, RAMTOP)
-        self._forget_variables()
+        self.forget_variables()
         self.cls()
         if top <= PROGRAM + self.program_size + 50:
             raise Report("M")
         set_ramtop(self.memory, top)
         self.go_subs = 0
 
-    def _forget_variables(self) -> None:
-        vars(self.variables).clear()
-        self.loops.clear()
-
-    def pop(self) -> None:
-        """Counts a RETURN."""
-        if not self.go_subs:
-            raise Report("7")
-        self.go_subs -= 1
-
-    def count(
-        self,
-        name: str,
-        start: Numeric,
-        limit: Numeric,
-        step: Numeric = 1,
-        next_at: Position | None = None,
-    ) -> Iterator[Number]:
-        """The turns of a FOR loop, whose body may change the variable."""
-        values, last, stride = vars(self.variables), num(limit), num(step)
-        value = values[name] = num(start)
-        falling = is_negative(stride.value)
-        over = value < last if falling else value > last
-        try:
-            while not over:
-                yield value
-                value = values[name] = stride + values[name]
-                over = value < last if falling else value > last
-        except Report as overflow:
-            overflow.position = next_at
-            raise
-
-    def restore(self, line: Numeric = 0) -> None:
-        first = whole(line)
-        lines = (items for number, items in self.data.items() if number >= first)
-        self.unread = (item for items in lines for item in items)
-
-
-STATEMENT_SECONDS = 0.0045
-# The ROM searches for each line and variable, so a longer program is slower.
-SEARCH_SECONDS_A_BYTE, MOST_BYTES_SEARCHED = 0.000_002, 4000
-# What the ROM spends on the work that these functions of the runtime do.
-WORK_SECONDS = {
-    "chebyshev": 0.05,
-    "_next_seed": 0.018,
-    "__mul__": 0.0015,
-    "__truediv__": 0.002,
-    "write_digits": 0.004,
-    "_put_cell": 0.0006,
-    "plot_pixel": 0.00025,
-    "_scroll_up": 0.04,
-    "clear_all": 0.05,
-}
-
-
-class Pacer:
-    """Charges for each statement. The program's functions all begin `(zx, v`."""
-
-    def __init__(self, locator: Locator) -> None:
-        self.locator = locator
-        self.due = time.monotonic()
-        self.position: Position | None = None
-        self.visited: set[int] = set()
-
-    def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
-        if seconds := WORK_SECONDS.get(frame.f_code.co_name):
-            self._spend(seconds)
-        return self._on_line if frame.f_code.co_varnames[:2] == ("zx", "v") else None
-
-    def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
-        if event == "line":
-            position = self.locator.current() or self.position
-            # One statement can fill several lines, and a loop can have only one.
-            if position != self.position or frame.f_lasti in self.visited:
-                self.position = position
-                self.visited.clear()
-                size = min(frame.f_locals["zx"].program_size, MOST_BYTES_SEARCHED)
-                self._spend(STATEMENT_SECONDS + size * SEARCH_SECONDS_A_BYTE)
-            self.visited.add(frame.f_lasti)
-        return self._on_line
-
-    def _spend(self, seconds: float) -> None:
-        now = time.monotonic()
-        # Time spent waiting for the person is not made up for.
-        self.due = max(self.due, now - 0.02) + seconds
-        if self.due - now > 0.005:
-            time.sleep(self.due - now)
-
-
-@contextmanager
-def machine_pace(locator: Locator) -> Iterator[None]:
-    previous = sys.gettrace()
-    sys.settrace(Pacer(locator).on_call)
-    try:
-        yield
-    finally:
-        sys.settrace(previous)
-
-
-class Player(Console):
-    """Games differ from one to the next, unless they are given a seed."""
-
-    can_break = True
-
-    def __init__(self, seed: int | None) -> None:
-        self.seeded = seed is not None
-        start = time.time_ns() // 1000 & 0xFFFF if seed is None else seed
-        super().__init__(seed=start, frames=start)
-
-    @contextmanager
-    def session(self) -> Iterator[None]:
-        yield
-
-    def new_seed(self) -> int:
-        return get_word(self.memory, SEED) if self.seeded else super().new_seed()
-
-
-class Pipe(Player):
-    """Prints what is new on the screen before it is waited on, cleared or scrolled."""
-
-    printed = ""
-
-    def answer(self, wait: str) -> str:
-        self._print_screen()
-        if prompt := lower_text(self.memory):
-            print(prompt)
-        sys.stdout.flush()
-        while line := sys.stdin.readline():
-            if is_typable(text := line.rstrip("\r\n").removeprefix("\ufeff")):
-                return text
-            print(f"the Spectrum has no keys for {text!a}", file=sys.stderr)
-        raise EOFError
-
-    def before_clearing(self) -> None:
-        self._print_screen()
-        self.printed = ""
-        super().before_clearing()
-
-    def before_scrolling(self) -> None:
-        self._print_screen()
-
-    def show_report(self, text: str) -> None:
-        self._print_screen()
-        print(text, flush=True)
-
-    def _print_screen(self) -> None:
-        text = screen_text(self.memory)
-        old, new = self.printed.splitlines(), text.splitlines()
-        # Since they were printed, the lines may have moved up and the last one grown.
-        while not text.startswith("\n".join(old)):
-            del old[0]
-        unchanged = old if old == new[: len(old)] else old[:-1]
-        for line in new[len(unchanged) :]:
-            print(line)
-        self.printed = text
-
-
-BORDER_WIDTH = 16
-SAMPLE_RATE = 44100
-# A program at full speed can ask for hours of sound in a moment.
-LONGEST_RECORDING = 1800 * SAMPLE_RATE
-
-
-def _colour_rows(memory: bytearray) -> list[bytes]:
-    """Each pixel's colour, with 8 added if it is bright."""
-    border = bytes([memory[BORDCR] >> 3 & 7])
-    rows = []
-    for y in range(192):
-        row = bytearray()
-        for column in range(32):
-            pixels = memory[cell_address(y // 8, column) + 256 * (y % 8)]
-            attribute = memory[ATTRIBUTES + y // 8 * 32 + column]
-            colours = attribute >> 3 & 15, attribute & 7 | attribute >> 3 & 8
-            row += bytes(colours[pixels >> bit & 1] for bit in range(7, -1, -1))
-        rows.append(border * BORDER_WIDTH + row + border * BORDER_WIDTH)
-    edge = [border * len(rows[0])] * BORDER_WIDTH
-    return edge + rows + edge
-
-
-def png(memory: bytearray) -> bytes:
-    """The screen and its border, at twice the size."""
-    import struct
-    import zlib
-
-    def chunk(content: bytes) -> bytes:
-        length, checksum = len(content) - 4, zlib.crc32(content)
-        return length.to_bytes(4) + content + checksum.to_bytes(4)
-
-    rows = [bytes(n for n in row for _ in range(2)) for row in _colour_rows(memory)]
-    levels = [205] * 8 + [255] * 8
-    palette = bytes(levels[n] * bool(n & bit) for n in range(16) for bit in (2, 4, 1))
-    chunks = [
-        b"IHDR" + struct.pack(">2I5B", len(rows[0]), 2 * len(rows), 8, 3, 0, 0, 0),
-        b"PLTE" + palette,
-        b"IDAT" + zlib.compress(b"".join(2 * (b"\0" + row) for row in rows)),
-        b"IEND",
-    ]
-    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks))
-
-
-def wav(sounds: Iterable[tuple[float, float]]) -> bytes:
-    """Square waves of so many seconds and hertz. 0 hertz is silence."""
-    import io
-    import wave
-
-    samples = bytearray()
-    for seconds, hertz in sounds:
-        count = min(round(seconds * SAMPLE_RATE), LONGEST_RECORDING - len(samples))
-        levels, flips = (b"\xb0\x50" if hertz else b"\x80"), 2 * hertz / SAMPLE_RATE
-        samples += bytes(levels[int(n * flips) & 1] for n in range(count))
-    file = io.BytesIO()
-    with wave.open(file, "wb") as writer:
-        writer.setparams((1, 1, SAMPLE_RATE, 0, "NONE", ""))
-        writer.writeframes(samples)
-    return file.getvalue()
-
-
-DELETE, END_OF_INPUT = "\x0c", "\x04"
-SPECIAL_KEYS = {"\n": "\r", "\r": "\r", "\x7f": DELETE, "\b": DELETE, "\x04": "\x04"}
-# By the last letter of their escape sequences.
-ARROW_KEYS = {"D": "\x08", "C": "\x09", "B": "\x0a", "A": "\x0b"}
-WINDOWS_ARROWS = {"K": "\x1b[D", "M": "\x1b[C", "P": "\x1b[B", "H": "\x1b[A"}
-
-
-def keys_in(received: str) -> list[str]:
-    """The keys in what a terminal sent. Those that a Spectrum lacks are left out."""
-    keys: list[str] = []
-    for key in re.findall(r"(?s)\x1b[\[O][0-?]*[@-~]|.", received):
-        if len(key) > 1:
-            keys += ARROW_KEYS.get(key[-1], "")
-        else:
-            keys += key if is_typable(key) else SPECIAL_KEYS.get(key, "")
-    return keys
-
-
-def _receive(seconds: float) -> str:
-    """What the terminal sends within this time."""
-    if sys.platform == "win32":
-        import msvcrt
-
-        time.sleep(0 if msvcrt.kbhit() else seconds)
-        key = msvcrt.getwch() if msvcrt.kbhit() else ""
-        is_prefix = key in ("\x00", "\xe0")
-        return WINDOWS_ARROWS.get(msvcrt.getwch(), "") if is_prefix else key
-    import select
-
-    if not select.select([sys.stdin], [], [], seconds)[0]:
-        return ""
-    received = os.read(sys.stdin.fileno(), 4096)
-    return received.decode(sys.stdin.encoding, "ignore") if received else END_OF_INPUT
-
-
-@contextmanager
-def live_keys() -> Iterator[Callable[[float], str]]:
-    """Switches off echo and line buffering, however the program then ends."""
-    if sys.platform == "win32":
-        os.system("")  # makes older consoles obey escape sequences
-        yield _receive
-        return
-    import signal
-    import termios
-
-    saved, mode = termios.tcgetattr(sys.stdin), termios.tcgetattr(sys.stdin)
-    mode[3] &= ~(termios.ECHO | termios.ICANON)
-    mode[6][termios.VMIN], mode[6][termios.VTIME] = 1, 0
-    # Ctrl-Z and Ctrl-\ would leave the terminal as it is now.
-    disabled = os.fpathconf(sys.stdin.fileno(), "PC_VDISABLE")
-    mode[6][termios.VSUSP] = mode[6][termios.VQUIT] = disabled
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        termios.tcsetattr(sys.stdin, termios.TCSANOW, mode)
-        yield _receive
-    finally:
-        termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, saved)
-        signal.signal(signal.SIGTERM, previous)
-
-
-# The bit of each dot in a Braille pattern, row by row.
-BRAILLE_DOTS = (1, 8), (2, 16), (4, 32), (64, 128)
-
-
-def braille(dots: list[list[bool]]) -> str:
-    pairs = zip(BRAILLE_DOTS, dots, strict=True)
-    bits = sum(left * row[0] + right * row[1] for (left, right), row in pairs)
-    return "█" if bits == 255 else chr(0x2800 + bits) if bits else " "
-
-
-@lru_cache(maxsize=4096)
-def shrunk(pixels: bytes) -> str:
-    """A cell as one character. Thin lines survive, and dense shapes keep holes."""
-    needed = 1 if int.from_bytes(pixels).bit_count() <= 20 else 4
-    bands = [pixels[y] << 8 | pixels[y + 1] for y in range(0, 8, 2)]
-    halves = 0xF0F0, 0x0F0F
-    return braille([[(b & h).bit_count() >= needed for h in halves] for b in bands])
-
-
-@lru_cache(maxsize=4096)
-def dotted(half_cell: bytes) -> str:
-    """Four rows of pixels as four characters, with a dot for each pixel."""
-    return "".join(
-        braille([[bool(row << x & 128), bool(row << x & 64)] for row in half_cell])
-        for x in range(0, 8, 2)
-    )
-
-
-@lru_cache(maxsize=8)
-def _letters(font: bytes) -> dict[bytes, tuple[str, bool]]:
-    return shapes_of(LETTERS, font) | built_in_shapes()
-
-
-def _escape(foreground: int, background: int, is_bright: bool) -> str:
-    """The colours from the terminal's fixed cube, whatever its theme."""
-    level = 5 if is_bright else 4
-    red, green, blue = 36 * level, 6 * level, level
-    fore, back = (
-        16 + red * (n >> 1 & 1) + green * (n >> 2 & 1) + blue * (n & 1)
-        for n in (foreground, background)
-    )
-    return f"\x1b[38;5;{fore};48;5;{back}m"
-
-
-def picture(memory: bytearray, colour: bool, large: bool, flashing: bool) -> list[str]:
-    """24 lines of 32 characters or, if large, 48 of 128, with a border at each side."""
-    font = get_word(memory, CHARS) + 8 * 32
-    letters = _letters(bytes(memory[font : font + 768]))
-    border = _escape(0, memory[BORDCR] >> 3, False) + "  " if colour else ""
-    lines = []
-    for y in range(0, 192, 4 if large else 8):
-        line, previous = border, ""
-        for column in range(32):
-            pixels = cell_pixels(memory, y // 8, column)
-            attribute = memory[ATTRIBUTES + y // 8 * 32 + column]
-            text, swapped = letters.get(pixels) or (shrunk(pixels), False)
-            if large:
-                text, swapped = dotted(pixels[y % 8 :][:4]), False
-            fore, back = attribute & 7, attribute >> 3 & 7
-            if swapped != (flashing and attribute >= 128):
-                fore, back = back, fore
-            if not colour:
-                text = _uncoloured(text, attribute, memory)
-            elif previous != (escape := _escape(fore, back, bool(attribute & 64))):
-                text, previous = escape + text, escape
-            line += text
-        lines.append(f"{line}{border}\x1b[0m" if colour else line)
-    return lines
-
-
-def _uncoloured(text: str, attribute: int, memory: bytearray) -> str:
-    """Hides ink on its own paper, and shades what is drawn in paper alone."""
-    if attribute & 7 == attribute >> 3 & 7:
-        text = " " * len(text)
-    is_background = attribute & 56 in (memory[ATTR_P] & 56, memory[BORDCR] & 56)
-    return text if is_background else text.replace(" ", "░")
-
-
-FRAME_SECONDS = 0.02
-# A terminal never says that a key has been let go, so a press counts for this long.
-HOLD_SECONDS = 0.1
-# The alternate screen, with no cursor and no wrapping of long lines; and back.
-OWN_SCREEN = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[2J"
-USUAL_SCREEN = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
-
-
-class Press(NamedTuple):
-    key: str
-    time: float
-    is_repeat: bool
-
-
-class Terminal(Player):
-    """A thread of its own draws the screen and gathers the keys."""
-
-    def __init__(self, seed: int | None, paced: bool, large: bool) -> None:
-        super().__init__(seed)
-        self.paced, self.large = paced, large
-        self.colour = not os.environ.get("NO_COLOR")
-        self.presses: deque[Press] = deque()
-        self.counted_to = self.held_since = time.monotonic()
-        self.attending = self.input_ended = False
-        self.last_words = ""
-
-    @contextmanager
-    def session(self) -> Iterator[None]:
-        import threading
-
-        with live_keys() as receive:
-            thread = threading.Thread(target=self._attend, args=(receive,), daemon=True)
-            self.attending = True
-            with ExitStack() as leaving:
-                leaving.callback(self._leave_last_screen)
-                print(OWN_SCREEN, end="", flush=True)
-                thread.start()
-                leaving.callback(thread.join)
-                leaving.callback(setattr, self, "attending", False)
-                yield
-
-    def _leave_last_screen(self) -> None:
-        print(USUAL_SCREEN, end="", flush=True)
-        lines = picture(self.memory, self.colour, self.large, flashing=False)
-        print(*lines, self.last_words, sep="\n")
-
-    def _attend(self, receive: Callable[[float], str]) -> None:
-        last, drawn = Press("", 0, False), None
-        try:
-            while self.attending:
-                for key in keys_in(receive(FRAME_SECONDS)):
-                    if key == END_OF_INPUT:
-                        raise EOFError
-                    now = time.monotonic()
-                    is_repeat = key == last.key and 0.005 < now - last.time < 0.07
-                    self.presses.append(last := Press(key, now, is_repeat))
-                memory, flashing = self.memory[:], time.monotonic() % 0.64 > 0.32
-                shown = memory[PIXELS:PRINTER_BUFFER], memory[BORDCR], flashing
-                if shown != drawn:
-                    self._draw(memory, flashing)
-                    drawn = shown
-        except (EOFError, OSError):
-            self.input_ended = True
-
-    def _draw(self, memory: bytearray, flashing: bool) -> None:
-        lines = picture(memory, self.colour, self.large, flashing)
-        rows = os.get_terminal_size().lines or len(lines)
-        sys.stdout.write("\x1b[H" + "\r\n".join(lines[:rows]))
-        sys.stdout.flush()
-
-    def _key_waits(self) -> bool:
-        # Repeats of a key that has since been let go must not run on.
-        stale = time.monotonic() - 2 * HOLD_SECONDS
-        while self.presses and self.presses[0].is_repeat:
-            if self.presses[0].time > stale:
-                break
-            self.presses.popleft()
-        if self.input_ended and not self.presses:
-            raise EOFError
-        return bool(self.presses)
-
-    def answer(self, wait: str) -> str:
-        """The next key. Lines are put together by `read_line`."""
-        while not self.presses and not self._key_waits():
-            time.sleep(FRAME_SECONDS / 2)
-        return self.as_typed(self.presses.popleft().key)
-
-    def read_line(self, editor: Editor) -> str:
-        line = editor.refused
-        self.release_key()
-        editor.show(line)
-        while (key := self.answer("key")) != NEWLINE:
-            line = line[:-1] if key == DELETE else line + key if key >= " " else line
-            editor.show(line)
-        return line
-
-    def change_key(self) -> None:
-        """A held key has been seen by every INKEY$ of a loop before this lets it go."""
-        waiting = self._key_waits()
-        if waiting and (not self.held or self.presses[0].is_repeat):
-            self._hold_next_key()
-        elif self.held and (self._held_for(HOLD_SECONDS) or not self.paced):
-            self.release_key()
-
-    def _held_for(self, seconds: float) -> bool:
-        return time.monotonic() - self.held_since > seconds
-
-    def _hold_next_key(self) -> None:
-        self.hold_key(self.answer("key"))
-        self.held_since = time.monotonic()
-
-    def play_note(self, seconds: float, hertz: float) -> None:
-        self.sound(seconds, hertz)
-        if self.paced:
-            time.sleep(seconds)
-            self.counted_to += seconds  # the machine's clock stands still in a BEEP
-
-    def before_clearing(self) -> None:
-        if self._held_for(2 * HOLD_SECONDS):
-            self.held = ""
-
-    def before_scrolling(self) -> None:
-        if self.answer("key") in " nN":
-            raise Report("D")
-
-    def before_access(self, address: int) -> None:
-        frames = int((time.monotonic() - self.counted_to) / FRAME_SECONDS)
-        self.counted_to += frames * FRAME_SECONDS
-        self.tick(frames)
-        if address == LAST_K and self._key_waits():
-            self._hold_next_key()
-
-    def clock_was_read(self) -> None:
-        """The real clock does not care."""
-
-    def show_report(self, text: str) -> None:
-        self.last_words = text
-
-
-def read_options(arguments: Sequence[str]) -> Any:
-    import argparse
-
-    parser = argparse.ArgumentParser(
-        description="Plays a ZX Spectrum program. Ctrl-C is BREAK. Piped input gives "
-        "one answer or key a line, and the screen comes out as plain text."
-    )
-    option = parser.add_argument
-    option("--seed", type=int, help="0 to 65535: the same random numbers every time")
-    option("--fast", action="store_true", help="full speed, not the machine's pace")
-    option("--large", action="store_true", help="show every pixel, in 132 by 48")
-    option("--issue-2", action="store_true", help="IN reads 255 with no key down")
-    option("--screenshot", metavar="PNG", help="save the last screen")
-    option("--sound", metavar="WAV", help="save the BEEPs")
-    options = parser.parse_args(arguments)
-    if not 0 <= (options.seed or 0) <= 65535:
-        parser.error("--seed: it must be from 0 to 65535")
-    for path in filter(None, (options.screenshot, options.sound)):
-        try:  # now, and not when the game is over
-            open(path, "ab").close()
-        except OSError as error:
-            parser.error(f"cannot write {path!r}: {error.strerror}")
-    return options
-
-
-def open_console(options: Any) -> Player:
-    for file in sys.stdin, sys.stdout:
-        if isinstance(file, io.TextIOWrapper):
-            file.reconfigure(errors="replace")
-    if sys.stdin.isatty() and sys.stdout.isatty() and os.getenv("TERM") != "dumb":
-        return Terminal(options.seed, paced=not options.fast, large=options.large)
-    return Pipe(options.seed)
-
-
-def play_game(
-    run: Callable[[Console], BaseException | None],
-    locator: Locator,
-    arguments: Sequence[str],
-) -> int:
-    options = read_options(arguments)
-    console = open_console(options)
-    console.sounds = [] if options.sound else None
-    console.idle_port = 255 if options.issue_2 else console.idle_port
-    paced = isinstance(console, Terminal) and console.paced
-    try:
-        with console.session(), machine_pace(locator) if paced else nullcontext():
-            outcome = run(console)
-    except KeyboardInterrupt:
-        outcome = Report("L")
-    except BrokenPipeError:  # else Python complains as it flushes on the way out
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        outcome = None
-    if options.screenshot:
-        _save(options.screenshot, png(console.memory))
-    if options.sound:
-        _save(options.sound, wav(console.sounds or ()))
-    if isinstance(outcome, Report):
-        return 130 if outcome.code == "L" else 0
-    return 1 if outcome else 0
-
-
-def _save(path: str, content: bytes) -> None:
-    with open(path, "wb") as file:
-        file.write(content)
-
-
-# A GO SUB is a Python call, and may take a few of Python's frames.
-PYTHON_FRAMES = 6 * DEEPEST_GO_SUB
-
-
-class Game(NamedTuple):
-    """A program, with what `Spectrum.use` takes and the files after it on tape."""
-
-    start: Callable[[Spectrum, Variables], object]
-    locator: Locator
-    data: Mapping[int, Sequence[Any]] | None = None
-    functions: Functions | None = None
-    tape: Sequence[tuple[Any, ...]] = ()
-    size: int = 0
-
-    def replay(
-        self, inputs: Iterable[str], seed: int = 0, frames: int = 0
-    ) -> list[Frame]:
-        script = Script(inputs, seed, frames)
-        self.run_at(script)
-        return script.recorded
-
-    def play(self, arguments: Sequence[str]) -> int:
-        return play_game(self.run_at, self.locator, arguments)
-
-    def run_at(self, console: Console) -> BaseException | None:
-        """Runs until the report, which it gives, or until the console's input ends."""
-        machine = Spectrum(console, self.locator, self.tape)
-        machine.use(self.data, self.functions, self.size)
-        # Adding and taking away comes out right with games in several threads.
-        sys.setrecursionlimit(sys.getrecursionlimit() + PYTHON_FRAMES)
-        try:
-            with suppress(EOFError):
-                self._run_and_rerun(machine)
-        except (Report, Unsupported, RecursionError, KeyboardInterrupt) as error:
-            return self._report(machine, error)
-        except AttributeError as error:
-            if error.obj is not machine.variables:
-                raise
-            return self._report(machine, error)
-        finally:
-            sys.setrecursionlimit(sys.getrecursionlimit() - PYTHON_FRAMES)
-        return None
-
-    def _run_and_rerun(self, machine: Spectrum) -> None:
-        start = self.start
-        while True:
-            try:
-                start(machine, machine.variables)
-                raise AssertionError("a program ends in a report")
-            except Restart as restart:
-                start = restart.start or self.start
-
-    def _report(self, machine: Spectrum, error: BaseException) -> BaseException:
-        if isinstance(error, KeyboardInterrupt) and not machine.console.can_break:
-            raise error
-        codes = {AttributeError: "2", RecursionError: "4", KeyboardInterrupt: "L"}
-        outcome = Report(codes[type(error)]) if type(error) in codes else error
-        position = outcome.position if isinstance(outcome, Report) else None
-        position = position or self.locator.of_error(error)
-        # BREAK can come where no statement is left, as in `10 GO TO 10`.
-        unplaced = "" if isinstance(error, KeyboardInterrupt) else ", 0:1"
-        where = f", {position[0]}:{position[1]}" if position else unplaced
-        machine.memory[DF_SZ] = max(2, min(machine.memory[DF_SZ], 24))
-        machine.output.clear_lower()
-        machine.console.show_report(f"{outcome}{where}")
-        return outcome
+    def announce(self, outcome: Report | Unsupported, where: Position | None) -> str:
+        self.memory[DF_SZ] = max(2, min(self.memory[DF_SZ], 24))
+        self.output.clear_lower()
+        return f"{outcome}, {where[0]}:{where[1]}" if where else str(outcome)
+
+
+dim = Spectrum.maths.dim
+floor = Spectrum.maths.floor
+num = Spectrum.maths.num
 
 
 def replay(inputs: Iterable[str], **setup: Any) -> list[dict[str, Any]]:
@@ -2928,7 +3297,11 @@ def replay(inputs: Iterable[str], **setup: Any) -> list[dict[str, Any]]:
 
 def driver() -> Any:
     return Game(
-        run, PositionTable(POSITIONS, globals()), functions=FUNCTIONS, size=1886
+        Spectrum,
+        run,
+        PositionTable(POSITIONS, globals()),
+        functions=FUNCTIONS,
+        size=1886,
     )
 
 

@@ -86,3 +86,19 @@ def test_the_runtime_needs_only_the_standard_library():
         if name.split(".")[0] not in sys.stdlib_module_names
         and not name.startswith("transpile.runtime")
     } == set()
+
+
+def test_the_basic_family_imports_no_dialect():
+    dialects = [folder.name for folder in (PACKAGE / "runtime/basic").glob("[a-z]*/")]
+    shared = [
+        path
+        for path in sources_in("machines/basic", "runtime/basic")
+        if not {*dialects, "syntax"} & set(path.relative_to(PACKAGE).parts)
+    ]
+    assert "spectrum" in dialects
+    assert [
+        (path.name, name)
+        for path in shared
+        for name in imported_by(path)
+        if set(dialects) & set(name.split("."))
+    ] == []

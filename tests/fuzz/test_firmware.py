@@ -17,7 +17,7 @@ from transpile.fuzz.shrink import investigate
 from transpile.fuzz.simulators.hp41.program import program_memory
 from transpile.fuzz.simulators.opinions import NoFirmware
 from transpile.machines.rpn.hp41.syntax.binary import read_binary
-from transpile.runtime.basic.spectrum import reports
+from transpile.runtime.basic import reports
 
 CASES = Path(__file__).parents[1] / "cases"
 FOLDER = os.environ.get("TRANSPILE_ROMS")

@@ -6,7 +6,8 @@ import pytest
 
 import transpile
 from transpile.compiler import load
-from transpile.runtime.basic.spectrum.console import Console
+from transpile.runtime.basic.console import Console
+from transpile.runtime.basic.spectrum.board import SpectrumBoard
 
 SOURCES = Path(__file__).parents[4] / "sources"
 BRAIN = transpile.read(SOURCES / "electric_brain.bas")
@@ -17,7 +18,7 @@ class Keeper(Console):
     """Holds a secret, and scores each guess by the rules."""
 
     def __init__(self, secret):
-        super().__init__(frames=int(secret))
+        super().__init__(SpectrumBoard(), frames=int(secret))
         self.secret = secret
         self.guesses = []
 

@@ -5,11 +5,13 @@ from random import Random
 
 import pytest
 
+from transpile.analysis.intervals import Interval
 from transpile.machines.basic.analysis import ranges
-from transpile.runtime.basic.spectrum.functions import floor
-from transpile.runtime.basic.spectrum.numbers import exact, num
-from transpile.runtime.basic.spectrum.reports import Report
-from transpile.runtime.basic.spectrum.stack import OPERATORS
+from transpile.runtime.basic import stack
+from transpile.runtime.basic.reports import Report
+from transpile.runtime.basic.spectrum.api import and_, exact, floor, num, or_
+
+OPERATORS = stack.OPERATORS | {"AND": and_, "OR": or_}
 
 
 def draw(random):
@@ -54,5 +56,5 @@ def test_a_test_that_holds_leaves_the_number_in_its_range(sign):
 
 
 def test_counting_cannot_overflow():
-    counter = ranges.Range(0, 70000, True).widened(ranges.ZERO)
+    counter = ranges.widened(Interval(0, 70000, True), ranges.ZERO)
     assert ranges.of_operation("+", counter, ranges.ONE).high == counter.high

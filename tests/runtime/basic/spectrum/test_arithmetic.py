@@ -6,9 +6,10 @@ from random import Random
 
 import pytest
 
-from transpile.runtime.basic.spectrum.arithmetic import add, divide, multiply, unpack
-from transpile.runtime.basic.spectrum.numbers import exact, literal, num, whole
-from transpile.runtime.basic.spectrum.reports import Report
+from transpile.runtime.basic.arithmetic import add, divide, multiply, unpack
+from transpile.runtime.basic.numbers import whole
+from transpile.runtime.basic.reports import Report
+from transpile.runtime.basic.spectrum.api import Spectrum, exact, num
 
 
 def split(x):
@@ -59,9 +60,9 @@ def test_kernel_rounds_as_the_model(kernel, model):
 
 
 def test_plain_literals_are_read_by_their_digits():
-    assert num(0.5).value == literal(".5").value == 0.4999999998835847
+    assert num(0.5).value == Spectrum.maths.literal(".5").value == 0.4999999998835847
     assert exact(0.5).value == (num(1) / 2).value == 0.5
-    assert num(-2.1).value == -literal("2.1").value
+    assert num(-2.1).value == -Spectrum.maths.literal("2.1").value
 
 
 def test_plain_operands_keep_their_side():
@@ -80,8 +81,8 @@ def test_equality_is_not_symmetric():
     [
         (lambda: num(1e38) + 1e38, "6"),
         (lambda: num(1e38) > -1e38, "6"),
-        (lambda: literal("1e" + "9" * 5000), "6"),
-        (lambda: literal("BIN" + "1" * 17), "6"),
+        (lambda: Spectrum.maths.literal("1e" + "9" * 5000), "6"),
+        (lambda: Spectrum.maths.literal("BIN" + "1" * 17), "6"),
         (lambda: whole(65535.6), "B"),
         (lambda: whole(num(-65535) - 1), "B"),
     ],

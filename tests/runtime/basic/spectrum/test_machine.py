@@ -6,27 +6,27 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from transpile.machines.basic.interpreter.statements import Whereabouts
+from transpile.machines.basic.interpreter.statements import CurrentPlace
+from transpile.runtime.basic.api import Game, dim_whole
+from transpile.runtime.basic.console import Script
 from transpile.runtime.basic.spectrum.api import (
-    Game,
     Spectrum,
     dim,
-    dim_whole,
     floor,
     num,
 )
-from transpile.runtime.basic.spectrum.console import Script
+from transpile.runtime.basic.spectrum.board import SpectrumBoard
 from transpile.runtime.basic.spectrum.font import FONT
 from transpile.runtime.basic.spectrum.frames import built_in_shapes
 
 
 @pytest.fixture
 def zx():
-    return Spectrum(Script([]), Whereabouts())
+    return Spectrum(Script(SpectrumBoard(), []), CurrentPlace())
 
 
 def last_frame(run, *inputs, **program):
-    return Game(run, Whereabouts(), **program).replay(inputs)[-1]
+    return Game(Spectrum, run, CurrentPlace(), **program).replay(inputs)[-1]
 
 
 @pytest.mark.parametrize("step", [1, 3, -1, -2])
@@ -119,3 +119,12 @@ def test_games_that_overlap_leave_python_as_it_was():
         may_end.set()
     assert float(later[0].result()["numbers"]["limit"]) > 0
     assert sys.getrecursionlimit() == limit
+
+
+@pytest.mark.parametrize("bug", [IndexError, KeyError, RecursionError, AttributeError])
+def test_a_bug_in_the_runtime_is_no_report(bug):
+    def run(zx, v):
+        raise bug
+
+    with pytest.raises(bug):
+        last_frame(run)

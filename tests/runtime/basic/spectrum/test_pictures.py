@@ -7,20 +7,22 @@ from PIL import Image
 
 import transpile
 from transpile.machines.basic.interpreter.statements import game_of
-from transpile.runtime.basic.spectrum.console import Script
+from transpile.runtime.basic.console import Script
+from transpile.runtime.basic.sound import wav
+from transpile.runtime.basic.spectrum.board import SpectrumBoard
 from transpile.runtime.basic.spectrum.picture import picture
-from transpile.runtime.basic.spectrum.recording import png, wav
+from transpile.runtime.basic.spectrum.recording import png
 
 
 def after(statements):
-    console = Script([])
+    console = Script(SpectrumBoard(), [])
     console.sounds = []
     game_of(transpile.parse(f"10 {statements}", "spectrum"), None).run_at(console)
     return console
 
 
 def plain(statements, large=False):
-    return picture(after(statements).memory, False, large, False)
+    return picture(after(statements).board.memory, False, large, False)
 
 
 def test_letters_blocks_and_pixels_each_have_a_character():
@@ -53,12 +55,12 @@ def test_without_colour_secrets_stay_hidden_and_walls_show():
     ],
 )
 def test_colours(items, flashing, colours):
-    line = picture(after(f'PRINT {items};"x"').memory, True, False, flashing)[0]
+    line = picture(after(f'PRINT {items};"x"').board.memory, True, False, flashing)[0]
     assert re.search(r"38;5;(\d+);48;5;(\d+)mx", line).groups() == colours
 
 
 def test_png():
-    memory = after("BORDER 1: PLOT INK 2;BRIGHT 1;0,175").memory
+    memory = after("BORDER 1: PLOT INK 2;BRIGHT 1;0,175").board.memory
     image = Image.open(io.BytesIO(png(memory))).convert("RGB")
     assert image.size == (576, 448)
     assert [image.getpixel((x, 33)) for x in (31, 33, 34, 48)] == [

@@ -8,8 +8,9 @@ import pytest
 import transpile
 from transpile import compiler
 from transpile.machines.basic.interpreter import statements as interpreter
-from transpile.runtime.basic.spectrum import pace
-from transpile.runtime.basic.spectrum.console import Script
+from transpile.runtime.basic import pace
+from transpile.runtime.basic.console import Script
+from transpile.runtime.basic.spectrum.board import SpectrumBoard
 
 
 def game(text, engine):
@@ -92,7 +93,7 @@ def test_the_pace_charges_once_for_each_statement(engine, monkeypatch):
     text = "10 LET a=0\n20 LET a=a+1: POKE 50000,a: IF a<100 THEN GO TO 20"
     program, tracer = game(text, engine), sys.gettrace()
     with pace.machine_pace(program.locator):
-        program.run_at(Script([]))
+        program.run_at(Script(SpectrumBoard(), []))
     assert 300 <= len(charges) - 1 <= 410
     assert sys.gettrace() is tracer
 

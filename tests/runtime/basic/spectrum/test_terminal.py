@@ -9,8 +9,9 @@ import sys
 import pytest
 
 import transpile
-from transpile.runtime.basic.spectrum.keyboard import keys_in
-from transpile.runtime.basic.spectrum.terminal import USUAL_SCREEN
+from transpile.runtime.basic.keyboard import keys_in
+from transpile.runtime.basic.spectrum.charset import is_typable
+from transpile.runtime.basic.terminal import USUAL_SCREEN
 
 termios = pytest.importorskip("termios")
 
@@ -123,4 +124,4 @@ def test_a_module_imports_without_termios(module):
 
 
 def test_keys_that_the_machine_lacks_are_left_out():
-    assert keys_in("a\x1b[15~é\t£\x1bOA\n") == ["a", "£", "\x0b", "\r"]
+    assert keys_in("a\x1b[15~é\t£\x1bOA\n", is_typable) == ["a", "£", "\x0b", "\r"]

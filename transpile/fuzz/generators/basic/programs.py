@@ -18,19 +18,20 @@ from transpile.fuzz.generators.basic.expressions import (
     STRINGS,
 )
 from transpile.fuzz.generators.basic.statements import DATA_LINES, Statements
-from transpile.machines.basic.interpreter.devices import COMMANDS, CONTROLS
 from transpile.machines.basic.interpreter.statements import KEYWORD_OF, game_of
+from transpile.machines.basic.spectrum.dialect import SPECTRUM
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import statements_of, walk
-from transpile.runtime.basic.spectrum.console import Console
-from transpile.runtime.basic.spectrum.expressions import PRIORITIES, SIGNATURES
+from transpile.runtime.basic.console import Console
+from transpile.runtime.basic.expressions import PRIORITIES, SIGNATURES
 from transpile.source import Place
 
 INSTRUCTIONS = frozenset(
     {
-        *(*KEYWORD_OF.values(), *COMMANDS, *CONTROLS, *SIGNATURES, *PRIORITIES),
+        *(*KEYWORD_OF.values(), *SPECTRUM.commands, *SIGNATURES, *PRIORITIES),
+        *("AT", "TAB", "#", "STOP"),
         *("PRINT", "LPRINT", "GO TO", "GO SUB", "RETURN", "RESTORE", "CLEAR", "RUN"),
-        *("CONTINUE", "OPEN #", "LOAD", "CAT", "ERASE", "FORMAT", "MOVE", "FN"),
+        *("CONTINUE", "LOAD", "FN"),
     }
 )
 # These suit a number, a string and a key alike.
@@ -257,7 +258,7 @@ class RandomPlayer(Console):
     def __init__(
         self, listing: s.SpectrumListing, random: Random, seed: int, frames: int
     ) -> None:
-        super().__init__(seed, frames)
+        super().__init__(listing.dialect.computer.board_type(), seed, frames)
         self.random = random
         self.answers: list[str] = []
         self.numbers, self.words = list("0123456789"), ["", "y", "n", "a", "1", "abc"]

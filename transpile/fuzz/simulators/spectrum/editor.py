@@ -14,7 +14,7 @@ from transpile.machines.basic.spectrum.tapes import tape_blocks
 from transpile.machines.basic.syntax.layout import NUMBERED, lay_out
 from transpile.machines.basic.syntax.nodes import SpectrumListing
 from transpile.machines.basic.syntax.tokenise import assigned_words, tokenise
-from transpile.runtime.basic.spectrum.memory import get_word, put_word
+from transpile.runtime.basic.words import get_word, put_word
 from transpile.source import Source
 
 VARS, PROG, E_LINE, WORKSP, STKBOT, STKEND = 23627, 23635, 23641, 23649, 23651, 23653

@@ -20,17 +20,12 @@ from transpile.machines.basic.syntax.coded import Refusal
 from transpile.machines.basic.syntax.nodes import SpectrumListing
 from transpile.machines.basic.syntax.tokenise import tokenise
 from transpile.machines.protocol import Firmware
+from transpile.runtime.basic.board import Frame
 from transpile.runtime.basic.spectrum.charset import encode
-from transpile.runtime.basic.spectrum.frames import Frame, lower_text, observe
-from transpile.runtime.basic.spectrum.memory import (
-    FLAGS2,
-    FRAMES,
-    LAST_K,
-    SEED,
-    get_word,
-    put_word,
-)
-from transpile.runtime.basic.spectrum.variables import Variables
+from transpile.runtime.basic.spectrum.frames import lower_text, observe
+from transpile.runtime.basic.spectrum.memory import FLAGS2, FRAMES, LAST_K, SEED
+from transpile.runtime.basic.variables import Variables
+from transpile.runtime.basic.words import get_word, put_word
 
 ERR_NR, FLAGS, PPC, SUBPPC, CH_ADD, FLAGX = 23610, 23611, 23621, 23623, 23645, 23665
 RUNNING, CAPS_LOCK, KEYBOARD_CHANNEL = 0x80, 0x08, 0x10

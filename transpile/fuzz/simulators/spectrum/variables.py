@@ -8,7 +8,7 @@ from typing import Any
 
 from transpile.machines.basic.spectrum.saved import Cursor, saved_variables
 from transpile.machines.basic.syntax.nodes import SavedArray
-from transpile.runtime.basic.spectrum.frames import Frame
+from transpile.runtime.basic.board import Frame
 
 
 def variables_in(area: bytes) -> Frame:

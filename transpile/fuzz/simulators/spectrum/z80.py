@@ -14,7 +14,8 @@ from typing import Any
 
 from transpile.fuzz.simulators.opinions import TOO_SLOW, NoOpinion
 from transpile.runtime.basic.spectrum.font import FONT
-from transpile.runtime.basic.spectrum.memory import GLYPHS, get_word
+from transpile.runtime.basic.spectrum.memory import GLYPHS
+from transpile.runtime.basic.words import get_word
 
 # The simulator's registers.
 A, B, C, SP, PC, CLOCK = 0, 2, 3, 12, 24, 25

@@ -14,7 +14,6 @@ from transpile.machines.basic.analysis.steps import (
     Unit,
 )
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.constants import constant, constant_whole
 
 JUMPS = frozenset({"GO TO", "GO SUB", "RUN", "CONTINUE"})
 NEEDS_MICRODRIVE = frozenset({"CAT", "ERASE", "FORMAT", "MOVE"})
@@ -120,7 +119,7 @@ def line_expression(step: Step) -> s.Expression:
 
 
 def fixed_target(jump: Step) -> Step | None:
-    number = constant_whole(line_expression(jump))
+    number = jump.constant_whole(line_expression(jump))
     return None if number is None or number >= LOST_LINE else jump.line_at(number)
 
 
@@ -128,9 +127,9 @@ def step_of(loop: s.For) -> s.Expression:
     return loop.step or s.Numeral("1")
 
 
-def always_enters(loop: s.For) -> bool | None:
+def always_enters(head: Step, loop: s.For) -> bool | None:
     """Whether the loop makes a first turn, if constants decide that."""
-    start, limit, step = map(constant, (loop.start, loop.limit, step_of(loop)))
+    start, limit, step = map(head.constant, (loop.start, loop.limit, step_of(loop)))
     if start is None or limit is None or step is None:
         return None
     if abs(start.value - limit.value) > LARGEST:
@@ -139,7 +138,7 @@ def always_enters(loop: s.For) -> bool | None:
 
 
 def _loop_edges(step: Step, loop: s.For) -> Iterator[Edge[Step]]:
-    enters = always_enters(loop)
+    enters = always_enters(step, loop)
     if enters is not False:
         yield Edge(step, EdgeKind.LOOP_ENTER, step.following, step)
     if enters is not True and (closing := step.unit.first_next(step, loop.name)):

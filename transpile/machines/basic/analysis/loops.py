@@ -35,7 +35,6 @@ from transpile.machines.basic.analysis.flow import (
 )
 from transpile.machines.basic.analysis.steps import Step, Unit
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.constants import constant
 
 
 class Status(Enum):
@@ -243,7 +242,7 @@ def bounds_of(start: Step) -> tuple[s.Expression, s.Expression]:
 
 
 def constant_bounds(start: Step) -> tuple[float, float] | None:
-    limit, step = map(constant, bounds_of(start))
+    limit, step = map(start.constant, bounds_of(start))
     return None if limit is None or step is None else (limit.value, step.value)
 
 
@@ -251,7 +250,7 @@ def may_lack_next(start: Step) -> bool:
     """Whether the FOR can end in report I."""
     assert isinstance(start.action, s.For)
     closing = start.unit.first_next(start, start.action.name)
-    return not closing and not always_enters(start.action)
+    return not closing and not always_enters(start, start.action)
 
 
 def _opens(edge: Edge[Step], start: Step) -> bool:

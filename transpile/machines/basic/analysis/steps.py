@@ -7,8 +7,11 @@ import itertools
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from transpile.machines.basic.constants import constant, constant_whole
+from transpile.machines.basic.dialect import Dialect
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import Node, programs_in, statements_of, walk
+from transpile.runtime.basic.numbers import Number
 from transpile.source import Place
 
 
@@ -56,6 +59,12 @@ class Step:
     def line(self) -> int:
         return self.place.position[0]
 
+    def constant(self, node: s.Expression) -> Number | None:
+        return constant(node, self.unit.dialect.numbers)
+
+    def constant_whole(self, node: s.Expression) -> int | None:
+        return constant_whole(node, self.unit.dialect.numbers)
+
     @property
     def keyword(self) -> str:
         action = self.action
@@ -100,8 +109,8 @@ class Step:
 class Unit:
     """One program of the listing, with what the ROM looks up in its text."""
 
-    def __init__(self, program: s.BasicProgram, rank: int) -> None:
-        self.program = program
+    def __init__(self, program: s.BasicProgram, rank: int, dialect: Dialect) -> None:
+        self.program, self.dialect = program, dialect
         self.rank = rank
         """Its index among the files that follow the first program, which has -1."""
         self.steps = [Step(each, place, self) for place, each in statements_of(program)]
@@ -120,7 +129,7 @@ class Unit:
                     self.functions.setdefault(name, step)
                 case s.Data(items):
                     self.data += [(step, item) for item in items]
-                case s.Next(name):
+                case s.Next(name) if self._is_sought(step):
                     self._nexts.setdefault(name, []).append(step)
 
     @cached_property
@@ -143,6 +152,10 @@ class Unit:
     def next_line(self, step: Step) -> Step:
         index = bisect.bisect(self.line_starts, step.place, key=lambda s: s.place)
         return self.line_starts[index] if index < len(self.line_starts) else step.ending
+
+    def _is_sought(self, closing: Step) -> bool:
+        starts_line = closing.place.position[1] == 1
+        return starts_line or not self.dialect.loops.next_must_start_line
 
     def first_next(self, loop: Step, name: str) -> Step | None:
         """The NEXT behind which a FOR goes on if it has no turn to make."""
@@ -179,4 +192,7 @@ def units_of(listing: s.SpectrumListing) -> list[Unit]:
         n for n, file in enumerate(listing.tape) if isinstance(file, s.BasicProgram)
     ]
     programs = programs_in([listing.program, *listing.tape])
-    return [Unit(*each) for each in zip(programs, [-1, *ranks], strict=True)]
+    return [
+        Unit(*each, listing.dialect)
+        for each in zip(programs, [-1, *ranks], strict=True)
+    ]

@@ -10,7 +10,6 @@ from transpile.machines.basic.analysis.flow import JUMPS, LOST_LINE
 from transpile.machines.basic.analysis.jumps import settle_jumps
 from transpile.machines.basic.analysis.steps import End, Step, units_of
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.constants import constant_whole
 from transpile.machines.survey import Survey
 
 INERT = (s.Rem, s.Data, s.DefFn, s.Empty)
@@ -40,7 +39,7 @@ def _repeated_test(step: Step) -> Iterator[Step]:
 def _missing(step: Step) -> str | None:
     match step.action:
         case s.Command(keyword, (argument,)) if keyword in JUMPS:
-            number = constant_whole(argument)
+            number = step.constant_whole(argument)
         case _:
             return None
     if number is None:

@@ -22,8 +22,8 @@ from transpile.machines.basic.analysis.flow import loop_junction
 from transpile.machines.basic.analysis.loops import Loops, bounds_of, may_lack_next
 from transpile.machines.basic.analysis.ranges import ANY, ZERO
 from transpile.machines.basic.analysis.steps import Step
+from transpile.machines.basic.constants import quoted_numeral
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.constants import constant, quoted_numeral
 from transpile.machines.basic.syntax.walk import (
     is_whole_variable,
     may_displace,
@@ -93,7 +93,7 @@ class Values:
             case s.Function(name, (argument,)) if not quoted_numeral(node):
                 inner = self.of(argument, facts)
                 return inner and ranges.of_function(name, inner)
-        if (value := constant(node)) is not None:
+        if (value := self.loops.flow.start.constant(node)) is not None:
             return ranges.exactly(value.value)
         return ranges.of_function(node.name) if isinstance(node, s.Function) else ANY
 

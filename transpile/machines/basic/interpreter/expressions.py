@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from transpile.machines.basic.constants import numeral_value
+from transpile.machines.basic.dialect import Dialect
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.constants import numeral_value
-from transpile.runtime.basic.spectrum.arrays import Target, checked, element, target
-from transpile.runtime.basic.spectrum.machine import Spectrum
-from transpile.runtime.basic.spectrum.numbers import Number, num, whole
-from transpile.runtime.basic.spectrum.reports import Report, unsupported
-from transpile.runtime.basic.spectrum.stack import as_number, operate, spares
-from transpile.runtime.basic.spectrum.strings import Span, fit
-from transpile.runtime.basic.spectrum.variables import (
+from transpile.runtime.basic.arrays import Target, checked, element, target
+from transpile.runtime.basic.computer import DEEPEST_FN, Computer
+from transpile.runtime.basic.numbers import Number, whole
+from transpile.runtime.basic.reports import Report, unsupported
+from transpile.runtime.basic.stack import as_number, operate, spares
+from transpile.runtime.basic.strings import Span, fit
+from transpile.runtime.basic.variables import (
     Variables,
     attribute_of,
     existing,
@@ -23,13 +24,14 @@ from transpile.runtime.basic.spectrum.variables import (
 )
 
 Store = Callable[[Any], object]
-# About where the machine's memory runs out.
-DEEPEST_FN = 2000
 
 
-class Calculator:
-    def __init__(self, zx: Spectrum, note: Callable[[str], None]) -> None:
-        self.zx = zx
+class StackEvaluator:
+    def __init__(
+        self, zx: Computer, dialect: Dialect, note: Callable[[str], None]
+    ) -> None:
+        self.zx, self.dialect = zx, dialect
+        self.maths = dialect.numbers
         self.note = note
         """Told the name of each function and operator that is carried out."""
         self.stack: list[Any] = []
@@ -41,6 +43,11 @@ class Calculator:
         self._push(node)
         return self.stack.pop()
 
+    def device(self, name: str) -> Callable[..., Any]:
+        """A method that only some dialects' machines have."""
+        method: Callable[..., Any] = getattr(self.zx, name)
+        return method
+
     def numbers(self, nodes: Sequence[s.Expression]) -> list[Number]:
         """Stacks them all before it takes any, so a spare item can stand in for one."""
         for node in nodes:
@@ -49,7 +56,7 @@ class Calculator:
 
     def _push(self, node: s.Expression) -> None:
         result = self._result(node)
-        self.stack.append(num(result) if isinstance(result, int) else result)
+        self.stack.append(self.maths.num(result) if isinstance(result, int) else result)
 
     def _result(self, node: s.Expression) -> Any:
         match node:
@@ -58,11 +65,13 @@ class Calculator:
                 on_string = isinstance(self.stack[-1], str)
                 second = self.value(right)
                 self.note(sign)
-                return operate(sign, self.stack.pop(), second, on_string, tested)
+                return operate(
+                    self.maths, sign, self.stack.pop(), second, on_string, tested
+                )
             case s.Variable(name):
                 return find_number(self._owner(name), name)
             case s.Numeral():
-                return numeral_value(node)
+                return numeral_value(node, self.maths)
             case s.Text(text):
                 return text
             case s.Element(name, subscripts):
@@ -112,7 +121,8 @@ class Calculator:
         if name == "INKEY$":
             return self.zx.inkey(str(node.site))
         result = self.zx.builtins(self.scopes[-1])[name](*operands)
-        self.stack += spares(name, operands, result)
+        if self.dialect.leaves_spares:
+            self.stack += spares(name, operands, result)
         return result
 
     def _call(self, node: s.FnCall) -> Any:

@@ -1,4 +1,4 @@
-"""The reference interpreter: walks a Sinclair BASIC program statement by statement."""
+"""The reference interpreter: walks a BASIC program statement by statement."""
 
 from __future__ import annotations
 
@@ -14,21 +14,20 @@ from transpile.machines.basic.interpreter.devices import (
     saved_value,
     tape_of,
 )
-from transpile.machines.basic.interpreter.expressions import Calculator
-from transpile.machines.basic.spectrum.size import program_size
+from transpile.machines.basic.interpreter.expressions import StackEvaluator
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.fn_calls import heading, is_fit_for_val
 from transpile.machines.basic.syntax.walk import statements_of
 from transpile.machines.protocol import Trace
-from transpile.runtime.basic.spectrum.arithmetic import is_negative
-from transpile.runtime.basic.spectrum.arrays import checked_sizes, dim, dim_string
-from transpile.runtime.basic.spectrum.frames import Frame
-from transpile.runtime.basic.spectrum.game import Game
-from transpile.runtime.basic.spectrum.jumps import line_number
-from transpile.runtime.basic.spectrum.machine import Spectrum
-from transpile.runtime.basic.spectrum.numbers import Number, from_bytes, num, whole
-from transpile.runtime.basic.spectrum.reports import Report, unsupported
-from transpile.runtime.basic.spectrum.variables import (
+from transpile.runtime.basic.arithmetic import is_negative
+from transpile.runtime.basic.arrays import checked_sizes, dim_string
+from transpile.runtime.basic.board import Frame
+from transpile.runtime.basic.computer import Computer
+from transpile.runtime.basic.game import Game
+from transpile.runtime.basic.jumps import line_number
+from transpile.runtime.basic.numbers import Number, whole
+from transpile.runtime.basic.reports import Report, unsupported
+from transpile.runtime.basic.variables import (
     Variables,
     attribute_of,
     find_number,
@@ -58,7 +57,7 @@ def interpret(
     *,
     trace: Trace | None = None,
     seed: int = 0,
-    frames: int = 0,
+    frames: int | None = None,
 ) -> list[Frame]:
     return game_of(listing, trace).replay(inputs, seed, frames)
 
@@ -68,17 +67,17 @@ def play(listing: s.SpectrumListing, arguments: Sequence[str]) -> int:
 
 
 def game_of(listing: s.SpectrumListing, trace: Trace | None) -> Game:
-    whereabouts = Whereabouts()
+    current = CurrentPlace()
 
-    def run(zx: Spectrum, v: Variables) -> None:
-        interpreter = Interpreter(zx, listing, whereabouts, trace)
+    def run(zx: Computer, v: Variables) -> None:
+        interpreter = Interpreter(zx, listing, current, trace)
         while True:
             interpreter.step()
 
-    return Game(run, whereabouts, tape=tape_of(listing))
+    return Game(listing.dialect.computer, run, current, tape=tape_of(listing))
 
 
-class Whereabouts:
+class CurrentPlace:
     """The statement that is running, as a Locator."""
 
     place: Place | None = None
@@ -104,14 +103,15 @@ class ForLoop(NamedTuple):
 class Interpreter:
     def __init__(
         self,
-        zx: Spectrum,
+        zx: Computer,
         listing: s.SpectrumListing,
-        whereabouts: Whereabouts,
+        current: CurrentPlace,
         trace: Trace | None,
     ) -> None:
-        self.zx, self.tape = zx, listing.tape
-        self.whereabouts, self.trace = whereabouts, trace
-        self.calculator = Calculator(zx, self._note)
+        self.zx, self.tape, self.dialect = zx, listing.tape, listing.dialect
+        self.maths = listing.dialect.numbers
+        self.current, self.trace = current, trace
+        self.evaluator = StackEvaluator(zx, listing.dialect, self._note)
         self.values = vars(zx.variables)
         self.returns: list[int] = []
         self.next = 0
@@ -127,42 +127,45 @@ class Interpreter:
         self.data = self._data_from(0)
         backward = (statement for _, statement in reversed(self.statements))
         definitions = {d.name: d for d in backward if isinstance(d, s.DefFn)}
-        self.calculator.definitions = definitions
+        self.evaluator.definitions = definitions
         functions = {
-            heading(each): partial(self._evaluate, each)
-            if is_fit_for_val(each, definitions)
-            else None
+            heading(each): (
+                partial(self._evaluate, each)
+                if is_fit_for_val(each, definitions)
+                else None
+            )
             for each in definitions.values()
         }
-        self.zx.use(functions=functions, size=program_size(program))
+        size = self.dialect.memory.program_size(program)
+        self.zx.use(functions=functions, size=size)
 
     def _evaluate(self, function: s.DefFn, *_arguments: object) -> Any:
-        """The calculator finds the arguments where VAL has stored them."""
-        return self.calculator.body(function)
+        """The evaluator finds the arguments where VAL has stored them."""
+        return self.evaluator.body(function)
 
     def _start_saved(self, program: s.BasicProgram) -> None:
         for saved in reversed(program.variables):
             is_array = isinstance(saved, s.SavedArray)
             attribute = _array_attribute if is_array else attribute_of
-            self.values[attribute(saved.name)] = saved_value(saved)
+            self.values[attribute(saved.name)] = saved_value(saved, self.maths)
             if isinstance(saved, s.SavedLoop):
                 body = bisect_left(self.positions, (saved.line, saved.statement))
-                limit, step = from_bytes(saved.limit), from_bytes(saved.step)
+                limit, step = map(self.maths.from_bytes, (saved.limit, saved.step))
                 self.loops[saved.name] = ForLoop(limit, step, body)
         if program.auto_start is None:
             self.zx.end()
         self._go_to(program.auto_start)
 
     def _note(self, name: str) -> None:
-        if self.trace and self.whereabouts.place:
-            self.trace(self.whereabouts.place, name)
+        if self.trace and self.current.place:
+            self.trace(self.current.place, name)
 
     def step(self) -> None:
         if self.next >= len(self.statements):
             self.zx.end()
-        self.whereabouts.place, statement = self.statements[self.next]
+        self.current.place, statement = self.statements[self.next]
         self.next += 1
-        self.calculator.stack.clear()
+        self.evaluator.stack.clear()
         keyword = KEYWORD_OF.get(type(statement)) or vars(statement)["keyword"]
         if keyword in s.UNSUPPORTED:
             unsupported(keyword)
@@ -170,22 +173,22 @@ class Interpreter:
         self._carry_out(statement)
 
     def _carry_out(self, statement: s.Statement) -> None:
-        calculator = self.calculator
+        evaluator = self.evaluator
         match statement:
             case s.Let(target, value):
-                store = calculator.store_for(target)
-                store(calculator.value(value))
+                store = evaluator.store_for(target)
+                store(evaluator.value(value))
             case s.If(condition):
-                if not calculator.value(condition):
+                if not evaluator.value(condition):
                     self._go_to(self.positions[self.next - 1][0] + 1)
             case s.Next(name):
                 self._next(name)
             case s.For():
                 self._for(statement)
             case s.Print():
-                carry_out_print(calculator, statement)
+                carry_out_print(evaluator, statement)
             case s.Input():
-                carry_out_input(calculator, statement)
+                carry_out_input(evaluator, statement)
             case s.Dim():
                 self._dim(statement)
             case s.Read(targets):
@@ -203,23 +206,25 @@ class Interpreter:
         """Goes on inside a line. A report 0 then names the statement before."""
         self.next = index
         if index:
-            self.whereabouts.place = self.statements[index - 1][0]
+            self.current.place = self.statements[index - 1][0]
 
     def _for(self, statement: s.For) -> None:
         operands = statement.start, statement.limit, statement.step or s.Numeral("1")
-        start, limit, step = self.calculator.numbers(operands)
+        start, limit, step = self.evaluator.numbers(operands)
         self.values[statement.name] = start
         loop = self.loops[statement.name] = ForLoop(limit, step, self.next)
         if not loop.has_ended(start):
             return
+        rules = self.dialect.loops
         for index in range(self.next, len(self.statements)):
-            if self.statements[index][1] == s.Next(statement.name):
+            hidden = rules.next_must_start_line and self.positions[index][1] > 1
+            if self.statements[index][1] == s.Next(statement.name) and not hidden:
                 self._resume(index + 1)
                 return
-        raise Report("I")
+        raise Report(rules.report_without_next)
 
     def _next(self, name: str) -> None:
-        value = find_number(self.zx.variables, name)
+        value = self.maths.num(find_number(self.zx.variables, name))
         if name not in self.loops:
             raise Report("1")
         loop = self.loops[name]
@@ -230,9 +235,9 @@ class Interpreter:
     def _dim(self, statement: s.Dim) -> None:
         attribute, is_string = _array_attribute(statement.name), "$" in statement.name
         forget(self.zx.variables, attribute)
-        operands = map(self.calculator.value, statement.sizes)
+        operands = map(self.evaluator.value, statement.sizes)
         sizes = checked_sizes(operands, 1 if is_string else 5)
-        array = dim_string(*sizes) if is_string else dim(*sizes)
+        array = dim_string(*sizes) if is_string else self.maths.dim(*sizes)
         self.values[attribute] = self.zx.allot(array)
 
     def _data_from(self, line: int) -> Iterator[s.Expression]:
@@ -241,18 +246,18 @@ class Interpreter:
                 yield from statement.items
 
     def _read(self, target: s.Target) -> None:
-        store = self.calculator.store_for(target)
+        store = self.evaluator.store_for(target)
         item = next(self.data, None)
         if item is None:
             raise Report("E")
-        value = self.calculator.value(item)
+        value = self.evaluator.value(item)
         if isinstance(value, str) != s.is_string(target):
             raise Report("C")
         store(value)
 
     def _command(self, command: s.Command) -> None:
         def operand() -> Any:
-            return self.calculator.value(*command.arguments) if command.arguments else 0
+            return self.evaluator.value(*command.arguments) if command.arguments else 0
 
         match command.keyword:
             case "GO TO" | "CONTINUE":
@@ -268,33 +273,33 @@ class Interpreter:
             case "RESTORE":
                 self.data = self._data_from(whole(operand()))
             case "CLEAR":
-                self._clear(operand())
+                self._clear(*map(self.evaluator.value, command.arguments))
             case "RUN":
                 line = whole(operand(), 61439)
                 self.data = self._data_from(0)
-                self._clear(num(0))
+                self._clear()
                 self._go_to(line_number(line))
+            case "STOP":
+                self.zx.stop()
             case _:
-                carry_out_command(self.calculator, command)
+                carry_out_command(self.evaluator, command)
 
-    def _clear(self, ramtop: Number) -> None:
-        self.zx.clear(ramtop)
+    def _clear(self, *ramtop: Number) -> None:
+        self.zx.clear(*ramtop)
         self.loops.clear()
-        self.returns.clear()
+        del self.returns[self.zx.go_subs :]
 
     def _load(self, command: s.TapeCommand) -> None:
-        name = self.calculator.value(command.name)
+        name, device = self.evaluator.value(command.name), self.evaluator.device
         if command.kind == "DATA":
-            load = (
-                self.zx.load_strings if "$" in command.array else self.zx.load_numbers
-            )
+            load = device("load_strings" if "$" in command.array else "load_numbers")
             self.values[_array_attribute(command.array)] = load(name)
         elif command.kind == "SCREEN$":
-            self.zx.load_code(name, 16384, 6912)
+            device("load_code")(name, *s.SCREEN_BYTES)
         elif command.kind == "CODE":
-            self.zx.load_code(name, *self.calculator.numbers(command.arguments))
+            device("load_code")(name, *self.evaluator.numbers(command.arguments))
         else:
-            program = self.tape[self.zx.load_program(name)]
+            program = self.tape[device("load_program")(name)]
             assert isinstance(program, s.BasicProgram)
             self._enter(program)
             self._start_saved(program)

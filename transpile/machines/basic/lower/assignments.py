@@ -48,7 +48,7 @@ class Assignments:
     def __init__(self, step: Step, expressions: Expressions) -> None:
         self.step = step
         self.expressions = expressions
-        self.builder = expressions.builder
+        self.builder, self.dialect = expressions.builder, expressions.dialect
         self.storage, self.facts = expressions.scope.storage, expressions.scope.facts
 
     def let(self, target: s.Target, node: s.Expression) -> None:
@@ -110,7 +110,8 @@ class Assignments:
         match saved:
             case s.SavedScalar(name, str(text)):
                 self.builder.assign(
-                    self.storage.string(name, self.facts), literals.string(text)
+                    self.storage.string(name, self.facts),
+                    literals.string(text, self.dialect),
                 )
             case s.SavedScalar(name, bytes(stored)):
                 self.let(s.Variable(name), s.Numeral("", stored))
@@ -137,10 +138,15 @@ class Assignments:
             return function(self._maker(saved.name), kind, *map(Const, sizes))
         if isinstance(held, str):
             return function(
-                "string_array_of", kind, constants(*sizes), literals.string(held)
+                "string_array_of",
+                kind,
+                constants(*sizes),
+                literals.string(held, self.dialect),
             )
         stored = (s.Numeral("", held[n : n + 5]) for n in range(0, len(held), 5))
-        numbers = apply(LIST, *(literals.number(each).expr for each in stored))
+        numbers = apply(
+            LIST, *(literals.number(each, self.dialect.numbers).expr for each in stored)
+        )
         return function("array_of", kind, constants(*sizes), numbers)
 
     def _item(

@@ -13,6 +13,7 @@ from transpile.ir.ops import BOOL, FAILS, INT, STR, Form, Op, touching
 from transpile.ir.summary import effects_of
 from transpile.machines.basic.analysis import ranges
 from transpile.machines.basic.analysis.definitions import ANYWHERE
+from transpile.machines.basic.constants import quoted_numeral
 from transpile.machines.basic.lower import literals, operators
 from transpile.machines.basic.lower.operations import (
     ACTS,
@@ -25,29 +26,30 @@ from transpile.machines.basic.lower.operations import (
     Value,
     function,
     method,
+    rounded_by_rom,
     unsupported,
 )
 from transpile.machines.basic.lower.stack import CalculatorStack, string_under
 from transpile.machines.basic.lower.storage import Storage, StringKind, contents
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.constants import quoted_numeral
 from transpile.machines.basic.syntax.walk import walk
 
 if TYPE_CHECKING:
     from transpile.machines.basic.lower.functions import Functions
 
-# The functions that are methods of the machine: name, result and effects.
+# The functions that are methods of the machine: their result and effects.
 MACHINE_FUNCTIONS = {
-    "RND": ("rnd", NUMBER, DRAWS_LOT),
-    "PEEK": ("peek", INT, ACTS),
-    "IN": ("port", INT, WAITS),
-    "ATTR": ("attr", INT, LOOKS),
-    "POINT": ("point", INT, LOOKS),
-    "SCREEN$": ("screen", STR, LOOKS),
-    "USR": ("usr", INT, LOOKS),
-    "VAL": ("val", NUMBER, WAITS),
-    "VAL$": ("val_string", STR, WAITS),
+    "RND": (NUMBER, DRAWS_LOT),
+    "PEEK": (INT, ACTS),
+    "IN": (INT, WAITS),
+    "ATTR": (INT, LOOKS),
+    "POINT": (INT, LOOKS),
+    "SCREEN$": (STR, LOOKS),
+    "USR": (INT, LOOKS),
+    "VAL": (NUMBER, WAITS),
+    "VAL$": (STR, WAITS),
 }
+SHARED_METHODS = {"RND": "rnd", "VAL": "val", "VAL$": "val_string"}
 SAFE_COORDINATES = {"ATTR": 255, "SCREEN$": 255, "POINT": 175}
 Subscript = s.Expression | s.Span
 
@@ -71,6 +73,7 @@ class Expressions:
 
     def __init__(self, scope: Scope, builder: Builder, stepwise: bool = False) -> None:
         self.scope = scope
+        self.dialect = scope.storage.dialect
         self.builder = builder
         self.stepwise = stepwise
         self.spares = 0
@@ -135,7 +138,7 @@ class Expressions:
             values.append(latest)
         ranks = [len(nodes), len(nodes) + 1] if name.endswith("$") else [len(nodes)]
         fails = not storage.in_bounds(name, values, facts, ranks)
-        return owner, [value.expr for value in values], fails
+        return owner, [rounded_by_rom(value.expr) for value in values], fails
 
     def _misplaced(
         self, span: s.Span, check: Callable[[list[Value]], Expr], before: list[Value]
@@ -169,9 +172,9 @@ class Expressions:
         storage, facts = self.scope.storage, self.scope.facts
         match node:
             case s.Numeral():
-                return literals.number(node)
+                return literals.number(node, self.dialect.numbers)
             case s.Text(codes):
-                return Value(literals.string(codes))
+                return Value(literals.string(codes, self.dialect))
             case s.Variable(name):
                 return self.scope.parameters.get(name) or storage.scalar(name, facts)
             case s.Element(name, subscripts):
@@ -227,7 +230,7 @@ class Expressions:
             case s.Operation("AND" | "OR"):
                 return self._connective(node, as_test)
             case s.Operation("+", _, s.Function("STR$", (number,))) if (
-                not self.stepwise
+                self.dialect.leaves_spares and not self.stepwise
             ):
                 left, x = self.operands((node.left, number))
                 if operators.is_never_fraction(x.range):
@@ -251,7 +254,7 @@ class Expressions:
 
     def _function(self, node: s.Function) -> Value:
         if numeral := quoted_numeral(node):
-            return literals.number(numeral)
+            return literals.number(numeral, self.dialect.numbers)
         match node.name, node.arguments:
             case "PI", _:
                 return Value(Global("PI", NUMBER), ranges.of_function("PI"))
@@ -281,7 +284,8 @@ class Expressions:
         return operators.pure_function(node.name, Value(self.value(text).expr, known))
 
     def _machine_function(self, node: s.Function) -> Value:
-        name, result, effects = MACHINE_FUNCTIONS[node.name]
+        result, effects = MACHINE_FUNCTIONS[node.name]
+        name = SHARED_METHODS.get(node.name) or self.dialect.functions[node.name]
         operands = self.operands(node.arguments)
         most = SAFE_COORDINATES.get(node.name)
         if most and all(value.range.magnitude <= most for value in operands):
@@ -291,7 +295,7 @@ class Expressions:
             arguments.append(self.scope.arguments)
         call = method(ZX, name, *arguments, result=result, effects=effects)
         value = self.kept(Value(call, ranges.of_function(node.name)))
-        if node.name == "SCREEN$":
+        if node.name == "SCREEN$" and self.dialect.leaves_spares:
             self._leave(value)
         return value
 
@@ -303,7 +307,7 @@ class Expressions:
         return method(ZX, "inkey", *arguments, result=STR, effects=WAITS)
 
     def _str(self, x: Value) -> Value:
-        if not operators.is_never_fraction(x.range):
+        if self.dialect.leaves_spares and not operators.is_never_fraction(x.range):
             fraction = self.kept(Value(function("is_fraction", BOOL, x.expr)))
             self._leave(Value(Const(0), ranges.ZERO), fraction.expr)
         return Value(function("str_", STR, x.expr))

@@ -33,6 +33,7 @@ from transpile.ir.ops import (
 from transpile.ir.summary import summary
 from transpile.ir.walk import nodes_of
 from transpile.machines.basic.analysis.steps import Step, Unit
+from transpile.machines.basic.constants import constant, quoted_numeral
 from transpile.machines.basic.lower.expressions import Expressions, NeedsSteps, Scope
 from transpile.machines.basic.lower.operations import (
     ARGUMENTS,
@@ -45,7 +46,6 @@ from transpile.machines.basic.lower.operations import (
 )
 from transpile.machines.basic.lower.storage import Storage
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.constants import constant, quoted_numeral
 from transpile.machines.basic.syntax.fn_calls import (
     built_ins_of,
     called_by,
@@ -53,7 +53,7 @@ from transpile.machines.basic.syntax.fn_calls import (
     is_fit_for_val,
 )
 from transpile.machines.basic.syntax.walk import Node, walk
-from transpile.runtime.basic.spectrum.variables import attribute_of
+from transpile.runtime.basic.variables import attribute_of
 
 # FNs that leave spare items on the stack are written out in place, up to this many.
 MOST_INLINED = 200
@@ -202,16 +202,21 @@ class Functions:
             Local(locals_.claim(attribute_of(name)), _type_of(name))
             for name in definition.parameters
         )
+        recurses = definition.name in self._callees[definition.name]
+
+        def enter(builder: Builder) -> Scope:
+            if recurses:
+                builder.do(method(ZX, "recurse"))
+            return self._scope_of(builder, definition, [*map(Value, parameters)])
+
         function, body.leaves_spares = self._function(
             body.name,
             self._unit.functions[definition.name],
             definition.body,
-            lambda builder: self._scope_of(
-                builder, definition, [*map(Value, parameters)]
-            ),
+            enter,
         )
         function.parameters = parameters
-        if definition.name not in self._callees[definition.name]:
+        if not recurses:
             body.effects = PURE
             for node in nodes_of(function.entry):
                 body.effects |= summary(node).effects
@@ -233,7 +238,7 @@ class Functions:
     def _datum(self, step: Step, item: s.Expression, rank: int) -> Expr:
         if isinstance(item, s.Text):
             return Const(item.value)
-        if constant(item) is not None:
+        if constant(item, self._storage.dialect.numbers) is not None:
             plain = Expressions(Scope(self._storage, self), Builder()).value(item).expr
             if isinstance(plain, Const):
                 return plain

@@ -43,7 +43,7 @@ from transpile.machines.basic.lower.operations import (
     method,
     report,
 )
-from transpile.runtime.basic.spectrum.jumps import LAST_LINE_NUMBER, PAST_THE_END
+from transpile.runtime.basic.jumps import LAST_LINE_NUMBER, PAST_THE_END
 
 LINE = Local("line", INT)
 """What a junction matches."""

@@ -7,44 +7,44 @@ import re
 from transpile.ir.nodes import Apply, Const, Expr, Select
 from transpile.ir.ops import STR
 from transpile.machines.basic.analysis import ranges
+from transpile.machines.basic.constants import numeral_value
+from transpile.machines.basic.dialect import Dialect
 from transpile.machines.basic.lower.operations import (
     LITERAL,
     NUMBER,
     Value,
     function,
 )
-from transpile.machines.basic.spectrum.characters import UNICODE_OF
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.constants import numeral_value
-from transpile.runtime.basic.spectrum.numbers import exact, num
-from transpile.runtime.basic.spectrum.reports import Report
+from transpile.runtime.basic.arithmetic import TOO_BIG
+from transpile.runtime.basic.functions import Maths
+from transpile.runtime.basic.reports import Report
 
 
-def number(numeral: s.Numeral) -> Value:
-    value = float(numeral_value(numeral))
+def number(numeral: s.Numeral, maths: Maths) -> Value:
+    value = float(numeral_value(numeral, maths))
     known = ranges.exactly(value)
     if ranges.is_small(known):
         bits = numeral.text.removeprefix("BIN")
         is_binary = bits not in ("", numeral.text) and int(bits, 2) == value
         return Value(Const(int(value), spelling=f"0b{bits}" * is_binary), known)
-    return Value(_inexact(numeral.text, value), known)
+    return Value(_inexact(numeral.text, value, maths), known)
 
 
-def _inexact(text: str, value: float) -> Expr:
+def _inexact(text: str, value: float, maths: Maths) -> Expr:
     """Plain digits if the ROM reads them as this value, else the value itself."""
-    if text and not text.startswith("BIN") and _reads_as(float(text), value):
+    if text and not text.startswith("BIN") and _reads_as(float(text), value, maths):
         if text.isdigit() and value < 2**32:
             return Const(int(text), LITERAL)
         return Const(float(text), spelling=_spelling(text))
     shortened = (float(f"{value:.{digits}g}") for digits in range(1, 18))
-    return function(
-        "exact", NUMBER, Const(next(x for x in shortened if exact(x).value == value))
-    )
+    held = (x for x in shortened if abs(x) < TOO_BIG and maths.exact(x).value == value)
+    return function("exact", NUMBER, Const(next(held)))
 
 
-def _reads_as(plain: float, value: float) -> bool:
+def _reads_as(plain: float, value: float, maths: Maths) -> bool:
     try:
-        return plain < ranges.LARGEST and num(plain).value == value
+        return plain < ranges.LARGEST and maths.num(plain).value == value
     except Report:
         return False
 
@@ -64,12 +64,13 @@ def negative(constant: Const) -> Const:
     return Const(-constant.value, constant.type, spelling)
 
 
-def string(codes: str) -> Expr:
+def string(codes: str, dialect: Dialect) -> Expr:
     """Graphics are written as their shapes, which `encode` turns into codes."""
     # Keywords are left alone, because Unicode has © where the machine has one of them.
     if not re.search("[`\x7f\x81-\xa4]", codes) or re.search("[\xa5-\xff]", codes):
         return Const(codes)
-    shapes = (code if code == "\x80" else UNICODE_OF.get(code, code) for code in codes)
+    unicode_of = dialect.characters.unicode_of
+    shapes = (code if code == "\x80" else unicode_of.get(code, code) for code in codes)
     return function("encode", STR, Const("".join(shapes)))
 
 

@@ -104,10 +104,13 @@ class LoopLowering:
         skip = self.flow.edge(step, EdgeKind.LOOP_SKIP)
         if may_lack_next(step):
             past = self.builder.new_block()
-            past.exit = Halt(report("I"), places=(step.place,))
+            past.exit = Halt(
+                report(self.storage.dialect.loops.report_without_next),
+                places=(step.place,),
+            )
         else:
             past = self.block(skip.target if skip else step.following)
-        known = always_enters(loop)
+        known = always_enters(step, loop)
         if known is None:
             self.builder.branch(enters, self.block(step.following), past)
         else:

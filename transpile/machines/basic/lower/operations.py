@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from transpile.analysis.intervals import Interval
@@ -23,8 +24,10 @@ from transpile.ir.ops import (
 )
 from transpile.machines.basic.analysis.ranges import ANY
 
-RUNTIME = ("transpile.runtime.basic.spectrum.api",)
-ZX, V = Ambient("zx", "Spectrum"), Ambient("v", "Variables")
+FAMILY_RUNTIME = "transpile.runtime.basic.api"
+V = Ambient("v", "Variables")
+ZX = Ambient("zx", "Computer")
+"""A program's functions declare it with their dialect's own class."""
 
 NUMBER: Type = "Number"
 LITERAL: Type = "float"
@@ -39,6 +42,15 @@ WAITS = touching("*", "machine", fails=True)
 """The person sees every variable then, and VAL can read any."""
 
 BOX = Op(Form.FUNCTION, "num", NUMBER, boxes=True)
+# These know their ROM. Any other that is handed a fraction gets it as a Number.
+READ_LITERALS = frozenset(
+    {
+        *("acs", "asn", "atn", "cos", "exact", "exp", "floor", "ln", "sgn", "sin"),
+        *("sqr", "tan", "and_", "or_", "str_", "plus_str", "let", "beep"),
+        *("count", "loop", "range", "write", "print", "prompt", "input"),
+        *("input_line", "input_number", "input_string"),
+    }
+)
 
 
 class Value(NamedTuple):
@@ -64,12 +76,22 @@ class Value(NamedTuple):
         return self.expr if self.native else function("int", INT, self.expr)
 
 
+def rounded_by_rom(operand: Expr) -> Expr:
+    """Whether 2.5 is taken for 2 or for 3 depends on how the ROM reads it."""
+    is_fraction = isinstance(operand, Const) and isinstance(operand.value, float)
+    return apply(BOX, operand) if is_fraction else operand
+
+
+def _for(name: str, operands: Iterable[Expr]) -> Iterable[Expr]:
+    return operands if name in READ_LITERALS else map(rounded_by_rom, operands)
+
+
 def failing(if_: bool) -> Effects:
     return FAILS if if_ else PURE
 
 
 def function(name: str, result: Type, /, *args: Expr, effects: Effects = PURE) -> Apply:
-    return apply(Op(Form.FUNCTION, name, result, effects), *args)
+    return apply(Op(Form.FUNCTION, name, result, effects), *_for(name, args))
 
 
 def method(
@@ -82,7 +104,7 @@ def method(
     keywords: dict[str, Expr] | None = None,
 ) -> Apply:
     op = Op(Form.METHOD, name, result, effects, noun=name)
-    return apply(op, owner, *args, **(keywords or {}))
+    return apply(op, owner, *_for(name, args), **(keywords or {}))
 
 
 def report(code: str, result: Type = NONE) -> Apply:

@@ -27,7 +27,6 @@ from transpile.machines.basic.lower.operations import (
     function,
     method,
 )
-from transpile.machines.basic.spectrum.characters import CONTROL_WORDS
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import walk
 
@@ -39,6 +38,8 @@ MOST_PIECES = 13
 LONGEST_TEXT = 72
 COLOUR_PAIR = re.compile("([\x10-\x15][\x00-\x09])")
 CONTROL_CODE = re.compile("[\x10-\x17]")
+COLOUR_WORDS = ("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER")
+"""In the order of their codes."""
 KEEP_CHANNEL = ("pen", "tint")
 TO_PRINTER = s.Control("#", (s.Numeral("3"),))
 
@@ -56,8 +57,9 @@ class Items:
         self._coloured = opener in KEEP_CHANNEL
 
     def add(self, items: Iterable[s.PrintItem]) -> None:
-        pieces = chain.from_iterable(map(_spelled_out, items))
-        for item in chain.from_iterable(map(_in_rows, pieces)):
+        if self.expressions.dialect.has_colours:
+            items = chain.from_iterable(map(_spelled_out, items))
+        for item in chain.from_iterable(map(_in_rows, items)):
             if isinstance(item, s.Separator):
                 self._pending += [SEPARATORS[item.mark]] if item != SEMICOLON else []
             elif isinstance(item, s.Control):
@@ -116,7 +118,7 @@ def _spelled_out(item: s.PrintItem) -> list[s.PrintItem]:
     if not 1 < len(pieces) <= MOST_PIECES or any(map(CONTROL_CODE.search, pieces[::2])):
         return [item]
     return [
-        s.Control(CONTROL_WORDS[ord(piece[0]) - 16], (s.Numeral(str(ord(piece[1]))),))
+        s.Control(COLOUR_WORDS[ord(piece[0]) - 16], (s.Numeral(str(ord(piece[1]))),))
         if rank % 2
         else s.Text(piece)
         for rank, piece in enumerate(pieces)

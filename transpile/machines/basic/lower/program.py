@@ -1,6 +1,8 @@
-"""Lowering Sinclair BASIC to the IR: a block for each statement that can be reached."""
+"""Lowering BASIC to the IR: a block for each statement that can be reached."""
 
 from __future__ import annotations
+
+from dataclasses import replace
 
 from transpile.ir.builder import Builder, apply
 from transpile.ir.names import identifier, module_namespace
@@ -36,8 +38,8 @@ from transpile.machines.basic.lower.jumps import JumpLowering
 from transpile.machines.basic.lower.loops import LoopLowering
 from transpile.machines.basic.lower.operations import (
     ACTS,
+    FAMILY_RUNTIME,
     NUMBER,
-    RUNTIME,
     WAITS,
     ZX,
     V,
@@ -48,11 +50,8 @@ from transpile.machines.basic.lower.operations import (
     unsupported,
 )
 from transpile.machines.basic.lower.storage import Storage
-from transpile.machines.basic.spectrum.characters import CONTROL_WORDS
-from transpile.machines.basic.spectrum.size import program_size
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import Node
-from transpile.runtime.basic.spectrum.memory import PIXELS, PRINTER_BUFFER
 
 USAGE = "Run this file to play; --help lists the options. Ctrl-C is BREAK."
 UNBOUNDED = (
@@ -77,20 +76,21 @@ def lower(listing: s.SpectrumListing, options: Options) -> Program:
 
 class Lowering:
     def __init__(self, listing: s.SpectrumListing, options: Options) -> None:
-        self.listing = listing
+        self.listing, self.dialect = listing, listing.dialect
+        runtime = FAMILY_RUNTIME, self.dialect.runtime
         self.units = units_of(listing)
         self.titles = _titles(listing, self.units, options)
         values = settle_jumps(self.units)
         self.flow = values.loops.flow
-        self.storage = Storage(values)
-        self.names = module_namespace(RUNTIME, [ZX.name, V.name])
+        self.storage = Storage(values, self.dialect)
+        self.names = module_namespace(runtime, [ZX.name, V.name])
         self.builder = Builder()
         self.blocks = {step: self._new_block(step) for step in self.flow.steps}
         run = Function(self.names.claim("run"), self.blocks[self.flow.start])
         self.output = Program(
-            ambients=(ZX, V),
+            ambients=(replace(ZX, type=self.dialect.computer.__name__), V),
             functions=[run],
-            runtime=RUNTIME,
+            runtime=runtime,
             driver=Global(run.name),
             usage=USAGE,
             exact_places=True,
@@ -125,7 +125,10 @@ class Lowering:
         if self.listing.tape:
             files = apply(TUPLE, *map(_tape_file, self.listing.tape))
             keywords["tape"] = self._define("TAPE", files)
-        self.output.driver = apply(GAME, self.output.driver, Positions(), **keywords)
+        computer = Global(self.dialect.computer.__name__)
+        self.output.driver = apply(
+            GAME, computer, self.output.driver, Positions(), **keywords
+        )
         return self.output
 
     def _new_block(self, step: Step) -> Block:
@@ -195,13 +198,15 @@ class Lowering:
                 printing.print_statement(statement, assignments)
             case s.Input() as statement:
                 printing.input_statement(statement, assignments)
-            case s.Command("PLOT" | "DRAW" | "CIRCLE") as statement:
+            case s.Command("PLOT" | "DRAW" | "CIRCLE") as statement if (
+                self.dialect.has_colours
+            ):
                 printing.drawing(statement, assignments)
-            case s.Command(keyword) as statement if keyword in CONTROL_WORDS:
+            case s.Command(keyword) as statement if keyword in printing.COLOUR_WORDS:
                 printing.colour_statement(statement, assignments)
             case s.Command(keyword, arguments):
                 operands = (v.expr for v in assignments.expressions.operands(arguments))
-                name = keyword.replace(" #", "_stream").lower()
+                name = self.dialect.commands.get(keyword, keyword.lower())
                 effects = COMMAND_EFFECTS.get(keyword, ACTS)
                 self.builder.do(method(ZX, name, *operands, effects=effects))
             case s.TapeCommand() as statement:
@@ -217,7 +222,7 @@ class Lowering:
         nodes = (load.name, *load.arguments)
         operands = [assignments.expressions.value(node).expr for node in nodes]
         if load.kind == "SCREEN$":
-            operands += Const(PIXELS), Const(PRINTER_BUFFER - PIXELS)
+            operands += map(Const, s.SCREEN_BYTES)
         if load.array:
             cell = assignments.array_cell(load.array)
             name = "load_strings" if load.array.endswith("$") else "load_numbers"
@@ -235,7 +240,7 @@ class Lowering:
             tables["data"] = self._define("DATA", data)
         if any(map(_evaluates_text, nodes)) and (table := functions.function_table()):
             tables["functions"] = self._define("FUNCTIONS", table)
-        return tables | {"size": Const(program_size(unit.program))}
+        return tables | {"size": Const(self.dialect.memory.program_size(unit.program))}
 
     def _define(self, name: str, value: Expr) -> Global:
         self.output.definitions.append(Definition(self.names.claim(name), value))

@@ -15,7 +15,7 @@ from transpile.ir.ops import STR
 from transpile.machines.basic.analysis import ranges
 from transpile.machines.basic.lower.operations import NUMBER, Value, unsupported
 from transpile.machines.basic.syntax import nodes as s
-from transpile.runtime.basic.spectrum.stack import NUMBER_AS_STRING, STRING_AS_NUMBER
+from transpile.runtime.basic.stack import NUMBER_AS_STRING, STRING_AS_NUMBER
 
 NO_NUMBER = Value(unsupported(STRING_AS_NUMBER, NUMBER))
 

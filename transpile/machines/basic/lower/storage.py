@@ -17,13 +17,12 @@ from transpile.machines.basic.analysis import ranges
 from transpile.machines.basic.analysis.definitions import ANYWHERE, Definition
 from transpile.machines.basic.analysis.steps import Step
 from transpile.machines.basic.analysis.values import MOST_SEEN, Values
+from transpile.machines.basic.constants import constant_whole
+from transpile.machines.basic.dialect import Dialect
 from transpile.machines.basic.lower.operations import NUMBER, V, Value
-from transpile.machines.basic.spectrum.size import program_size
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.constants import constant_whole
 from transpile.machines.basic.syntax.walk import Node, variable_of, walk
-from transpile.runtime.basic.spectrum.memory import FIRST_UDG, room_below
-from transpile.runtime.basic.spectrum.variables import attribute_of
+from transpile.runtime.basic.variables import attribute_of
 
 ANY_STRING = "$"
 COLOUR_CODE = re.compile("[\x10-\x15]")
@@ -36,7 +35,8 @@ class StringKind(Enum):
 
 
 class Storage:
-    def __init__(self, values: Values) -> None:
+    def __init__(self, values: Values, dialect: Dialect) -> None:
+        self.dialect = dialect
         self.values = values
         self.definitions = values.definitions
         units = values.loops.flow.units
@@ -77,7 +77,8 @@ class Storage:
         """Whether memory holds all arrays at once, each at its largest."""
         flow = self.values.loops.flow
         largest: dict[str, float] = defaultdict(float)
-        ramtop = FIRST_UDG - 1
+        memory = self.dialect.memory
+        ramtop = memory.ramtop
         for step in flow.steps:
             match step.action:
                 case s.Dim(name) | s.SavedArray(name):
@@ -90,9 +91,9 @@ class Storage:
                 case s.TapeCommand(kind="DATA"):
                     return False
                 case s.Command("CLEAR", (top,)):
-                    ramtop = min(ramtop, constant_whole(top) or 0)
-        size = max(program_size(unit.program) for unit in flow.units)
-        return sum(largest.values()) <= room_below(ramtop, size)
+                    ramtop = min(ramtop, constant_whole(top, self.dialect.numbers) or 0)
+        size = max(memory.program_size(unit.program) for unit in flow.units)
+        return sum(largest.values()) <= memory.room_below(ramtop, size)
 
     def may_outgrow_memory(self, name: str, value: s.Expression) -> bool:
         """Whether the string is joined to something that it may itself have fed."""
@@ -104,6 +105,8 @@ class Storage:
         return bool(feeding & {name, ANY_STRING})
 
     def may_set_colours(self, printed: s.Expression) -> bool:
+        if not self.dialect.has_colours:
+            return False
         if isinstance(printed, s.Text):
             return bool(COLOUR_CODE.search(printed.value))
         return s.is_string(printed) and self._has_colour_codes

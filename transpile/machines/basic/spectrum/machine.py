@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from transpile.machines import protocol
+from transpile.machines.basic.machine import BasicMachine
 
 if TYPE_CHECKING:
     from transpile.machines.basic.syntax.nodes import SpectrumListing
 
 
-class SpectrumMachine(protocol.Machine["SpectrumListing"]):
+class SpectrumMachine(BasicMachine):
     language = "spectrum"
     title = "ZX Spectrum"
     text_suffixes = (".bas",)
@@ -30,21 +31,6 @@ class SpectrumMachine(protocol.Machine["SpectrumListing"]):
         from transpile.machines.basic.spectrum import binary
 
         return binary
-
-    def lowerer(self) -> protocol.Lowerer[SpectrumListing]:
-        from transpile.machines.basic.lower import program
-
-        return program
-
-    def interpreter(self) -> protocol.Interpreter[SpectrumListing]:
-        from transpile.machines.basic.interpreter import statements
-
-        return statements
-
-    def surveyor(self) -> protocol.Surveyor[SpectrumListing]:
-        from transpile.machines.basic.analysis import survey
-
-        return survey
 
     def generator(self) -> protocol.Generator[SpectrumListing]:
         from transpile.fuzz.generators import basic

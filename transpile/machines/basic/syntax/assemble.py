@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from transpile.machines.basic.spectrum.dialect import SPECTRUM
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.cautions import cautions
 from transpile.machines.basic.syntax.walk import programs_in, statements_of
@@ -30,7 +31,8 @@ def assemble(
     for place, comment in (comments or {}).items():
         rems[place] = f"{comment}\n{rems.get(place, '')}".strip()
     listing = s.SpectrumListing(
-        language="spectrum",
+        language=SPECTRUM.language,
+        dialect=SPECTRUM,
         source=source,
         places=places,
         notes="\n\n".join(filter(None, [heading.strip(), "\n".join(opening).strip()])),

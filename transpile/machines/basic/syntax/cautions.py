@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from transpile.machines.basic.constants import constant_whole
+from transpile.machines.basic.spectrum.dialect import SPECTRUM
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.constants import constant_whole
 from transpile.machines.basic.syntax.walk import Node, programs_in, statements_of, walk
 from transpile.runtime.basic.spectrum.memory import is_modelled
 from transpile.source import Diagnostic
@@ -42,7 +43,7 @@ def _causes(node: Node, has_tape: bool) -> Iterator[tuple[str, str]]:
         case s.Function("PEEK" as word, (where,)) | s.Command(
             "POKE" as word, (where, _)
         ):
-            address = constant_whole(where)
+            address = constant_whole(where, SPECTRUM.numbers)
             if address is not None and not is_modelled(address, word == "POKE"):
                 yield word, f"the effect of {word} {address} is not modelled; {STOPS}"
         case s.Command(word) | s.TapeCommand(word) if word in s.UNSUPPORTED:
@@ -50,6 +51,9 @@ def _causes(node: Node, has_tape: bool) -> Iterator[tuple[str, str]]:
         case s.TapeCommand(word) if not has_tape:
             yield word, f"no file follows on a tape for LOAD to read; {STOPS}"
         case s.Operation("=" | "<>", s.Function("IN", (port,)), reading):
-            is_keyboard = (constant_whole(port) or 1) % 2 == 0
-            if is_keyboard and constant_whole(reading) in ISSUE_2_READINGS:
+            is_keyboard = (constant_whole(port, SPECTRUM.numbers) or 1) % 2 == 0
+            if (
+                is_keyboard
+                and constant_whole(reading, SPECTRUM.numbers) in ISSUE_2_READINGS
+            ):
                 yield "IN", "this test needs an early keyboard; play with --issue-2"

@@ -8,9 +8,13 @@ from the parser has been checked for types.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from transpile.listing import Listing
 from transpile.source import Place
+
+if TYPE_CHECKING:
+    from transpile.machines.basic.dialect import Dialect
 
 # Expressions
 
@@ -238,6 +242,10 @@ class Empty:
     """Nothing between two colons, or after THEN. It has a statement number."""
 
 
+SCREEN_BYTES = 16384, 6912
+"""The start and length of the CODE that SCREEN$ stands for."""
+
+
 @dataclass(frozen=True)
 class TapeCommand:
     keyword: str
@@ -339,6 +347,7 @@ TapeFile = BasicProgram | CodeFile | ArrayFile
 class SpectrumListing(Listing):
     """`places` and `source` cover the programs further down the tape too."""
 
+    dialect: Dialect
     program: BasicProgram
     tape: tuple[TapeFile, ...] = ()
     """The files that follow the program, for LOAD."""

@@ -9,10 +9,11 @@ from typing import Any
 
 from lark import Token, Transformer, v_args
 
+from transpile.machines.basic.constants import numeral_value
+from transpile.machines.basic.spectrum.dialect import SPECTRUM
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.coded import Refusal
-from transpile.machines.basic.syntax.constants import numeral_value
-from transpile.runtime.basic.spectrum.reports import Report
+from transpile.runtime.basic.reports import Report
 
 # Python itself refuses 200 nested brackets, and a level here can take two of them.
 DEEPEST = 80
@@ -86,7 +87,7 @@ class Expressions(Transformer[Token, Any]):
 
     def numeral(self, token: Token) -> Term:
         try:
-            numeral_value(token.value)
+            numeral_value(token.value, SPECTRUM.numbers)
         except Report:
             raise Refusal("this number is too big", _offset(token)) from None
         return Term(token.value, _offset(token))

@@ -1,42 +1,11 @@
-"""Every name that a generated program may use."""
+"""The names that the Spectrum's programs may use besides the family's."""
 
 # ruff: noqa: F401
 
-from transpile.runtime.basic.spectrum.arrays import (
-    Array,
-    StringArray,
-    array_of,
-    checked,
-    dim,
-    dim_string,
-    dim_whole,
-    element,
-    string_array_of,
-    target,
-)
+from transpile.runtime.basic.numbers import Numeric
 from transpile.runtime.basic.spectrum.charset import encode
-from transpile.runtime.basic.spectrum.functions import (
-    PI,
-    acs,
-    all_of,
-    and_,
-    any_of,
-    asn,
-    atn,
-    cos,
-    exp,
-    floor,
-    ln,
-    or_,
-    sgn,
-    sin,
-    sqr,
-    tan,
-)
-from transpile.runtime.basic.spectrum.game import Game
 from transpile.runtime.basic.spectrum.items import (
     COMMA,
-    NEWLINE,
     RESET_COLOURS,
     at,
     bright,
@@ -48,20 +17,30 @@ from transpile.runtime.basic.spectrum.items import (
     stream,
     tab,
 )
-from transpile.runtime.basic.spectrum.jumps import line_at, line_number
 from transpile.runtime.basic.spectrum.machine import Spectrum
-from transpile.runtime.basic.spectrum.numbers import Number, exact, num, whole
-from transpile.runtime.basic.spectrum.reports import report, unsupported
-from transpile.runtime.basic.spectrum.strings import (
-    char,
-    chr_,
-    code,
-    fit,
-    is_fraction,
-    part,
-    plus_str,
-    str_,
-    to,
-    when,
-)
-from transpile.runtime.basic.spectrum.variables import Variables, existing, forget
+from transpile.runtime.basic.strings import is_fraction
+
+PI = Spectrum.maths.pi
+acs = Spectrum.maths.acs
+and_ = Spectrum.maths.and_
+array_of = Spectrum.maths.array_of
+asn = Spectrum.maths.asn
+atn = Spectrum.maths.atn
+cos = Spectrum.maths.cos
+dim = Spectrum.maths.dim
+exact = Spectrum.maths.exact
+exp = Spectrum.maths.exp
+floor = Spectrum.maths.floor
+ln = Spectrum.maths.ln
+num = Spectrum.maths.num
+or_ = Spectrum.maths.or_
+sgn = Spectrum.maths.sgn
+sin = Spectrum.maths.sin
+sqr = Spectrum.maths.sqr
+str_ = Spectrum.maths.str_
+tan = Spectrum.maths.tan
+
+
+def plus_str(left: str, x: Numeric) -> str:
+    """`left + STR$ x`. The ROM loses the left side when x is between -1 and 1."""
+    return str_(x) if is_fraction(x) else left + str_(x)

@@ -12,6 +12,7 @@ KEYWORD_LIST = (
     "PRINT,PLOT,RUN,SAVE,RANDOMIZE,IF,CLS,DRAW,CLEAR,RETURN,COPY"
 )
 KEYWORDS = KEYWORD_LIST.split(",")
+KEYWORDS_BY_CODE = {chr(code): word for code, word in enumerate(KEYWORDS, 165)}
 BLOCKS = " ▝▘▀▗▐▚▜▖▞▌▛▄▟▙█"  # CHR$ 128 to CHR$ 143
 UDGS = "".join(chr(ord("Ⓐ") + index) for index in range(21))  # CHR$ 144 to CHR$ 164
 # CHR$ 32 to CHR$ 127

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from transpile.runtime.basic.reports import Report
 from transpile.runtime.basic.spectrum.memory import (
     ATTR_P,
     ATTR_T,
@@ -10,7 +11,6 @@ from transpile.runtime.basic.spectrum.memory import (
     MASK_T,
     P_FLAG,
 )
-from transpile.runtime.basic.spectrum.reports import Report
 
 # Control codes
 INK, PAPER, FLASH, BRIGHT, INVERSE, OVER, AT, TAB = range(16, 24)

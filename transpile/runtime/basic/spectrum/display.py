@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Self
+from collections.abc import Sequence
+from typing import Any, Self
 
+from transpile.runtime.basic.computer import Computer
+from transpile.runtime.basic.console import Console
+from transpile.runtime.basic.devices import NEWLINE, Item, Stream
+from transpile.runtime.basic.numbers import Numeric, signed_byte, whole
+from transpile.runtime.basic.reports import Report, unsupported
 from transpile.runtime.basic.spectrum.charset import SHAPES
 from transpile.runtime.basic.spectrum.colours import (
     BRIGHT,
@@ -16,7 +22,6 @@ from transpile.runtime.basic.spectrum.colours import (
     keep_colours,
     reset_colours,
 )
-from transpile.runtime.basic.spectrum.console import Console
 from transpile.runtime.basic.spectrum.editor import Editor
 from transpile.runtime.basic.spectrum.graphics import (
     Vector,
@@ -26,7 +31,7 @@ from transpile.runtime.basic.spectrum.graphics import (
     pixel_address,
     plot_point,
 )
-from transpile.runtime.basic.spectrum.items import NEWLINE, Item, Stream, colour_item
+from transpile.runtime.basic.spectrum.items import colour_item
 from transpile.runtime.basic.spectrum.memory import (
     ATTRIBUTES,
     BORDCR,
@@ -35,26 +40,24 @@ from transpile.runtime.basic.spectrum.memory import (
     MASK_T,
     P_FLAG,
     cell_address,
-    get_word,
     inverted,
 )
-from transpile.runtime.basic.spectrum.numbers import Numeric, num, signed_byte, whole
-from transpile.runtime.basic.spectrum.reports import Report, unsupported
 from transpile.runtime.basic.spectrum.screen import LOWER, PRINTER, UPPER, Screen
-from transpile.runtime.basic.spectrum.strings import str_
+from transpile.runtime.basic.words import get_word
+from transpile.runtime.positions import Locator
 
 FIRST_STREAMS = {0: LOWER, 1: LOWER, 2: UPPER, 3: PRINTER}
 
 
-class Display:
-    """`write`, `prompt`, `tint` and `pen` begin a statement; a later call ends it."""
+class Display(Computer):
+    """`tint` and `pen` begin a statement too."""
 
-    def __init__(self, console: Console) -> None:
-        self.console = console
-        self.memory = console.memory
+    def __init__(
+        self, console: Console, locator: Locator, tape: Sequence[tuple[Any, ...]] = ()
+    ) -> None:
+        super().__init__(console, locator, tape)
         self.output = Screen(self.memory, console.before_scrolling)
         self.streams = dict(FIRST_STREAMS)
-        self.begun = False
 
     def write(self, *items: Item) -> Self:
         if not self.begun:
@@ -68,12 +71,8 @@ class Display:
             elif isinstance(item, Report):
                 raise item
             else:
-                self.output.put(str_(item))
+                self.output.put(self.maths.str_(item))
         return self
-
-    def print(self, *items: Item, end: str = NEWLINE) -> None:
-        self.write(*items, end)
-        self.begun = False
 
     def prompt(self, *items: Item) -> Self:
         if not self.begun:
@@ -85,19 +84,6 @@ class Display:
         self.prompt(*items)
         self.output.end_input()
         self.begun = False
-
-    def input_string(self, *items: Item, more: bool = False) -> str:
-        return self._input_text(self.edit(items, "string", quoted=True), more)
-
-    def input_line(self, *items: Item, more: bool = False) -> str:
-        return self._input_text(self.edit(items, "string"), more)
-
-    def _input_text(self, editor: Editor, more: bool) -> str:
-        text = self.console.read_line(editor)
-        self.accept(editor, text)
-        if not more:
-            self.input()
-        return text
 
     def edit(self, items: tuple[Item, ...], kind: str, quoted: bool = False) -> Editor:
         self.prompt(*items)
@@ -199,10 +185,14 @@ class Display:
         draw_line(self._canvas(colours), x, y)
 
     def arc(self, x: Numeric, y: Numeric, angle: Numeric, *colours: Item) -> None:
-        draw_arc(self._canvas(colours), Vector(num(x), num(y)), num(angle))
+        num = self.maths.num
+        draw_arc(self.maths, self._canvas(colours), Vector(num(x), num(y)), num(angle))
 
     def circle(self, x: Numeric, y: Numeric, radius: Numeric, *colours: Item) -> None:
-        draw_circle(self._canvas(colours), Vector(num(x), num(y)), num(radius))
+        num = self.maths.num
+        draw_circle(
+            self.maths, self._canvas(colours), Vector(num(x), num(y)), num(radius)
+        )
 
     def point(self, x: Numeric, y: Numeric) -> int:
         across, up = abs(signed_byte(x)), abs(signed_byte(y))

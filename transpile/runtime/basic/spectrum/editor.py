@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from transpile.runtime.basic.reports import Report
 from transpile.runtime.basic.spectrum.colours import FLASH
 from transpile.runtime.basic.spectrum.memory import FLAGS2, SPOSNL
-from transpile.runtime.basic.spectrum.reports import Report
 from transpile.runtime.basic.spectrum.screen import LOWER, Screen
 
 
@@ -17,7 +17,6 @@ class Editor:
         self.quote = '"' if quoted else ""
         self.start = self.furthest = self._cursor()
         self.refused = ""
-        """An earlier answer that was not an expression."""
 
     def show(self, typed: str) -> None:
         """Echoes an unfinished line, with the flashing cursor."""
@@ -27,6 +26,11 @@ class Editor:
     def finish(self, typed: str) -> None:
         """Echoes the answer, and leaves the print position after it."""
         self._echo(typed, "")
+
+    def refuse(self, typed: str, codes: str) -> None:
+        self.show(f"{codes}?")
+        self.finish("")
+        self.refused = typed
 
     def _echo(self, typed: str, cursor: str) -> None:
         screen, quote = self.screen, self.quote

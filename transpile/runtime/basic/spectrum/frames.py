@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
-from transpile.runtime.basic.spectrum.arrays import Grid
+from transpile.runtime.basic.board import Frame
 from transpile.runtime.basic.spectrum.charset import BLOCKS, LETTERS, UDGS, block_pixels
 from transpile.runtime.basic.spectrum.font import FONT
 from transpile.runtime.basic.spectrum.memory import (
@@ -15,12 +13,10 @@ from transpile.runtime.basic.spectrum.memory import (
     DF_SZ,
     UDG,
     cell_pixels,
-    get_word,
     inverted,
 )
-from transpile.runtime.basic.spectrum.variables import Variables
-
-Frame = dict[str, Any]
+from transpile.runtime.basic.variables import Variables, variables_in_frame
+from transpile.runtime.basic.words import get_word
 
 
 def shapes_of(letters: str, table: bytes) -> dict[bytes, tuple[str, bool]]:
@@ -68,30 +64,11 @@ def _digest(data: bytes | bytearray) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-def _nested(cells: Sequence[Any], sizes: Sequence[int]) -> Any:
-    for size in reversed(sizes):
-        cells = [cells[start : start + size] for start in range(0, len(cells), size)]
-    return cells[0]
-
-
 def observe(memory: bytearray, variables: Variables) -> Frame:
-    numbers: dict[str, Any] = {}
-    strings: dict[str, Any] = {}
-    for attribute, value in sorted(vars(variables).items()):
-        name = attribute.partition("_")[0]
-        if isinstance(value, str):
-            strings[f"{name}$"] = value
-        elif isinstance(value, Grid) and attribute.endswith("_s"):
-            strings[f"{name}$"] = _nested(value.contents(), value.sizes)
-        elif isinstance(value, Grid):
-            numbers[f"{name}()"] = _nested(value.contents(), value.sizes)
-        else:
-            numbers[name] = repr(float(value))
     return {
         "text": screen_text(memory),
         "attributes": _digest(memory[ATTRIBUTES : ATTRIBUTES + 704]),
         "pixels": _digest(_without_letters(memory)),
         "border": memory[BORDCR] >> 3 & 7,
-        "numbers": numbers,
-        "strings": strings,
+        **variables_in_frame(variables),
     }

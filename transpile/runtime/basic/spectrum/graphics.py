@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from transpile.runtime.basic.functions import Maths
+from transpile.runtime.basic.numbers import Number, Numeric, signed_byte, whole
+from transpile.runtime.basic.reports import Report
 from transpile.runtime.basic.spectrum.colours import INVERSE_ON, OVER_ON, colour_cell
-from transpile.runtime.basic.spectrum.functions import PI, cos, sin, sqr
 from transpile.runtime.basic.spectrum.memory import ATTRIBUTES, COORDS, P_FLAG, PIXELS
-from transpile.runtime.basic.spectrum.numbers import Number, Numeric, signed_byte, whole
-from transpile.runtime.basic.spectrum.reports import Report
-
-HALF = Number(0.5)
+from transpile.runtime.basic.timing import takes
 
 
 class Vector(NamedTuple):
@@ -33,6 +32,7 @@ def pixel_address(x: int, y: int) -> int:
     return PIXELS + 32 * (down & 192) + 256 * (down & 7) + 4 * (down & 56) + (x >> 3)
 
 
+@takes(0.00025)
 def plot_pixel(memory: bytearray, x: int, y: int) -> None:
     memory[COORDS], memory[COORDS + 1] = x, y
     address, bit, flags = pixel_address(x, y), 128 >> (x & 7), memory[P_FLAG]
@@ -61,10 +61,12 @@ def draw_line(memory: bytearray, across: Numeric, up: Numeric) -> None:
         plot_pixel(memory, x, y)
 
 
-def draw_circle(memory: bytearray, centre: Vector, radius: Number) -> None:
+def draw_circle(
+    maths: Maths, memory: bytearray, centre: Vector, radius: Number
+) -> None:
     size = abs(radius)
     if size.value >= 1:
-        chords = _chords(size, PI * 2)
+        chords = _chords(maths, size, maths.pi * 2)
         half_chord = size * chords.half_sine
         if half_chord.value >= 0.5:
             start = Vector(centre.x + size, centre.y - half_chord)
@@ -72,39 +74,47 @@ def draw_circle(memory: bytearray, centre: Vector, radius: Number) -> None:
                 whole(start.x, 255),
                 whole(start.y, 255),
             )
-            first = Vector(Number(0), half_chord * 2)
-            return _draw_chords(memory, chords, start, first, start)
+            first = Vector(maths.num(0), half_chord * 2)
+            return _draw_chords(maths, memory, chords, start, first, start)
     return plot_point(memory, *centre)
 
 
-def draw_arc(memory: bytearray, way: Vector, angle: Number) -> None:
-    half_sine = sin(angle * HALF)
+def draw_arc(maths: Maths, memory: bytearray, way: Vector, angle: Number) -> None:
+    half_sine = maths.sin(angle * maths.exact(0.5))
     size = abs((abs(way.x) + abs(way.y)) / half_sine) if half_sine else half_sine
     if size.value < 1:
         return draw_line(memory, *way)
-    chords = _chords(size, angle)
+    chords = _chords(maths, size, angle)
     scale = chords.half_sine / half_sine
-    a, b, lean = way.x * scale, way.y * scale, (angle - chords.turn) * HALF
-    first = Vector(b * sin(lean) + a * cos(lean), b * cos(lean) - a * sin(lean))
+    a, b, lean = way.x * scale, way.y * scale, (angle - chords.turn) * maths.exact(0.5)
+    first = Vector(
+        b * maths.sin(lean) + a * maths.cos(lean),
+        b * maths.cos(lean) - a * maths.sin(lean),
+    )
     if (abs(first.x) + abs(first.y)).value < 1:
         return draw_line(memory, *way)
-    start = Vector(Number(memory[COORDS]), Number(memory[COORDS + 1]))
+    start = Vector(maths.num(memory[COORDS]), maths.num(memory[COORDS + 1]))
     end = Vector(start.x + way.x, start.y + way.y)
-    return _draw_chords(memory, chords, start, first, end)
+    return _draw_chords(maths, memory, chords, start, first, end)
 
 
-def _chords(size: Number, angle: Number) -> Chords:
-    wanted = abs(angle / (2 / sqr(size)))
+def _chords(maths: Maths, size: Number, angle: Number) -> Chords:
+    wanted = abs(angle / (2 / maths.sqr(size)))
     number = min(252, (whole(wanted) & ~3) + 4) if wanted.value < 256 else 252
     turn = angle / number
-    return Chords(number, turn, sin(turn * HALF))
+    return Chords(number, turn, maths.sin(turn * maths.exact(0.5)))
 
 
 def _draw_chords(
-    memory: bytearray, chords: Chords, start: Vector, first: Vector, end: Vector
+    maths: Maths,
+    memory: bytearray,
+    chords: Chords,
+    start: Vector,
+    first: Vector,
+    end: Vector,
 ) -> None:
     square = chords.half_sine * chords.half_sine
-    s, c = sin(chords.turn), -(square + square - 1)
+    s, c = maths.sin(chords.turn), -(square + square - 1)
     (x, y), (dx, dy) = start, first
     for _ in range(chords.number - 1):
         x, y = x + dx, y + dy

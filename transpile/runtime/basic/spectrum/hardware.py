@@ -1,30 +1,25 @@
-"""The statements and functions that use memory, keys, the speaker and chance."""
+"""The statements and functions that use memory, keys and the speaker."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-
-from transpile.runtime.basic.spectrum.console import Console
-from transpile.runtime.basic.spectrum.display import Display
-from transpile.runtime.basic.spectrum.memory import (
-    FRAMES,
-    PIXELS,
-    RAMTOP,
-    SEED,
-    UDG,
-    get_word,
-    is_modelled,
-    put_word,
-)
-from transpile.runtime.basic.spectrum.numbers import (
+from transpile.runtime.basic.numbers import (
     Number,
     Numeric,
-    num,
     signed_byte,
     whole,
 )
-from transpile.runtime.basic.spectrum.reports import Report, Unsupported, unsupported
-from transpile.runtime.positions import Locator
+from transpile.runtime.basic.reports import Report, unsupported
+from transpile.runtime.basic.spectrum.board import SpectrumBoard
+from transpile.runtime.basic.spectrum.display import Display
+from transpile.runtime.basic.spectrum.memory import (
+    FRAMES,
+    LAST_K,
+    PIXELS,
+    RAMTOP,
+    UDG,
+    is_modelled,
+)
+from transpile.runtime.basic.words import get_word
 
 # For address lines 8 to 15, each from bit 0. CAPS SHIFT is \x0f, SYMBOL SHIFT \x0e.
 KEY_ROWS = "\x0fzxcv", "asdfg", "qwert", "12345", "09876", "poiuy", "\rlkjh", " \x0emnb"
@@ -47,15 +42,15 @@ def keys_down(key: str) -> str:
 
 
 class Hardware(Display):
-    def __init__(self, console: Console, locator: Locator) -> None:
-        super().__init__(console)
-        self.locator = locator
-        self.program_size = 0
+    @property
+    def board(self) -> SpectrumBoard:
+        assert isinstance(self.console.board, SpectrumBoard)
+        return self.console.board
 
     def peek(self, address: Numeric) -> int:
         index = whole(address)
         self.check_address("PEEK", index)
-        self.console.before_access(index)
+        self._before_access(index)
         byte = self.memory[index]
         if index == FRAMES:
             self.console.clock_was_read()
@@ -64,9 +59,14 @@ class Hardware(Display):
     def poke(self, address: Numeric, value: Numeric) -> None:
         byte, index = signed_byte(value) & 255, whole(address)
         self.check_address("POKE", index)
-        self.console.before_access(index)
+        self._before_access(index)
         if index >= PIXELS:
             self.memory[index] = byte
+
+    def _before_access(self, address: int) -> None:
+        self.console.before_reading_clock()
+        if address == LAST_K:
+            self.console.before_reading_key()
 
     def check_address(self, verb: str, address: int) -> None:
         on_stack = 0 < get_word(self.memory, RAMTOP) - address < STACK_BYTES
@@ -81,14 +81,6 @@ class Hardware(Display):
             raise Report("A")
         return get_word(self.memory, UDG) + 8 * index & 0xFFFF
 
-    def machine_code(self, address: Numeric) -> Number:
-        raise Unsupported(f"machine code (USR {whole(address)})")
-
-    def inkey(self, site: Hashable = 1) -> str:
-        """A number tells the INKEY$s of one statement apart; a name stands alone."""
-        place = self.locator.current() if isinstance(site, int) else None
-        return self.console.read_key((place, site))
-
     def port(self, address: Numeric) -> int:
         """IN, with nothing plugged in."""
         lines = whole(address)
@@ -97,7 +89,7 @@ class Hardware(Display):
         down = keys_down(self.console.read_key((self.locator.current(), "IN", lines)))
         rows = [row for n, row in enumerate(KEY_ROWS) if not lines & 256 << n]
         bits = {1 << row.index(key) for row in rows for key in down if key in row}
-        return self.console.idle_port - sum(bits)
+        return self.board.idle_port - sum(bits)
 
     def out(self, address: Numeric, value: Numeric) -> None:
         """No port has anything attached that would notice."""
@@ -108,27 +100,13 @@ class Hardware(Display):
         self.console.wait_frames(whole(frames))
 
     def beep(self, seconds: Numeric, pitch: Numeric) -> None:
-        semitones, rest = divmod(num(pitch).value, 1)
+        semitones, rest = divmod(self.maths.num(pitch).value, 1)
         if not -60 <= semitones < 128:
             raise Report("B")
         hertz = MIDDLE_C * 2 ** (semitones / 12) * (1 + SEMITONE_STEP * rest)
-        whole(seconds, 10)
-        cycles = whole(Number(hertz * num(seconds).value))
+        length = self.maths.num(seconds)
+        whole(length, 10)
+        cycles = whole(Number(hertz * length.value, self.maths))
         if hertz > HIGHEST_HERTZ:
             raise Report("B")
         self.console.play_note(cycles / hertz, hertz)
-
-    def randomize(self, seed: Numeric = 0) -> None:
-        put_word(self.memory, SEED, whole(seed) or self.console.new_seed())
-
-    def rnd(self) -> Number:
-        return Number(self._next_seed() / 65536 or 0)
-
-    def rnd_below(self, limit: int) -> int:
-        """INT (RND*limit)"""
-        return self._next_seed() * limit >> 16
-
-    def _next_seed(self) -> int:
-        seed = 75 * (get_word(self.memory, SEED) + 1) % 65537 - 1
-        put_word(self.memory, SEED, seed)
-        return seed

@@ -5,8 +5,9 @@ Making one never fails. A bad one is a report, which is raised when its turn com
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from transpile.runtime.basic.devices import Item, Stream
+from transpile.runtime.basic.numbers import Numeric, signed_byte, whole
+from transpile.runtime.basic.reports import Report
 from transpile.runtime.basic.spectrum.colours import (
     AT,
     BRIGHT,
@@ -17,20 +18,12 @@ from transpile.runtime.basic.spectrum.colours import (
     PAPER,
     TAB,
 )
-from transpile.runtime.basic.spectrum.numbers import Numeric, signed_byte, whole
-from transpile.runtime.basic.spectrum.reports import Report
 
-COMMA, BACKSPACE, RIGHT, NEWLINE = "\x06", "\x08", "\x09", "\r"
-
-
-class Stream(NamedTuple):
-    number: Numeric | None
+COMMA, BACKSPACE, RIGHT = "\x06", "\x08", "\x09"
 
 
 # STR$ opens the current stream anew, which ends the statement's temporary colours.
 RESET_COLOURS = Stream(None)
-
-Item = str | Numeric | Stream | Report
 
 
 def stream(number: Numeric) -> Item:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from transpile.runtime.basic.spectrum.font import FONT
+from transpile.runtime.basic.words import put_word
 
 GLYPHS, PIXELS, ATTRIBUTES, PRINTER_BUFFER = 15616, 16384, 22528, 23296
 SYSTEM_VARIABLES, PROGRAM, FIRST_UDG = 23552, 23755, 65368
-FREE_BYTES = 41_400
 
 # System variables, under the manual's names.
 LAST_K, REPDEL, CHARS, RASP, MODE, BORDCR = 23560, 23561, 23606, 23608, 23617, 23624
@@ -54,14 +54,6 @@ def fresh_memory() -> bytearray:
 def set_ramtop(memory: bytearray, address: int) -> None:
     put_word(memory, RAMTOP, address)
     memory[address] = 0x3E  # marks the end of the GO SUB stack
-
-
-def get_word(memory: bytearray, address: int) -> int:
-    return memory[address] | memory[address + 1] << 8
-
-
-def put_word(memory: bytearray, address: int, value: int) -> None:
-    memory[address], memory[address + 1] = value & 255, value >> 8 & 255
 
 
 def cell_address(row: int, column: int) -> int:

@@ -12,8 +12,8 @@ from transpile.runtime.basic.spectrum.memory import (
     BORDCR,
     CHARS,
     cell_pixels,
-    get_word,
 )
+from transpile.runtime.basic.words import get_word
 
 # The bit of each dot in a Braille pattern, row by row.
 BRAILLE_DOTS = (1, 8), (2, 16), (4, 32), (64, 128)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from transpile.runtime.basic.devices import NEWLINE
+from transpile.runtime.basic.reports import Report, unsupported
 from transpile.runtime.basic.spectrum.charset import KEYWORDS, block_pixels
 from transpile.runtime.basic.spectrum.colours import (
     AT,
@@ -15,7 +17,7 @@ from transpile.runtime.basic.spectrum.colours import (
     reset_colours,
     set_colour,
 )
-from transpile.runtime.basic.spectrum.items import BACKSPACE, COMMA, NEWLINE, RIGHT
+from transpile.runtime.basic.spectrum.items import BACKSPACE, COMMA, RIGHT
 from transpile.runtime.basic.spectrum.memory import (
     ATTR_P,
     ATTR_T,
@@ -35,11 +37,10 @@ from transpile.runtime.basic.spectrum.memory import (
     SPOSNL,
     UDG,
     cell_address,
-    get_word,
     inverted,
-    put_word,
 )
-from transpile.runtime.basic.spectrum.reports import Report, unsupported
+from transpile.runtime.basic.timing import takes
+from transpile.runtime.basic.words import get_word, put_word
 
 UPPER, LOWER, PRINTER = "S", "K", "P"
 
@@ -66,6 +67,7 @@ class Screen:
             self.cursor = SPOSNL if channel == LOWER else S_POSN
             reset_colours(self.memory, channel == LOWER)
 
+    @takes(0.05)
     def clear_all(self) -> None:
         memory = self.memory
         put_word(memory, COORDS, 0)
@@ -178,6 +180,7 @@ class Screen:
         self.after_space = n == 32
         self._put_cell(memory[address : address + 8])
 
+    @takes(0.0006)
     def _put_cell(self, pixels: bytes | bytearray) -> None:
         if self.channel == PRINTER:
             return
@@ -224,6 +227,7 @@ class Screen:
         self._scroll_up(0 if in_the_way else max(0, 24 - memory[DF_SZ]))
         self._blank(range(23, 24), memory[BORDCR])
 
+    @takes(0.04)
     def _scroll_upper(self) -> None:
         memory = self.memory
         memory[SCR_CT] = memory[SCR_CT] - 1 & 255
@@ -242,6 +246,7 @@ class Screen:
         self._blank(range(23, 24), memory[freed])
         memory[freed : freed + 32] = [memory[ATTR_P]] * 32
 
+    @takes(0.04)
     def _scroll_up(self, top: int) -> None:
         memory = self.memory
         for row in range(top, 23):

@@ -9,8 +9,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from transpile.runtime.basic.spectrum.charset import is_typable
-
 DELETE, END_OF_INPUT = "\x0c", "\x04"
 SPECIAL_KEYS = {"\n": "\r", "\r": "\r", "\x7f": DELETE, "\b": DELETE, "\x04": "\x04"}
 # By the last letter of their escape sequences.
@@ -18,8 +16,8 @@ ARROW_KEYS = {"D": "\x08", "C": "\x09", "B": "\x0a", "A": "\x0b"}
 WINDOWS_ARROWS = {"K": "\x1b[D", "M": "\x1b[C", "P": "\x1b[B", "H": "\x1b[A"}
 
 
-def keys_in(received: str) -> list[str]:
-    """The keys in what a terminal sent. Those that a Spectrum lacks are left out."""
+def keys_in(received: str, is_typable: Callable[[str], bool]) -> list[str]:
+    """The keys in what a terminal sent. Those that the machine lacks are left out."""
     keys: list[str] = []
     for key in re.findall(r"(?s)\x1b[\[O][0-?]*[@-~]|.", received):
         if len(key) > 1:

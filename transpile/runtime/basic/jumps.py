@@ -5,8 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from transpile.runtime.basic.spectrum.numbers import Numeric, whole
-from transpile.runtime.basic.spectrum.reports import Report
+from transpile.runtime.basic.numbers import Numeric, whole
+from transpile.runtime.basic.reports import Report
 
 PAST_THE_END = 10000
 LAST_LINE_NUMBER = 61439

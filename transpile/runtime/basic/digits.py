@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import frexp
 
-from transpile.runtime.basic.spectrum.arithmetic import (
+from transpile.runtime.basic.arithmetic import (
     BROKEN,
     add,
-    divide,
     integer_part,
     multiply,
     unpack_all,
 )
-from transpile.runtime.basic.spectrum.reports import Report
+from transpile.runtime.basic.reports import Report
+from transpile.runtime.basic.timing import takes
 
 (LOG_2,) = unpack_all("7f1a209a85")
 
+Divide = Callable[[float, float], float]
+Scale = Callable[[float, int], float]
+"""Multiplies by a power of ten."""
 
-def read_digits(text: str) -> float:
+
+def read_digits(text: str, divide: Divide, scale: Scale) -> float:
     """The value of an unsigned literal: "12", ".5", "1.5e-3"."""
     mantissa, _, exponent = text.lower().partition("e")
     units, _, decimals = mantissa.partition(".")
@@ -31,10 +36,10 @@ def read_digits(text: str) -> float:
     tens = float(exponent or 0)
     if abs(tens) > 127:
         raise Report("6")
-    return _times_ten_to(value, int(tens))
+    return scale(value, int(tens))
 
 
-def _times_ten_to(value: float, exponent: int) -> float:
+def scale_by_squares(value: float, exponent: int, divide: Divide) -> float:
     scale = divide if exponent < 0 else multiply
     bits = abs(exponent)
     factor: float = 10
@@ -46,14 +51,15 @@ def _times_ten_to(value: float, exponent: int) -> float:
     return value
 
 
-def write_digits(value: float) -> str:
+@takes(0.004)
+def write_digits(value: float, scale: Scale) -> str:
     """What PRINT shows."""
     if value is BROKEN:
         return "-1E-38"
     if type(value) is int or not value:
         return str(int(value))
     sign = "-" if value < 0 else ""
-    digits, point = _eight_digits(abs(value))
+    digits, point = _eight_digits(abs(value), scale)
     if not -4 <= point <= 8:
         mantissa = f"{digits[0]}.{digits[1:]}".rstrip(".")
         return f"{sign}{mantissa}E{point - 1:+}"
@@ -63,15 +69,15 @@ def write_digits(value: float) -> str:
     return f"{sign}{units}.{digits[point:]}".rstrip(".")
 
 
-def _eight_digits(size: float) -> tuple[str, int]:
+def _eight_digits(size: float, scale: Scale) -> tuple[str, int]:
     """The digits without trailing zeros, and how many stand before the point."""
     point = 0
     while size >= 2**27:
         shift = _decades(frexp(size)[1]) - 7
-        size, point = _times_ten_to(integer_part(size), -shift), point + shift
+        size, point = scale(integer_part(size), -shift), point + shift
     if size < 1:
         shift = _decades(frexp(size)[1] + 2)
-        size, point = _times_ten_to(size, shift), point - shift
+        size, point = scale(size, shift), point - shift
     units = int(size)
     count = len(str(units)) if units else 0
     fixed = (units << 32) + int((size - units) * 2**32 + 0.5)

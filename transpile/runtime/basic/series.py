@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from math import frexp, ldexp
 
-from transpile.runtime.basic.spectrum.arithmetic import (
+from transpile.runtime.basic.arithmetic import (
     SMALLEST,
     add,
-    divide,
     in_range,
     integer_part,
     is_negative,
@@ -15,7 +14,9 @@ from transpile.runtime.basic.spectrum.arithmetic import (
     multiply,
     unpack_all,
 )
-from transpile.runtime.basic.spectrum.reports import Report
+from transpile.runtime.basic.digits import Divide
+from transpile.runtime.basic.reports import Report
+from transpile.runtime.basic.timing import takes
 
 HALF_PI, TURNS_IN_RADIAN = unpack_all("81490fdaa2 7e22f9836e")
 LOG2_E, LN_2, FOUR_FIFTHS = unpack_all("8138aa3b29 80317217f8 804ccccccd")
@@ -32,6 +33,7 @@ ATN_TERMS = unpack_all("""
     7342c40000 76b50936be 7936731b5d 7cd8de63be 8061a1b30c""")
 
 
+@takes(0.05)
 def chebyshev(z: float, terms: list[float]) -> float:
     twice = add(z, z)
     b, b1, b2 = terms[0], 0.0, 0.0
@@ -93,13 +95,13 @@ def cosine(x: float) -> float:
     return _odd_series(v if folded else -v, SIN_TERMS)
 
 
-def arctangent(x: float) -> float:
+def arctangent(x: float, divide: Divide) -> float:
     if abs(x) < 1:
         return _odd_series(x, ATN_TERMS)
     return add(HALF_PI if x > 0 else -HALF_PI, _odd_series(divide(-1, x), ATN_TERMS))
 
 
-def arcsine(x: float) -> float:
+def arcsine(x: float, divide: Divide) -> float:
     root = power(-add(multiply(x, x), -1), 0.5)
-    half = arctangent(divide(x, add(root, 1)))
+    half = arctangent(divide(x, add(root, 1)), divide)
     return add(half, half)

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
+from typing import Protocol
 
-from transpile.runtime.basic.spectrum.charset import encode, is_typable
-from transpile.runtime.basic.spectrum.editor import Editor
-from transpile.runtime.basic.spectrum.frames import Frame, lower_text, observe
-from transpile.runtime.basic.spectrum.items import NEWLINE
-from transpile.runtime.basic.spectrum.memory import (
-    FLAGS2,
-    FRAMES,
-    LAST_K,
-    SEED,
-    fresh_memory,
-    get_word,
-    put_word,
-)
-from transpile.runtime.basic.spectrum.variables import Variables
+from transpile.runtime.basic.board import ENTER, Board, Frame
+from transpile.runtime.basic.variables import Variables
+
+
+class LineEditor(Protocol):
+    """The line that a person types at an INPUT."""
+
+    kind: str
+    """What it waits for: a "number" or a "string", as frames say."""
+    refused: str
+    """An earlier answer that was not an expression."""
+
+    def show(self, typed: str) -> None:
+        """Echoes an unfinished line."""
+
+    def refuse(self, typed: str, codes: str) -> None:
+        """Marks an answer that is not an expression."""
 
 
 class Console(ABC):
@@ -26,19 +30,16 @@ class Console(ABC):
 
     can_break = False
     """Ctrl-C is the BREAK key, and ends in a report."""
-    idle_port = 191
-    """What IN reads with no key down. An issue 2 machine gives 255."""
 
-    def __init__(self, seed: int = 0, frames: int = 0) -> None:
-        self.memory = fresh_memory()
+    def __init__(self, board: Board, seed: int = 0, frames: int | None = None) -> None:
+        self.board = board
         self.variables = Variables()
         self.held = ""
         self.polled: set[Hashable] = set()
         """The INKEY$s that have seen the keyboard as it is."""
         self.sounds: list[tuple[float, float]] | None = None
         """If a list, it gains the seconds and hertz of each BEEP and PAUSE."""
-        put_word(self.memory, SEED, seed)
-        self.tick(frames)
+        board.set_up(seed, frames)
 
     @abstractmethod
     def answer(self, wait: str) -> str:
@@ -47,7 +48,7 @@ class Console(ABC):
     @abstractmethod
     def show_report(self, text: str) -> None: ...
 
-    def read_line(self, editor: Editor) -> str:
+    def read_line(self, editor: LineEditor) -> str:
         line = self._take(editor.kind)
         self.release_key()
         return line
@@ -63,10 +64,11 @@ class Console(ABC):
         if self.held:
             self.release_key()
         else:
-            self.hold_key(self._take("key")[:1] or NEWLINE)
+            self.hold_key(self._take("key")[:1] or ENTER)
 
     def hold_key(self, key: str) -> None:
-        self.held, self.memory[LAST_K] = key, ord(key)
+        self.held = key
+        self.board.key_was_pressed(key)
         self.polled.clear()
 
     def release_key(self) -> None:
@@ -76,8 +78,8 @@ class Console(ABC):
     def wait_frames(self, count: int) -> None:
         """PAUSE"""
         if count:
-            self.sound(count / 50, 0)
-            self.tick(count)
+            self.sound(count / self.board.frames_a_second, 0)
+            self.board.tick(count)
         else:
             self.release_key()
             self.change_key()
@@ -96,51 +98,53 @@ class Console(ABC):
         """The screen says "scroll?"."""
         return
 
-    def before_access(self, address: int) -> None:
-        """The program is about to PEEK or POKE."""
+    def before_reading_clock(self) -> None:
+        """The program is about to PEEK or POKE, perhaps at the clock."""
+        return
+
+    def before_reading_key(self) -> None:
+        """The program is about to PEEK or POKE where the last key is kept."""
         return
 
     def clock_was_read(self) -> None:
-        self.tick(1)
+        self.board.tick(1)
 
     def new_seed(self) -> int:
         """RANDOMIZE 0"""
-        self.before_access(FRAMES)
-        return get_word(self.memory, FRAMES)
-
-    def tick(self, count: int) -> None:
-        now = int.from_bytes(self.memory[FRAMES : FRAMES + 3], "little") + count
-        self.memory[FRAMES : FRAMES + 3] = (now & 0xFFFFFF).to_bytes(3, "little")
-
-    def as_typed(self, text: str) -> str:
-        """The codes of these keys, with caps lock if it is on."""
-        return encode(text.upper() if self.memory[FLAGS2] & 8 else text)
+        self.before_reading_clock()
+        return self.board.clock()
 
     def _take(self, wait: str) -> str:
         text = self.answer(wait)
-        self.tick(50)
-        return self.as_typed(text)
+        self.board.tick(self.board.frames_a_second)
+        return self.board.as_typed(text)
 
 
 class Script(Console):
     """Answers from a list, and records a frame at each wait and at the report."""
 
-    def __init__(self, inputs: Iterable[str], seed: int = 0, frames: int = 0) -> None:
-        super().__init__(seed, frames)
+    def __init__(
+        self,
+        board: Board,
+        inputs: Iterable[str],
+        seed: int = 0,
+        frames: int | None = None,
+    ) -> None:
+        super().__init__(board, seed, frames)
         self.inputs = iter(inputs)
         self.recorded: list[Frame] = []
 
     def answer(self, wait: str) -> str:
-        self._record(wait=wait, prompt=lower_text(self.memory))
+        self._record(wait=wait, prompt=self.board.lower_text())
         text = next(self.inputs, None)
         if text is None:
             raise EOFError
-        if not is_typable(text):
-            raise ValueError(f"the Spectrum has no keys for {text!r}")
+        if not self.board.has_keys_for(text):
+            raise ValueError(f"the {self.board.name} has no keys for {text!r}")
         return text
 
     def show_report(self, text: str) -> None:
         self._record(report=text)
 
     def _record(self, **keys: str) -> None:
-        self.recorded.append(keys | observe(self.memory, self.variables))
+        self.recorded.append(keys | self.board.observe(self.variables))

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from math import prod
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-from transpile.runtime.basic.spectrum.memory import FREE_BYTES
-from transpile.runtime.basic.spectrum.numbers import Number, Numeric, num, whole
-from transpile.runtime.basic.spectrum.reports import Report
-from transpile.runtime.basic.spectrum.strings import Span, bounds
+from transpile.runtime.basic.numbers import Number, Numeric, whole
+from transpile.runtime.basic.reports import Report
+from transpile.runtime.basic.strings import FREE_BYTES, Span, bounds
 
 Held = TypeVar("Held", bound=Numeric)
 Owner = TypeVar("Owner")
@@ -188,11 +187,6 @@ def checked_sizes(sizes: Iterable[Numeric], bytes_each: int) -> tuple[int, ...]:
     return shape
 
 
-def dim(*sizes: Numeric) -> Array[Number]:
-    shape = checked_sizes(sizes, 5)
-    return Array(shape, [num(0)] * prod(shape), num)
-
-
 def dim_whole(*sizes: Numeric) -> Array[int]:
     """An array that is known to hold only small whole numbers."""
     shape = checked_sizes(sizes, 5)
@@ -202,10 +196,6 @@ def dim_whole(*sizes: Numeric) -> Array[int]:
 def dim_string(*sizes: Numeric) -> StringArray:
     shape = checked_sizes(sizes, 1)
     return StringArray(shape, bytearray(b" " * prod(shape)))
-
-
-def array_of(sizes: tuple[int, ...], values: Iterable[Numeric]) -> Array[Number]:
-    return Array(sizes, [num(value) for value in values], num)
 
 
 def string_array_of(sizes: tuple[int, ...], text: str) -> StringArray:

@@ -10,25 +10,18 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
-from transpile.runtime.basic.spectrum.editor import Editor
-from transpile.runtime.basic.spectrum.items import NEWLINE
-from transpile.runtime.basic.spectrum.keyboard import (
+from transpile.runtime.basic.board import ENTER, Board
+from transpile.runtime.basic.console import LineEditor
+from transpile.runtime.basic.keyboard import (
     DELETE,
     END_OF_INPUT,
     keys_in,
     live_keys,
 )
-from transpile.runtime.basic.spectrum.memory import (
-    BORDCR,
-    LAST_K,
-    PIXELS,
-    PRINTER_BUFFER,
-)
-from transpile.runtime.basic.spectrum.picture import picture
-from transpile.runtime.basic.spectrum.player import Player
-from transpile.runtime.basic.spectrum.reports import Report
+from transpile.runtime.basic.player import Player
+from transpile.runtime.basic.reports import Report
 
-FRAME_SECONDS = 0.02
+POLL_SECONDS = 0.02
 # A terminal never says that a key has been let go, so a press counts for this long.
 HOLD_SECONDS = 0.1
 # The alternate screen, with no cursor and no wrapping of long lines; and back.
@@ -45,8 +38,11 @@ class Press(NamedTuple):
 class Terminal(Player):
     """A thread of its own draws the screen and gathers the keys."""
 
-    def __init__(self, seed: int | None, paced: bool, large: bool) -> None:
-        super().__init__(seed)
+    def __init__(
+        self, board: Board, seed: int | None, paced: bool, large: bool
+    ) -> None:
+        super().__init__(board, seed)
+        self.frame_seconds = 1 / board.frames_a_second
         self.paced, self.large = paced, large
         self.colour = not os.environ.get("NO_COLOR")
         self.presses: deque[Press] = deque()
@@ -71,29 +67,29 @@ class Terminal(Player):
 
     def _leave_last_screen(self) -> None:
         print(USUAL_SCREEN, end="", flush=True)
-        lines = picture(self.memory, self.colour, self.large, flashing=False)
+        lines = self.board.terminal_lines(self.colour, self.large, flashing=False)
         print(*lines, self.last_words, sep="\n")
 
     def _attend(self, receive: Callable[[float], str]) -> None:
         last, drawn = Press("", 0, False), None
         try:
             while self.attending:
-                for key in keys_in(receive(FRAME_SECONDS)):
+                for key in keys_in(receive(POLL_SECONDS), self.board.has_keys_for):
                     if key == END_OF_INPUT:
                         raise EOFError
                     now = time.monotonic()
                     is_repeat = key == last.key and 0.005 < now - last.time < 0.07
                     self.presses.append(last := Press(key, now, is_repeat))
-                memory, flashing = self.memory[:], time.monotonic() % 0.64 > 0.32
-                shown = memory[PIXELS:PRINTER_BUFFER], memory[BORDCR], flashing
+                flashing = time.monotonic() % 0.64 > 0.32
+                shown = self.board.appearance(), flashing
                 if shown != drawn:
-                    self._draw(memory, flashing)
+                    self._draw(flashing)
                     drawn = shown
         except (EOFError, OSError):
             self.input_ended = True
 
-    def _draw(self, memory: bytearray, flashing: bool) -> None:
-        lines = picture(memory, self.colour, self.large, flashing)
+    def _draw(self, flashing: bool) -> None:
+        lines = self.board.terminal_lines(self.colour, self.large, flashing)
         rows = os.get_terminal_size().lines or len(lines)
         sys.stdout.write("\x1b[H" + "\r\n".join(lines[:rows]))
         sys.stdout.flush()
@@ -112,14 +108,14 @@ class Terminal(Player):
     def answer(self, wait: str) -> str:
         """The next key. Lines are put together by `read_line`."""
         while not self.presses and not self._key_waits():
-            time.sleep(FRAME_SECONDS / 2)
-        return self.as_typed(self.presses.popleft().key)
+            time.sleep(POLL_SECONDS / 2)
+        return self.board.as_typed(self.presses.popleft().key)
 
-    def read_line(self, editor: Editor) -> str:
+    def read_line(self, editor: LineEditor) -> str:
         line = editor.refused
         self.release_key()
         editor.show(line)
-        while (key := self.answer("key")) != NEWLINE:
+        while (key := self.answer("key")) != ENTER:
             line = line[:-1] if key == DELETE else line + key if key >= " " else line
             editor.show(line)
         return line
@@ -140,12 +136,12 @@ class Terminal(Player):
         self.held_since = time.monotonic()
 
     def wait_frames(self, count: int) -> None:
-        self.sound(count * FRAME_SECONDS, 0)
-        end = time.monotonic() + count * FRAME_SECONDS
+        self.sound(count * self.frame_seconds, 0)
+        end = time.monotonic() + count * self.frame_seconds
         while not self._key_waits():
             if count and time.monotonic() >= end:
                 return
-            time.sleep(FRAME_SECONDS / 4)
+            time.sleep(POLL_SECONDS / 4)
         self._hold_next_key()
 
     def play_note(self, seconds: float, hertz: float) -> None:
@@ -162,11 +158,13 @@ class Terminal(Player):
         if self.answer("key") in " nN":
             raise Report("D")
 
-    def before_access(self, address: int) -> None:
-        frames = int((time.monotonic() - self.counted_to) / FRAME_SECONDS)
-        self.counted_to += frames * FRAME_SECONDS
-        self.tick(frames)
-        if address == LAST_K and self._key_waits():
+    def before_reading_clock(self) -> None:
+        frames = int((time.monotonic() - self.counted_to) / self.frame_seconds)
+        self.counted_to += frames * self.frame_seconds
+        self.board.tick(frames)
+
+    def before_reading_key(self) -> None:
+        if self._key_waits():
             self._hold_next_key()
 
     def clock_was_read(self) -> None:

@@ -7,10 +7,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from transpile.runtime.basic.spectrum.charset import is_typable
-from transpile.runtime.basic.spectrum.console import Console
-from transpile.runtime.basic.spectrum.frames import lower_text, screen_text
-from transpile.runtime.basic.spectrum.memory import SEED, get_word
+from transpile.runtime.basic.board import Board
+from transpile.runtime.basic.console import Console
 
 
 class Player(Console):
@@ -18,17 +16,17 @@ class Player(Console):
 
     can_break = True
 
-    def __init__(self, seed: int | None) -> None:
+    def __init__(self, board: Board, seed: int | None) -> None:
         self.seeded = seed is not None
         start = time.time_ns() // 1000 & 0xFFFF if seed is None else seed
-        super().__init__(seed=start, frames=start)
+        super().__init__(board, seed=start, frames=start)
 
     @contextmanager
     def session(self) -> Iterator[None]:
         yield
 
     def new_seed(self) -> int:
-        return get_word(self.memory, SEED) if self.seeded else super().new_seed()
+        return self.board.seed() if self.seeded else super().new_seed()
 
 
 class Pipe(Player):
@@ -38,13 +36,14 @@ class Pipe(Player):
 
     def answer(self, wait: str) -> str:
         self._print_screen()
-        if prompt := lower_text(self.memory):
+        if prompt := self.board.lower_text():
             print(prompt)
         sys.stdout.flush()
         while line := sys.stdin.readline():
-            if is_typable(text := line.rstrip("\r\n").removeprefix("\ufeff")):
+            text = line.rstrip("\r\n").removeprefix("\ufeff")
+            if self.board.has_keys_for(text):
                 return text
-            print(f"the Spectrum has no keys for {text!a}", file=sys.stderr)
+            print(f"the {self.board.name} has no keys for {text!a}", file=sys.stderr)
         raise EOFError
 
     def before_clearing(self) -> None:
@@ -64,7 +63,7 @@ class Pipe(Player):
         print(text, flush=True)
 
     def _print_screen(self) -> None:
-        text = screen_text(self.memory)
+        text = self.board.upper_text()
         old, new = self.printed.splitlines(), text.splitlines()
         # Since they were printed, the lines may have moved up and the last one grown.
         while not text.startswith("\n".join(old)):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from transpile.runtime.basic.spectrum.charset import KEYWORDS
-from transpile.runtime.basic.spectrum.numbers import literal
-from transpile.runtime.basic.spectrum.reports import Report
+from transpile.runtime.basic.numbers import Arithmetic
+from transpile.runtime.basic.reports import Report
 
 # The types of the operands, a colon, and the type of the result: "n" or "$".
 SIGNATURES = {
@@ -35,17 +35,26 @@ TYPED = r"""(?ix) (?P<text>"[^"]*"?) | [0-9.]+(?:e[-+]?[0-9]+)?
   | <= | >= | <> | go\ *(?:to|sub)\b | def\ *fn | (?P<word>[a-z]+\$?)"""
 
 
-class Step(NamedTuple):
-    """One step of an expression in postfix order."""
+class Term(NamedTuple):
+    """One part of an expression in postfix order."""
 
     action: str
     detail: Any = None
     operands: int = 0
 
 
-def tokenise(typed: str) -> str:
+class Vocabulary(NamedTuple):
+    """What one ROM takes an expression to be made of."""
+
+    keywords: Mapping[str, str]
+    """By code."""
+    signatures: Mapping[str, str]
+    numbers: Arithmetic
+
+
+def tokenise(typed: str, keywords: Mapping[str, str]) -> str:
     """A typed expression, with its keywords as the machine's codes."""
-    codes = {word.replace(" ", ""): chr(165 + n) for n, word in enumerate(KEYWORDS)}
+    codes = {word.replace(" ", ""): key for key, word in keywords.items()}
 
     def token(found: re.Match[str]) -> str:
         word = found[0]
@@ -61,9 +70,10 @@ def tokenise(typed: str) -> str:
 class ExpressionReader:
     """Checks syntax and types as the ROM does. Anything wrong is report C."""
 
-    def __init__(self, text: str, kind: str) -> None:
+    def __init__(self, text: str, kind: str, vocabulary: Vocabulary) -> None:
+        self.keywords, self.signatures, self.numbers = vocabulary
         self.lexemes = re.finditer(LEXEME, text.partition("\r")[0])
-        self.steps: list[Step] = []
+        self.terms: list[Term] = []
         self._advance()
         self._require(self._expression() == kind and not self.word)
 
@@ -71,8 +81,8 @@ class ExpressionReader:
         found = next(self.lexemes)
         self.sort = str(found.lastgroup)
         self.word = found[self.sort]
-        if self.sort == "mark" and self.word >= chr(165):
-            self.word = KEYWORDS[ord(self.word) - 165]
+        if self.sort == "mark":
+            self.word = self.keywords.get(self.word, self.word)
         elif self.sort == "name":
             self.word = self.word.replace(" ", "").lower()
 
@@ -95,7 +105,7 @@ class ExpressionReader:
             on_strings = kinds == "$$" and (sign == "+" or sign in COMPARISONS)
             self._require(kinds == "nn" or on_strings or (kinds, sign) == ("$n", "AND"))
             kind = "n" if sign in COMPARISONS else kind
-            self.steps.append(Step("operator", (sign, kinds[0] == "$"), 2))
+            self.terms.append(Term("operator", (sign, kinds[0] == "$"), 2))
         return kind
 
     def _number(self) -> None:
@@ -107,7 +117,7 @@ class ExpressionReader:
         self._advance()
         if word == "+":
             return self._operand()
-        if word in SIGNATURES:
+        if word in self.signatures:
             kind = self._function(word)
         elif word == "FN":
             kind = self._defined_function()
@@ -119,20 +129,20 @@ class ExpressionReader:
         else:
             kind = self._constant(sort, word)
         while kind == "$" and self._skip("("):
-            self.steps.append(Step("slice", None, 1 + self._subscripts(kind, most=1)))
+            self.terms.append(Term("slice", None, 1 + self._subscripts(kind, most=1)))
         return kind
 
     def _constant(self, sort: str, word: str) -> str:
         if sort == "text":
-            self.steps.append(Step("constant", word[1:-1].replace('""', '"')))
+            self.terms.append(Term("constant", word[1:-1].replace('""', '"')))
             return "$"
         digits = word.replace(" ", "").replace("\xc4", "BIN")
         self._require(sort == "numeral" and not re.search("[-+]{2}", digits))
-        self.steps.append(Step("constant", literal(digits)))
+        self.terms.append(Term("constant", self.numbers.literal(digits)))
         return "n"
 
     def _function(self, name: str) -> str:
-        operands, result = SIGNATURES[name].split(":")
+        operands, result = self.signatures[name].split(":")
         if operands == "nn":
             self._require(self._skip("("))
             self._number()
@@ -142,17 +152,17 @@ class ExpressionReader:
         elif operands:
             kind = self._expression({"NOT": 4, "-": 9}.get(name, 16))
             self._require(kind == operands or name == "USR")
-        self.steps.append(Step("function", name, len(operands)))
+        self.terms.append(Term("function", name, len(operands)))
         return result
 
     def _variable(self, name: str) -> str:
         kind = "$" if name.endswith("$") else "n"
         if len(name.removesuffix("$")) == 1 and self._skip("("):
-            self.steps.append(Step("array" if kind == "n" else "string", name))
-            self.steps.append(Step("slice", None, 1 + self._subscripts(kind)))
+            self.terms.append(Term("array" if kind == "n" else "string", name))
+            self.terms.append(Term("slice", None, 1 + self._subscripts(kind)))
         else:
-            self.steps.append(Step("number" if kind == "n" else "string", name))
-            self.steps.append(Step("slice", None, 1))
+            self.terms.append(Term("number" if kind == "n" else "string", name))
+            self.terms.append(Term("slice", None, 1))
         return kind
 
     def _subscripts(self, kind: str, most: int = 255) -> int:
@@ -160,14 +170,14 @@ class ExpressionReader:
         for count in range(1, most + 1):
             open_start = kind == "$" and self.word in ("TO", ")")
             if open_start:
-                self.steps.append(Step("constant", None))
+                self.terms.append(Term("constant", None))
             else:
                 self._number()
             if kind == "$" and (self._skip("TO") or open_start):
                 has_last = self.word != ")"
                 if has_last:
                     self._number()
-                self.steps.append(Step("function", "TO", 1 + has_last))
+                self.terms.append(Term("function", "TO", 1 + has_last))
             elif self._skip(","):
                 continue
             self._require(self._skip(")"))
@@ -179,11 +189,11 @@ class ExpressionReader:
         self._require(self.sort == "name" and len(name.removesuffix("$")) == 1)
         self._advance()
         self._require(self._skip("("))
-        self.steps.append(Step("find", name))
+        self.terms.append(Term("find", name))
         while not self._skip(")"):
             self._require(not count or self._skip(","))
             self._expression()
-            self.steps.append(Step("argument", (name, count), 1))
+            self.terms.append(Term("argument", (name, count), 1))
             count += 1
-        self.steps.append(Step("call", (name, count)))
+        self.terms.append(Term("call", (name, count)))
         return "$" if name.endswith("$") else "n"

@@ -9,23 +9,12 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
+from transpile.runtime.basic.timing import WORK_SECONDS
 from transpile.runtime.positions import Locator, Position
 
 STATEMENT_SECONDS = 0.0045
 # The ROM searches for each line and variable, so a longer program is slower.
 SEARCH_SECONDS_A_BYTE, MOST_BYTES_SEARCHED = 0.000_002, 4000
-# What the ROM spends on the work that these functions of the runtime do.
-WORK_SECONDS = {
-    "chebyshev": 0.05,
-    "_next_seed": 0.018,
-    "__mul__": 0.0015,
-    "__truediv__": 0.002,
-    "write_digits": 0.004,
-    "_put_cell": 0.0006,
-    "plot_pixel": 0.00025,
-    "_scroll_up": 0.04,
-    "clear_all": 0.05,
-}
 
 
 class Pacer:
@@ -38,7 +27,7 @@ class Pacer:
         self.visited: set[int] = set()
 
     def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
-        if seconds := WORK_SECONDS.get(frame.f_code.co_name):
+        if seconds := WORK_SECONDS.get(frame.f_code):
             self._spend(seconds)
         return self._on_line if frame.f_code.co_varnames[:2] == ("zx", "v") else None
 

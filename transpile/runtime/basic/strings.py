@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from transpile.runtime.basic.spectrum.arithmetic import BROKEN
-from transpile.runtime.basic.spectrum.memory import FREE_BYTES
-from transpile.runtime.basic.spectrum.numbers import Numeric, num, whole
-from transpile.runtime.basic.spectrum.reports import Report
+from transpile.runtime.basic.arithmetic import BROKEN
+from transpile.runtime.basic.numbers import Number, Numeric, whole
+from transpile.runtime.basic.reports import Report
+
+# No machine of the family has more to spare.
+FREE_BYTES = 41_400
 
 
 class Span(NamedTuple):
@@ -56,10 +58,6 @@ def chr_(x: Numeric) -> str:
     return chr(whole(x, 255))
 
 
-def str_(x: Numeric) -> str:
-    return repr(num(x))
-
-
 def when(text: str, condition: Numeric) -> str:
     """`text AND condition`"""
     return text if condition else ""
@@ -73,11 +71,6 @@ def fit(text: str) -> str:
 
 
 def is_fraction(x: Numeric) -> bool:
-    """Whether STR$ x leaves a spare zero on the ROM's stack."""
-    value = num(x).value
+    """Whether STR$ x leaves a spare zero on the stack of a ROM that has that bug."""
+    value = x.value if isinstance(x, Number) else x
     return 0 < abs(value) < 1 or value is BROKEN
-
-
-def plus_str(left: str, x: Numeric) -> str:
-    """`left + STR$ x`. The ROM loses the left side when x is between -1 and 1."""
-    return str_(x) if is_fraction(x) else left + str_(x)

@@ -9,29 +9,30 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import Any
 
-from transpile.runtime.basic.spectrum.console import Console
-from transpile.runtime.basic.spectrum.pace import machine_pace
-from transpile.runtime.basic.spectrum.player import Pipe, Player
-from transpile.runtime.basic.spectrum.recording import png, wav
-from transpile.runtime.basic.spectrum.reports import Report
-from transpile.runtime.basic.spectrum.terminal import Terminal
+from transpile.runtime.basic.board import Board
+from transpile.runtime.basic.console import Console
+from transpile.runtime.basic.pace import machine_pace
+from transpile.runtime.basic.player import Pipe, Player
+from transpile.runtime.basic.reports import Report
+from transpile.runtime.basic.sound import wav
+from transpile.runtime.basic.terminal import Terminal
 from transpile.runtime.positions import Locator
 
 
-def read_options(arguments: Sequence[str]) -> Any:
+def read_options(board: Board, arguments: Sequence[str]) -> Any:
     import argparse
 
     parser = argparse.ArgumentParser(
-        description="Plays a ZX Spectrum program. Ctrl-C is BREAK. Piped input gives "
-        "one answer or key a line, and the screen comes out as plain text."
+        description=f"Plays a program for the {board.name}. Ctrl-C is BREAK. Piped "
+        "input gives one answer or key a line, and the screen comes out as plain text."
     )
     option = parser.add_argument
     option("--seed", type=int, help="0 to 65535: the same random numbers every time")
     option("--fast", action="store_true", help="full speed, not the machine's pace")
     option("--large", action="store_true", help="show every pixel, in 132 by 48")
-    option("--issue-2", action="store_true", help="IN reads 255 with no key down")
     option("--screenshot", metavar="PNG", help="save the last screen")
-    option("--sound", metavar="WAV", help="save the BEEPs")
+    option("--sound", metavar="WAV", help="save the sound")
+    board.add_options(parser)
     options = parser.parse_args(arguments)
     if not 0 <= (options.seed or 0) <= 65535:
         parser.error("--seed: it must be from 0 to 65535")
@@ -40,27 +41,30 @@ def read_options(arguments: Sequence[str]) -> Any:
             open(path, "ab").close()
         except OSError as error:
             parser.error(f"cannot write {path!r}: {error.strerror}")
+    board.take_options(options)
     return options
 
 
-def open_console(options: Any) -> Player:
+def open_console(board: Board, options: Any) -> Player:
     for file in sys.stdin, sys.stdout:
         if isinstance(file, io.TextIOWrapper):
             file.reconfigure(errors="replace")
     if sys.stdin.isatty() and sys.stdout.isatty() and os.getenv("TERM") != "dumb":
-        return Terminal(options.seed, paced=not options.fast, large=options.large)
-    return Pipe(options.seed)
+        return Terminal(
+            board, options.seed, paced=not options.fast, large=options.large
+        )
+    return Pipe(board, options.seed)
 
 
 def play_game(
+    board: Board,
     run: Callable[[Console], BaseException | None],
     locator: Locator,
     arguments: Sequence[str],
 ) -> int:
-    options = read_options(arguments)
-    console = open_console(options)
+    options = read_options(board, arguments)
+    console = open_console(board, options)
     console.sounds = [] if options.sound else None
-    console.idle_port = 255 if options.issue_2 else console.idle_port
     paced = isinstance(console, Terminal) and console.paced
     try:
         with console.session(), machine_pace(locator) if paced else nullcontext():
@@ -71,7 +75,7 @@ def play_game(
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         outcome = None
     if options.screenshot:
-        _save(options.screenshot, png(console.memory))
+        _save(options.screenshot, board.screenshot())
     if options.sound:
         _save(options.sound, wav(console.sounds or ()))
     if isinstance(outcome, Report):

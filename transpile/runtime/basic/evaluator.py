@@ -4,36 +4,23 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
-from transpile.runtime.basic.spectrum.arrays import Array, StringArray, element
-from transpile.runtime.basic.spectrum.console import Console
-from transpile.runtime.basic.spectrum.expressions import (
+from transpile.runtime.basic.arrays import Array, StringArray, element
+from transpile.runtime.basic.console import Console
+from transpile.runtime.basic.devices import Devices, Item
+from transpile.runtime.basic.expressions import (
+    SIGNATURES,
     ExpressionReader,
-    Step,
+    Term,
+    Vocabulary,
     tokenise,
 )
-from transpile.runtime.basic.spectrum.functions import (
-    PI,
-    acs,
-    asn,
-    atn,
-    cos,
-    exp,
-    floor,
-    ln,
-    sgn,
-    sin,
-    sqr,
-    tan,
-)
-from transpile.runtime.basic.spectrum.hardware import Hardware
-from transpile.runtime.basic.spectrum.items import RESET_COLOURS, Item
-from transpile.runtime.basic.spectrum.numbers import Number, num
-from transpile.runtime.basic.spectrum.reports import Report, unsupported
-from transpile.runtime.basic.spectrum.stack import operate, spares
-from transpile.runtime.basic.spectrum.strings import chr_, code, str_, to
-from transpile.runtime.basic.spectrum.variables import (
+from transpile.runtime.basic.numbers import Number
+from transpile.runtime.basic.reports import Report, unsupported
+from transpile.runtime.basic.stack import operate, spares
+from transpile.runtime.basic.strings import chr_, code, to
+from transpile.runtime.basic.variables import (
     Variables,
     attribute_of,
     find_array,
@@ -42,35 +29,18 @@ from transpile.runtime.basic.spectrum.variables import (
 )
 from transpile.runtime.positions import Locator
 
-PURE_FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "SIN": sin,
-    "COS": cos,
-    "TAN": tan,
-    "ASN": asn,
-    "ACS": acs,
-    "ATN": atn,
-    "LN": ln,
-    "EXP": exp,
-    "INT": floor,
-    "SQR": sqr,
-    "SGN": sgn,
-    "ABS": abs,
-    "CODE": code,
-    "LEN": len,
-    "CHR$": chr_,
-    "PI": lambda: PI,
-    "-": operator.neg,
-    "NOT": operator.not_,
-    "TO": to,
-}
 # Each DEF FN under a heading such as "a(x,y$)". None is one that VAL cannot call.
 Functions = Mapping[str, Callable[..., Any] | None]
-STOP_KEYWORD = "\xe2"
 # About where the machine's memory runs out.
 DEEPEST_VAL = 1000
 
 
-class Evaluator(Hardware):
+class Evaluator(Devices):
+    keywords: ClassVar[Mapping[str, str]]
+    """By code."""
+    leaves_spares: ClassVar[bool] = False
+    """Whether STR$ and SCREEN$ can leave an item too many on the ROM's stack."""
+
     def __init__(self, console: Console, locator: Locator) -> None:
         super().__init__(console, locator)
         self.variables = console.variables
@@ -85,13 +55,13 @@ class Evaluator(Hardware):
         return scope
 
     def val(self, text: str, scope: Variables | None = None) -> Number:
-        return num(self._value_of(text, "n", scope))
+        return self.maths.num(self._value_of(text, "n", scope))
 
     def val_string(self, text: str, scope: Variables | None = None) -> str:
         return str(self._value_of(text, "$", scope))
 
     def _value_of(self, text: str, kind: str, scope: Variables | None) -> Any:
-        *spare, result = self._evaluate(ExpressionReader(text, kind).steps, scope)
+        *spare, result = self._evaluate(self._read_expression(text, kind), scope)
         if spare:
             unsupported("VAL of a text in which STR$ or SCREEN$ leaves a spare item")
         return result
@@ -100,67 +70,84 @@ class Evaluator(Hardware):
         editor = self.edit(items, "number")
         while True:
             typed = self.console.read_line(editor)
-            text = tokenise(typed)
-            stopping = text.startswith(STOP_KEYWORD)
+            text = tokenise(typed, self.keywords)
+            stopping = self.keywords.get(text[:1]) == "STOP"
             try:
-                steps = [] if stopping else ExpressionReader(text, "n").steps
+                terms = [] if stopping else self._read_expression(text, "n")
                 break
             except Report:
-                editor.show(f"{text}?")
-                editor.finish("")
-                editor.refused = typed
+                editor.refuse(typed, text)
         self.accept(editor, text)
         if stopping:
             raise Report("H")
-        value = num(self._evaluate(steps, None)[-1])
+        value = self.maths.num(self._evaluate(terms, None)[-1])
         if not more:
             self.input()
         return value
 
     def builtins(self, scope: Variables | None) -> dict[str, Callable[..., Any]]:
         """All functions but INKEY$ and FN, by keyword."""
-        return PURE_FUNCTIONS | {
+        maths = self.maths
+        return {
+            "SIN": maths.sin,
+            "COS": maths.cos,
+            "TAN": maths.tan,
+            "ASN": maths.asn,
+            "ACS": maths.acs,
+            "ATN": maths.atn,
+            "LN": maths.ln,
+            "EXP": maths.exp,
+            "INT": maths.floor,
+            "SQR": maths.sqr,
+            "SGN": maths.sgn,
+            "ABS": abs,
+            "CODE": code,
+            "LEN": len,
+            "CHR$": chr_,
+            "STR$": maths.str_,
+            "PI": lambda: maths.pi,
+            "-": operator.neg,
+            "NOT": operator.not_,
+            "TO": to,
             "RND": self.rnd,
             "PEEK": self.peek,
-            "IN": self.port,
-            "ATTR": self.attr,
-            "POINT": self.point,
-            "SCREEN$": self.screen,
-            "STR$": self._str,
+            "USR": self.machine_code,
             "VAL": lambda text: self.val(text, scope),
             "VAL$": lambda text: self.val_string(text, scope),
-            "USR": lambda x: self.usr(x) if type(x) is str else self.machine_code(x),
         }
 
-    def _str(self, x: Number) -> str:
-        if self.begun:
-            self.write(RESET_COLOURS)
-        return str_(x)
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.keywords, SIGNATURES, self.maths)
 
-    def _evaluate(self, steps: list[Step], scope: Variables | None) -> list[Any]:
+    def _read_expression(self, text: str, kind: str) -> list[Term]:
+        return ExpressionReader(text, kind, self.vocabulary()).terms
+
+    def _evaluate(self, terms: list[Term], scope: Variables | None) -> list[Any]:
         """The result, above any spare items."""
         self.val_depth += 1
         if self.val_depth > DEEPEST_VAL:
             raise Report("4")
         stack: list[Any] = []
-        for step in steps:
-            operands = [stack.pop() for _ in range(step.operands)][::-1]
-            result = self._carry_out(step, operands, scope)
-            if step.action == "function":
-                stack += spares(step.detail, operands, result)
-            if step.action not in ("find", "argument"):
-                stack.append(num(result) if isinstance(result, int) else result)
+        for term in terms:
+            operands = [stack.pop() for _ in range(term.operands)][::-1]
+            result = self._carry_out(term, operands, scope)
+            if term.action == "function" and self.leaves_spares:
+                stack += spares(term.detail, operands, result)
+            if term.action not in ("find", "argument"):
+                stack.append(
+                    self.maths.num(result) if isinstance(result, int) else result
+                )
         self.val_depth -= 1
         return stack
 
     def _carry_out(
-        self, step: Step, operands: list[Any], scope: Variables | None
+        self, term: Term, operands: list[Any], scope: Variables | None
     ) -> Any:
-        match step.action, step.detail:
+        match term.action, term.detail:
             case "constant", value:
                 return value
             case "operator", (sign, on_string):
-                return operate(sign, operands[0], operands[1], on_string)
+                return operate(self.maths, sign, operands[0], operands[1], on_string)
             case "function", "INKEY$":
                 return self.inkey(0)
             case "function", name:
@@ -170,7 +157,7 @@ class Evaluator(Hardware):
             case "array", name:
                 return find_array(self.variables, name)
             case "number" | "string", name:
-                find = find_string if step.action == "string" else find_number
+                find = find_string if term.action == "string" else find_number
                 if scope and attribute_of(name) in vars(scope):
                     return find(scope, name)
                 return find(self.variables, name)

@@ -1,4 +1,4 @@
-"""The ROM's four operations and INT, bit for bit.
+"""The four operations and INT of Sinclair's ROMs, bit for bit.
 
 A value is an int for the small form (whole numbers within ±65535), or the float that
 equals the full form with its 32-bit mantissa.
@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from math import copysign, frexp, ldexp, trunc, ulp
 
-from transpile.runtime.basic.spectrum.reports import Report
+from transpile.runtime.basic.reports import Report
 
 
 class BrokenForm(float):
@@ -77,7 +77,7 @@ def multiply(a: float, b: float) -> float:
     if abs(product - nearest) != place * 2.0**20 and 1e-50 < place < 1e20:
         return nearest
     (m, e), (n, f) = frexp(abs(a)), frexp(abs(b))
-    return _rounded(int(m * 2.0**32) * int(n * 2.0**32), e + f - 64, product)
+    return rounded(int(m * 2.0**32) * int(n * 2.0**32), e + f - 64, product)
 
 
 def divide(a: float, b: float) -> float:
@@ -85,10 +85,10 @@ def divide(a: float, b: float) -> float:
         raise Report("6")
     (m, e), (n, f) = frexp(abs(a)), frexp(abs(b))
     # A quotient that comes out with only 32 bits is left truncated.
-    return _rounded(int(m * 2.0**64) // int(n * 2.0**32), e - f - 32, a * b)
+    return rounded(int(m * 2.0**64) // int(n * 2.0**32), e - f - 32, a * b)
 
 
-def _rounded(mantissa: int, exponent: int, sign: float) -> float:
+def rounded(mantissa: int, exponent: int, sign: float) -> float:
     """mantissa * 2**exponent, rounded half up to 32 bits."""
     excess = mantissa.bit_length() - 32
     if excess > 0 and exponent + excess > -160:

@@ -1,0 +1,78 @@
+"""A switched-on machine's memory, and what a console can see of it and do to it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from typing import Any
+
+from transpile.runtime.basic.variables import Variables
+from transpile.runtime.basic.words import get_word, put_word
+
+Frame = dict[str, Any]
+ENTER = "\r"
+
+
+class Board(ABC):
+    name: str
+    """For messages: "the Spectrum has no ..."."""
+    frames_a_second = 50
+    seed_address: int
+    clock_address: int
+    memory: bytearray
+
+    def set_up(self, seed: int, frames: int | None) -> None:
+        put_word(self.memory, self.seed_address, seed)
+        self.tick(frames or 0)
+
+    def seed(self) -> int:
+        return get_word(self.memory, self.seed_address)
+
+    def clock(self) -> int:
+        """What RANDOMIZE takes for a seed."""
+        return get_word(self.memory, self.clock_address)
+
+    @abstractmethod
+    def tick(self, count: int) -> None:
+        """So many frames pass."""
+
+    @abstractmethod
+    def has_keys_for(self, text: str) -> bool: ...
+
+    @abstractmethod
+    def as_typed(self, text: str) -> str:
+        """The codes that the machine gets when a person types this."""
+
+    def key_was_pressed(self, key: str) -> None:
+        return
+
+    @abstractmethod
+    def upper_text(self) -> str:
+        """The rows that PRINT uses."""
+
+    @abstractmethod
+    def lower_text(self) -> str:
+        """The rows that INPUT uses."""
+
+    @abstractmethod
+    def observe(self, variables: Variables) -> Frame:
+        """All of a frame but its wait, prompt or report."""
+
+    @abstractmethod
+    def appearance(self) -> Hashable:
+        """A value that changes whenever the picture does."""
+
+    @abstractmethod
+    def terminal_lines(self, colour: bool, large: bool, flashing: bool) -> list[str]:
+        """The picture. The program may be running in another thread."""
+
+    @abstractmethod
+    def screenshot(self) -> bytes:
+        """The picture as a PNG file."""
+
+    def add_options(self, parser: Any) -> None:
+        """Adds the machine's own to an `argparse` parser."""
+        return
+
+    def take_options(self, options: Any) -> None:
+        return

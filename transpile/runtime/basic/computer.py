@@ -1,0 +1,227 @@
+"""What a program runs on: its loops, GO SUBs, DATA and ways to end."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, NoReturn, TypeVar
+
+from transpile.runtime.basic.arithmetic import is_negative
+from transpile.runtime.basic.arrays import Grid
+from transpile.runtime.basic.console import Console
+from transpile.runtime.basic.evaluator import Evaluator, Functions
+from transpile.runtime.basic.numbers import (
+    Number,
+    Numeric,
+    whole,
+)
+from transpile.runtime.basic.reports import Report, Unsupported
+from transpile.runtime.basic.strings import FREE_BYTES
+from transpile.runtime.positions import Locator, Position
+
+Allotted = TypeVar("Allotted", bound=Grid)
+# About where the machine's memory runs out.
+DEEPEST_FN = 2000
+
+
+class Loop(NamedTuple):
+    """What FOR stores in its variable besides the value."""
+
+    limit: Number
+    step: Number
+    resume_at: int = 0
+    plain: bool = False
+
+    def is_over(self, value: Number) -> bool:
+        falling = is_negative(self.step.value)
+        return value < self.limit if falling else value > self.limit
+
+
+class Restart(Exception):
+    """RUN, on its way out of every subroutine."""
+
+    def __init__(self, start: Callable[..., object] | None) -> None:
+        self.start = start
+
+
+class Computer(Evaluator):
+    """A dialect's subclass adds its screen, its memory map and its own statements."""
+
+    deepest_go_sub: ClassVar[int] = FREE_BYTES // 3
+
+    def __init__(
+        self, console: Console, locator: Locator, tape: Sequence[tuple[Any, ...]] = ()
+    ) -> None:
+        super().__init__(console, locator)
+        self.loops: dict[str, Loop] = {}
+        self.go_subs = self.recursive_calls = self.program_size = 0
+        self.data: Mapping[int, Sequence[Any]] = {}
+        self.unread: Iterator[Any] = iter(())
+        self.tape = deque(enumerate(tape))
+
+    def use(
+        self,
+        data: Mapping[int, Sequence[Any]] | None = None,
+        functions: Functions | None = None,
+        size: int = 0,
+    ) -> None:
+        """Takes a program's DATA by line, its DEF FNs and its length in bytes."""
+        self.data, self.definitions = data or {}, functions or {}
+        self.program_size = size
+        self.arguments.clear()
+        self.restore()
+
+    def end(self) -> NoReturn:
+        raise Report("0")
+
+    def stop(self) -> NoReturn:
+        raise Report("9")
+
+    def run(self, start: Callable[..., object] | None = None) -> NoReturn:
+        self.restore()
+        self.clear()
+        raise Restart(start)
+
+    @abstractmethod
+    def clear(self) -> None: ...
+
+    @abstractmethod
+    def room(self) -> int:
+        """No more than this many bytes are left for variables."""
+
+    @abstractmethod
+    def announce(self, outcome: Report | Unsupported, where: Position | None) -> str:
+        """Readies the screen for a report, and gives its text."""
+
+    def outcome_of(self, error: BaseException) -> Report | Unsupported:
+        """What the machine makes of it. A fault of the runtime's own is raised."""
+        if isinstance(error, Report | Unsupported):
+            return error
+        if isinstance(error, AttributeError) and error.obj is self.variables:
+            return Report("2")
+        if isinstance(error, KeyboardInterrupt) and self.console.can_break:
+            return Report("L")
+        raise error
+
+    def position_of(self, error: BaseException) -> Position | None:
+        position = error.position if isinstance(error, Report) else None
+        # BREAK can come where no statement is left, as in `10 GO TO 10`.
+        unplaced = None if isinstance(error, KeyboardInterrupt) else (0, 1)
+        return position or self.locator.of_error(error) or unplaced
+
+    def forget_variables(self) -> None:
+        vars(self.variables).clear()
+        self.loops.clear()
+
+    def allot(self, array: Allotted) -> Allotted:
+        """A new array, if there is room for it beside the others."""
+        others = [a for a in vars(self.variables).values() if isinstance(a, Grid)]
+        used = array.bytes_used() + sum(other.bytes_used() for other in others)
+        if used > self.room():
+            raise Report("4")
+        return array
+
+    def push(self) -> None:
+        """Counts a GO SUB."""
+        self.go_subs += 1
+        if self.go_subs > self.deepest_go_sub:
+            raise Report("4")
+
+    def pop(self) -> None:
+        """Counts a RETURN."""
+        if not self.go_subs:
+            raise Report("7")
+        self.go_subs -= 1
+
+    def recurse(self) -> None:
+        """Counts a call of an FN that calls itself. It has no way to stop."""
+        self.recursive_calls += 1
+        if self.recursive_calls > DEEPEST_FN:
+            raise Report("4")
+
+    def count(
+        self,
+        name: str,
+        start: Numeric,
+        limit: Numeric,
+        step: Numeric = 1,
+        next_at: Position | None = None,
+    ) -> Iterator[Number]:
+        """The turns of a FOR loop, whose body may change the variable."""
+        num = self.maths.num
+        values, last, stride = vars(self.variables), num(limit), num(step)
+        value = values[name] = num(start)
+        falling = is_negative(stride.value)
+        over = value < last if falling else value > last
+        try:
+            while not over:
+                yield value
+                value = values[name] = stride + values[name]
+                over = value < last if falling else value > last
+        except Report as overflow:
+            overflow.position = next_at
+            raise
+
+    def range(
+        self, name: str, start: int, limit: Numeric, step: int = 1
+    ) -> Iterator[int]:
+        """The turns of a FOR loop over small whole numbers."""
+        last = self.maths.num(limit).value
+        reach = int(last // 1 if step > 0 else -(-last // 1))
+        turns = max(0, (reach - start) // step + 1)
+        yield from range(start, start + turns * step, step)
+        vars(self.variables)[name] = start + turns * step
+
+    def loop(
+        self,
+        name: str,
+        start: Numeric,
+        limit: Numeric,
+        step: Numeric = 1,
+        resume: int = 0,
+        whole: bool = False,
+    ) -> bool:
+        """A FOR whose NEXT may be anywhere. Tells whether the body is to run."""
+        num = self.maths.num
+        loop = self.loops[name] = Loop(num(limit), num(step), resume, whole)
+        return self._turn(name, loop, num(start))
+
+    def next(self, name: str) -> bool:
+        """Tells whether the loop goes round again."""
+        values, loop = vars(self.variables), self.loops.get(name)
+        if loop is None:
+            is_number = isinstance(values.get(name), Number | int)
+            raise Report("1" if is_number else "2")
+        return self._turn(name, loop, loop.step + values[name])
+
+    def _turn(self, name: str, loop: Loop, value: Number) -> bool:
+        vars(self.variables)[name] = value.value if loop.plain else value
+        return not loop.is_over(value)
+
+    def resume(self, name: str) -> int:
+        """Which FOR the variable comes from."""
+        return self.loops[name].resume_at
+
+    def restore(self, line: Numeric = 0) -> None:
+        first = whole(line)
+        lines = (items for number, items in self.data.items() if number >= first)
+        self.unread = (item for items in lines for item in items)
+
+    def read_number(self) -> Number:
+        return self.maths.num(self._read(string=False))
+
+    def read_whole(self) -> int:
+        return int(self._read(string=False))
+
+    def read_string(self) -> str:
+        return str(self._read(string=True))
+
+    def _read(self, string: bool) -> Any:
+        item = next(self.unread, None)
+        if item is None:
+            raise Report("E")
+        value = item(self, self.variables) if callable(item) else item
+        if isinstance(value, str) != string:
+            raise Report("C")
+        return value

@@ -1,0 +1,26 @@
+"""The speaker, as a WAV file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+SAMPLE_RATE = 44100
+# A program at full speed can ask for hours of sound in a moment.
+LONGEST_RECORDING = 1800 * SAMPLE_RATE
+
+
+def wav(sounds: Iterable[tuple[float, float]]) -> bytes:
+    """Square waves of so many seconds and hertz. 0 hertz is silence."""
+    import io
+    import wave
+
+    samples = bytearray()
+    for seconds, hertz in sounds:
+        count = min(round(seconds * SAMPLE_RATE), LONGEST_RECORDING - len(samples))
+        levels, flips = (b"\xb0\x50" if hertz else b"\x80"), 2 * hertz / SAMPLE_RATE
+        samples += bytes(levels[int(n * flips) & 1] for n in range(count))
+    file = io.BytesIO()
+    with wave.open(file, "wb") as writer:
+        writer.setparams((1, 1, SAMPLE_RATE, 0, "NONE", ""))
+        writer.writeframes(samples)
+    return file.getvalue()
