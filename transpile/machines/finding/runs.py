@@ -28,6 +28,8 @@ class Row:
     kind: Kind
     number: int | None = None
     """Its step or line number."""
+    steps: int = 1
+    """How many stand side by side in it, if it is a STEP."""
 
 
 class Run:
@@ -42,9 +44,10 @@ class Run:
     def extend(self, rows: Iterable[Row]) -> None:
         for row in rows:
             self.rows.append(row)
-            self.steps += row.kind is Kind.STEP
+            steps = row.steps if row.kind is Kind.STEP else 0
+            self.steps += steps
             if row.number is not None:
-                self._numbered_steps += row.kind is Kind.STEP
+                self._numbered_steps += steps
                 self._numbers.append(row.number)
 
     @property

@@ -50,13 +50,25 @@ def causes(listing):
         ('"|-↑\\0A∑"', '>"^\\x0AΣ"'),
         ('APPEND "AB"', '>"AB"'),
         ('">5"', '">5"'),
+        ('->"CD"', '>"CD"'),
+        ('"\\-CD"', '>"CD"'),
+        ('TEXT "AB"', '"AB"'),
+        (r'"A\"B\\41\n\x7"', r'"A\x22B\x5C41\x0A\x07"'),
+        ('"A""B"', r'"A\x22B"'),
+        (r'"Y\N"', r'"Y\x5CN"'),
+        ('LBL "AB" Key: -11', 'LBL "AB"'),
+        ("LBL^T TWICE", 'LBL "TWICE"'),
+        ("XEQᵀAB ; twice", 'XEQ "AB"'),
+        ("^T NO. OF X=", '"NO. OF X="'),
+        ("^T|-A", '>"A"'),
+        ("Xˆ2", "X^2"),
     ],
 )
 def test_spellings(line, instruction):
     assert listed(parse(line)) == [instruction, "END"]
 
 
-@pytest.mark.parametrize("sign", ">~`")
+@pytest.mark.parametrize("sign", [">", "->", "~", "`"])
 def test_a_leading_sign_appends_throughout_if_text_would_be_lost(sign):
     listing = parse(f'"A"\nARCL X\n"{sign}B"\nFS? 01\n"{sign}C"\n"ΣD"')
     assert listed(listing)[2:6] == ['>"B"', "FS? 01", '>"C"', '"ΣD"']
@@ -64,7 +76,9 @@ def test_a_leading_sign_appends_throughout_if_text_would_be_lost(sign):
 
 
 def test_a_leading_sign_is_otherwise_text():
-    assert listed(parse('"A"\nAVIEW\n">B"'))[2] == '">B"'
+    listing = parse('"A"\nAVIEW\n">B"\nAVIEW\n"->C"\nAVIEW\n"\\x3ED"')
+    assert listed(listing)[2:7:2] == ['">B"', '"->C"', '">D"']
+    assert [warning.line for warning in listing.warnings] == [3, 5]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +109,7 @@ def test_a_remark_needs_no_mark_if_it_stands_apart():
 def test_numbered_keys_around_a_program_are_not_part_of_it():
     listing = parse('1 ENTER\n2 +\n01 LBL "T"\n02 SIN\n03 END\n1 CHS\n2 then wait')
     assert listed(listing) == ['LBL "T"', "SIN", "END"]
-    assert [warning.line for warning in listing.warnings] == [1, 2, 6]
+    assert listing.notes == "1 ENTER\n2 +\n\n1 CHS\n2 then wait"
 
 
 def test_prose_becomes_notes_remarks_and_names():
@@ -124,6 +138,8 @@ def test_prose_becomes_notes_remarks_and_names():
         ("SIN\nXEQ NAME\n", (2, 1), "needs quotes"),
         ("SIN\nRCL d\n", (2, 1), "synthetic"),
         ('SIN\n"SIXTEEN LETTERS."\n', (2, 1), "at most 15"),
+        ('SIN\n"A\\B"\n', (2, 1), "may or may not be an escape"),
+        ("01 SIN\n02 ^T A  B\n", (2, 4), ""),
         ('SIN\n"€"\n', (2, 1), "no character"),
         ("01 SIN\n02COS\n03 TAN\n", (2, 1), "step 02 is missing"),
         ('O1 LBL "A"\n02 COS\n03 TAN\n', (1, 1), "step 01 is missing"),
@@ -137,7 +153,7 @@ def test_prose_becomes_notes_remarks_and_names():
         ("SIN\nSIZE 050\n", (2, 1), "cannot be a step"),
         ("SIN\nKEYMENU\n", (2, 1), 'XEQ "KEYMENU"'),
         ("01 +  02 +\n" * 10_001, (10_001, 1), "at most 20,000 lines"),
-        ("; nothing\n", (1, 1), "no instruction"),
+        ("; nothing\n", (1, 1), "no HP-41 program steps"),
         ("SIN\n" * 20_001, (20_001, 1), "at most 20,000 lines"),
     ],
     ids=lambda value: str(value)[:24],

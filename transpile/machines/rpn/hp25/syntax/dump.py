@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from transpile.machines.rpn.hp25.listing import EMPTY_STEP
-from transpile.machines.rpn.hp25.syntax.steps import STEPS_BY_CODES, spelled_codes
+from transpile.machines.rpn.hp25.syntax.notation import STEPS_BY_CODES, spelled_codes
 from transpile.runtime.rpn.hp25.keys import Key
 from transpile.source import Source
 

@@ -9,13 +9,14 @@ from dataclasses import replace
 
 from transpile.machines.finding.lines import WHOLE, Find, Line
 from transpile.machines.finding.runs import Kind, Row, Run, find_runs
-from transpile.machines.rpn.hp25.syntax import layout, parse
-from transpile.machines.rpn.syntax.keystrokes import (
+from transpile.machines.rpn.hp25.syntax.notation import NOTATION
+from transpile.machines.rpn.syntax.recognise import (
     both_unnumbered,
     counts_on,
     is_complete,
     is_figures,
     keystroke_rows,
+    with_lead_in,
 )
 
 _DUMP_ROW = re.compile(r"\s*(?:[0-9a-f]{2},\s*){13}[0-9a-f]{2},?\s*", re.IGNORECASE)
@@ -29,11 +30,9 @@ _LABEL = re.compile(r"LBL\s*[\d\"]", re.IGNORECASE)
 def find(lines: Sequence[Line]) -> list[Find]:
     if dump := tuple(line for line in lines if _DUMP_ROW.fullmatch(line.text)):
         return [Find(dump, len(dump), WHOLE)]
-    plain = [replace(x, text=layout.Row(x.number, x.text).text) for x in lines]
-    kinds = _with_bare_keycodes(keystroke_rows(plain, parse))
-    rows = [replace(row, line=line) for row, line in zip(kinds, lines, strict=True)]
+    rows = list(_with_bare_keycodes(keystroke_rows(lines, NOTATION)))
     return [
-        _as_find(run)
+        _as_find(with_lead_in(run, lines))
         for run in find_runs(rows, _follows, _resumes)
         if not is_figures(run) or _PREFIXED.search(run.text)
     ]

@@ -8,13 +8,14 @@ from dataclasses import replace
 
 from transpile.machines.finding.lines import PLAIN, Find, Line
 from transpile.machines.finding.runs import Run, find_runs
-from transpile.machines.rpn.hp41.syntax import parse
-from transpile.machines.rpn.syntax.keystrokes import (
+from transpile.machines.rpn.hp41.syntax.notation import NOTATION
+from transpile.machines.rpn.syntax.recognise import (
     both_unnumbered,
     counts_on,
     is_complete,
     is_figures,
     keystroke_rows,
+    with_lead_in,
 )
 
 _DEFINED = re.compile(r'LBL\s*["“](.+?)["”]', re.IGNORECASE)
@@ -25,8 +26,8 @@ _ENDED = re.compile(r"[\s\d:.]*END\b", re.IGNORECASE)
 
 
 def find(lines: Sequence[Line]) -> list[Find]:
-    runs = find_runs(keystroke_rows(lines, parse), _follows, _resumes)
-    return [_as_find(run) for run in runs if not is_figures(run)]
+    runs = find_runs(keystroke_rows(lines, NOTATION), _follows, _resumes)
+    return [_as_find(with_lead_in(run, lines)) for run in runs if not is_figures(run)]
 
 
 def _as_find(run: Run) -> Find:

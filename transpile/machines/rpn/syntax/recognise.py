@@ -1,69 +1,78 @@
-"""Telling a calculator's steps from prose. Its own parser knows the keys."""
+"""Finding keystroke listings among prose. The calculator's notation knows the keys."""
 
 from __future__ import annotations
 
-import functools
 import itertools
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
-from transpile.listing import Listing
 from transpile.machines.finding.lines import Line, is_prose
 from transpile.machines.finding.runs import Kind, Row, Run
-from transpile.machines.protocol import Parser
-from transpile.source import ListingError, Source
+from transpile.machines.rpn.syntax.cells import GUTTER, Cell, PrintedLine
+from transpile.machines.rpn.syntax.columns import NumberedLine, Style, in_columns
+from transpile.machines.rpn.syntax.notation import Notation
+from transpile.machines.rpn.syntax.numbered import TYPED
 
-_NUMBERED = re.compile(
-    r"[\s|]*(\d{1,4})"
-    r"(?:\s*[:|*♦▸►]\s*|(?<=\d\d)(?:-\s*| - +(?![;#(]))|[.)]?\s+)"
-    r"(?=\S)(?!E-?\d)"
-)
-_COMMENT = re.compile(r"\s*(?:[;#@]|//)")
 _REMARK = re.compile(r"\s(?:[;#@]|//)")
-_GUTTER = re.compile(r"\t|\s{2,}")
 _BULLET = re.compile(r"[-*+•] (?![;#@(]|//)\S.* \S")
 _LIST_ITEM = re.compile(r"\s*\d[.)]")
-# Worked examples, whose numbers are data: `12 ENTER`, `1 R/S  shows 7`.
-_TYPED = re.compile(r"\s*[1-9]\d*\s+(?:R/S|ENTER|CHS).*|(?!\s*\d).*", re.IGNORECASE)
-_NEXT_COLUMN = re.compile(r"\s{2,}\d\d+[:\s*♦▸►].*\S")
 _STEP_NUMBER = re.compile(r"(?:^|\s{2,})(\d\d+)(?=[:\s*♦▸►]+\S)")
 _FIGURES = re.compile(r"(?:[\s\d.,:|]|-\d)*")
-LONGEST_STEP = 200
+LONGEST_LINE = 1000
 # Published listings skip a number now and then.
 LARGEST_GAP = 3
 
 
-def keystroke_rows(lines: Sequence[Line], parser: Parser[Listing]) -> list[Row]:
+def keystroke_rows(lines: Sequence[Line], notation: Notation[Any]) -> list[Row]:
     """Each line's kind. What may be a step is left for the parser to judge."""
-    is_step = functools.cache(functools.partial(_is_step, parser))
-    rows = [_row(line, is_step) for line in lines]
+    rows = [_row(line, notation) for line in lines]
     for index in [*_counting_along(rows), *_between_steps(rows), *_labels(rows)]:
         if rows[index].kind is Kind.PROSE:
             rows[index] = replace(rows[index], kind=Kind.DOUBTFUL)
     return rows
 
 
-def _row(line: Line, is_step: Callable[[str], bool]) -> Row:
+def _row(line: Line, notation: Notation[Any]) -> Row:
     if line.is_blank:
         return Row(line, Kind.BLANK)
-    if _COMMENT.match(line.text):
+    printed = PrintedLine.of(line.number, line.text[:LONGEST_LINE], notation)
+    if printed.is_comment:
         return Row(line, Kind.COMMENT)
-    numbered = _NUMBERED.match(line.text)
-    number = int(numbered[1]) if numbered else None
-    keys = line.text[numbered.end() if numbered else 0 :].strip("| \t\xa0")
-    if not numbered and _BULLET.match(keys):
-        return Row(line, Kind.PROSE)
-    return Row(line, _kind(keys, is_step), number)
+    keys = printed.text.strip()
+    if not (readings := _as_numbered(printed, notation)):
+        return Row(line, Kind.PROSE if _BULLET.match(keys) else _kind(keys, notation))
+    for cells in readings:
+        if (kind := _kind(cells[0].body, notation)) is Kind.STEP:
+            break
+    is_run_on = cells[-1].number - cells[0].number == len(cells) - 1
+    return Row(line, kind, cells[0].number, steps=len(cells) if is_run_on else 1)
 
 
-def _kind(keys: str, is_step: Callable[[str], bool]) -> Kind:
-    first_column = _GUTTER.split(keys, 1)[0]
+def _as_numbered(
+    line: PrintedLine, notation: Notation[Any]
+) -> list[Sequence[Cell[Any]]]:
+    """Its cells in each style that fits, unless its digits start a number: `1 E3`."""
+    if re.match(r"\s*(?:\d+\s+E-?\d|\d[-–—])", line.text):
+        return []
+    fitting = filter(None, (NumberedLine.of(line, style) for style in Style))
+    return [cells for each in fitting for cells in in_columns([each], notation)]
+
+
+def _kind(keys: str, notation: Notation[Any]) -> Kind:
+    def is_step(text: str) -> bool:
+        return bool(notation.step_in(text, numbered=False))
+
+    first_column = GUTTER.split(keys, 1)[0]
     has_keys = _is_terse(first_column) and not _FIGURES.fullmatch(first_column)
     if has_keys and is_step(first_column):
         return Kind.STEP
     if _is_terse(keys):
-        return Kind.STEP if is_step(_NEXT_COLUMN.sub("", keys)) else Kind.DOUBTFUL
+        is_coded = (step := notation.step_in(keys)) and not re.search(
+            r"[^\W\d]", keys[step.remark_start :]
+        )
+        return Kind.STEP if is_coded or is_step(keys) else Kind.DOUBTFUL
     starts = (" ".join(keys.split()[:count]) for count in (1, 2))
     opens_with_a_key = any(start.isupper() and is_step(start) for start in starts)
     return Kind.DOUBTFUL if opens_with_a_key else Kind.PROSE
@@ -105,17 +114,7 @@ def _labels(rows: Sequence[Row]) -> Iterator[int]:
 
 
 def _is_lead_in(text: str) -> bool:
-    return text.rstrip().endswith(":")
-
-
-def _is_step(parser: Parser[Listing], keys: str) -> bool:
-    if len(keys) > LONGEST_STEP:
-        return False
-    try:
-        listing = parser.parse(Source("", keys))
-    except ListingError:
-        return False
-    return bool(listing.places)
+    return text.rstrip().endswith(":") and len(text.strip()) > 1
 
 
 def counts_on(above: Run, below: Run, gap: int = LARGEST_GAP) -> bool:
@@ -142,8 +141,26 @@ def is_complete(run: Run) -> bool:
     """Whether the run is a program from its start, not a piece or some instructions."""
     if run.numbers:
         first = next(row for row in run.rows if row.number is not None)
-        is_example = all(map(_TYPED.fullmatch, run.text.split("\n")))
+        numbered = (row for row in run.rows if row.number is not None)
+        is_example = all(TYPED.match(row.line.text) for row in numbered)
         is_list = _LIST_ITEM.match(first.line.text)
         return min(run.numbers) <= 1 and not (is_example or is_list)
     # "10 STO 1" among bare keys is what a person types, not a step.
     return all(row.number is None for row in run.rows if row.kind is Kind.STEP)
+
+
+def with_lead_in(run: Run, lines: Sequence[Line]) -> Run:
+    """With the prose above last steps that may be an example, to judge them by."""
+    rows = [row for row in run.rows if row.number is not None]
+    typed = list(itertools.takewhile(lambda r: TYPED.match(r.line.text), rows[::-1]))
+    if not typed or len(typed) == len(rows):
+        return run
+    above, below = rows[-len(typed) - 1], typed[-1]
+    between = lines[lines.index(above.line) + 1 : lines.index(below.line)]
+    return Run(
+        [
+            *run.rows[: run.rows.index(above) + 1],
+            *(Row(line, Kind.PROSE) for line in between),
+            *run.rows[run.rows.index(below) :],
+        ]
+    )

@@ -1,16 +1,19 @@
-"""Reading one step, with grammars/hp25.lark."""
+"""How HP-25 steps are written. One is read with grammars/hp25.lark."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
 from lark import Token, Tree, UnexpectedInput
 
 from transpile.machines.grammar import load_parser
+from transpile.machines.rpn.hp25.listing import EMPTY_STEP
+from transpile.machines.rpn.syntax.cells import GUTTER
+from transpile.machines.rpn.syntax.notation import NotAStep, Notation, Role, Written
 from transpile.runtime.console import UnknownKey, suggestion
 from transpile.runtime.rpn.hp25.keys import (
     KEYS,
+    LAST_STEP,
     NUMBER,
     OPERAND_KEYS,
     Key,
@@ -25,39 +28,62 @@ OPERAND_RANGES = {
     "RCL": "there is no register {}: registers run from 0 to 7",
 } | dict.fromkeys(("FIX", "SCI", "ENG"), "the display takes 0 to 9 digits, not {}")
 LONGEST_STEP = 1000
+ONE_STEP_A_LINE = "write one step a line, and start a remark with #"
 REMARK_MARKS = ("#", ";", "//", "(", "[")
+SPREADSHEET_ROW = re.compile(r"[0-9]{1,2}([,;])[0-9 ]*\1")
+# `07 [f] [SQRT]` and `07 (14 02) f SQRT`. Elsewhere a bracket starts a remark.
+BOXED_KEYS = re.compile(
+    r"(\s*[0-9]*[:.]?\s*)((?:\[[^][]+\] ?)+|[({][0-9 ]+[)}](?=\s+\S))"
+)
 
 
-class NotAStep(Exception):
-    def __init__(self, cause: str, offset: int, unknown: str = "") -> None:
-        super().__init__(cause)
-        self.offset = offset
-        self._unknown = unknown
+class HP25Notation(Notation[Key]):
+    title = "HP-25"
+    most_lines = 2000
+    last_address = LAST_STEP
+    names = KEYS.keys()
+    operand_names = OPERAND_KEYS.keys()
 
-    @property
-    def cause(self) -> str:
-        """Looking for the nearest key is slow, and most faults are never shown."""
-        hint = suggestion(self._unknown, {key.name for key in KEYS.values()})
-        return f"{self}{hint}"
+    def folded(self, name: str) -> str:
+        return folded(name)
+
+    def read(self, text: str, numbered: bool) -> Written[Key]:
+        written = _read_step(text)
+        step, remark = text[: written.remark_start], text[written.remark_start :]
+        is_marked = remark.startswith(REMARK_MARKS)
+        if remark and not is_marked and not GUTTER.search(step[-2:]):
+            if _is_keys(remark):
+                cause = f"a second step, '{remark}': write one step a line"
+                raise NotAStep(cause, len(step))
+            if not numbered or re.match(r"[-+*/^<>=!≠≥≤]", remark):
+                raise NotAStep(ONE_STEP_A_LINE, len(step))
+        if not numbered and _has_more_keys(step, remark):
+            raise NotAStep(ONE_STEP_A_LINE, len(step))
+        return written
+
+    def tidied(self, line: str) -> str:
+        if cells := SPREADSHEET_ROW.match(line):
+            # A spreadsheet drops the zero of the keycode 07.
+            line = re.sub("(?<=[,;])[0-9](?=[,;][0-9])", " ", line, count=1)
+            line = line.replace(cells[1], " ")
+        if boxed := BOXED_KEYS.match(line):
+            keys = re.sub(r"[][(){}]", " ", boxed[2])
+            line = boxed[1] + keys + line[boxed.end() :] if self.step_in(keys) else line
+        return line
 
 
-@dataclass(frozen=True)
-class WrittenStep:
-    key: Key
-    codes: tuple[int, ...]
-    """The keycodes as written, which need not be the key's."""
-    remark: str
-    remark_offset: int
-    remark_apart: bool
-    """No remark, or one that a mark or a gap keeps from reading as one sentence."""
-
-    @property
-    def consistent(self) -> bool:
-        return self.codes in ((), self.key.codes)
+NOTATION = HP25Notation()
 
 
-def read_step(text: str) -> WrittenStep:
-    """Raises NotAStep, with the offset of the fault in the text."""
+def _has_more_keys(step: str, remark: str) -> bool:
+    """As in `RCL 1   RCL 2` and `RCL 1; RCL 2`, but not in `RCL 1 ; x`."""
+    is_glued = not step[-1].isspace()
+    if remark.startswith(";") and (is_glued or ";" in remark.lstrip(";")):
+        return _is_keys(remark.replace(";", " "))
+    return not remark.startswith(REMARK_MARKS) and _is_keys(remark)
+
+
+def _read_step(text: str) -> Written[Key]:
     if len(text) > LONGEST_STEP:
         raise NotAStep(f"a step and its remark exceed {LONGEST_STEP} characters", 0)
     try:
@@ -78,31 +104,28 @@ def read_step(text: str) -> WrittenStep:
     else:
         raise NotAStep(_bad_codes(codes), keycodes[0].start_pos or 0)
     remark = str(parts[-1]) if isinstance(parts[-1], Token) else ""
-    if not codes and (codes := trailing_codes(key, remark)):
-        key, remark = STEPS_BY_CODES[codes], remark[3 * len(codes) - 1 :].lstrip()
-    offset = len(text) - len(remark)
-    apart = not remark or remark.startswith(REMARK_MARKS) or text[:offset][-2:] == "  "
-    if not apart and is_keys(remark):
-        raise NotAStep(f"a second step, '{remark}': write one step a line", offset)
-    return WrittenStep(key, codes, remark.strip(), offset, apart)
+    if not codes and (trailing := _trailing_codes(key, remark)):
+        key, remark = trailing
+    doubt = ""
+    if codes not in ((), key.codes):
+        doubt = (
+            f"the keycodes {spelled_codes(codes)} are not those of {key}"
+            f" ({spelled_codes(key.codes)}); the mnemonic counts"
+        )
+    role = Role.FILLER if key == EMPTY_STEP else Role.NONE
+    return Written(key, 0, len(text) - len(remark), role, doubt)
 
 
-def trailing_codes(key: Key, text: str) -> tuple[int, ...]:
-    """The key's own codes, if the text after its mnemonic starts with them."""
+def _trailing_codes(key: Key, text: str) -> tuple[Key, str] | None:
+    """The key and the remark, if the text after its mnemonic starts with its codes."""
     for meant in key, KEYS.get(f"F{folded(key.name)}", key):
-        if re.match(rf"{spelled_codes(meant.codes)}(?!\S)", text):
-            return meant.codes
-    return ()
+        codes = r"\s+".join(spelled_codes(meant.codes).split())
+        if found := re.match(rf"{codes}(?:\s+|$)", text):
+            return meant, text[found.end() :]
+    return None
 
 
-def try_step(text: str) -> WrittenStep | None:
-    try:
-        return read_step(text)
-    except NotAStep:
-        return None
-
-
-def is_keys(text: str) -> bool:
+def _is_keys(text: str) -> bool:
     try:
         return bool(read_keys(text))
     except UnknownKey:
@@ -122,7 +145,7 @@ def _named_key(tokens: list[Token], codes: tuple[int, ...]) -> Key:
     if key is None and re.fullmatch(NUMBER, spelling):
         raise NotAStep(f"'{written:.40}' is not one key: each digit is a step", start)
     if key is None:
-        raise NotAStep(f"unknown key '{written:.40}'", start, str(last))
+        raise NotAStep(f"unknown key '{written:.40}'", start, lambda: _nearest(last))
     if key.name == "PRGM":
         raise NotAStep("f PRGM cannot be a program step", start)
     if key.name.isdigit() and codes and codes not in STEPS_BY_CODES:
@@ -130,6 +153,10 @@ def _named_key(tokens: list[Token], codes: tuple[int, ...]) -> Key:
     # Without its prefix, x<>y is the swap unless the keycodes say that it is the test.
     shifted = KEYS.get(f"F{spelling}")
     return shifted if shifted and shifted.codes == codes else key
+
+
+def _nearest(name: str) -> str:
+    return suggestion(name, {key.name for key in KEYS.values()})
 
 
 def _bad_codes(codes: tuple[int, ...]) -> str:
