@@ -21,6 +21,7 @@ Run this file to play; --help lists the options. Ctrl-C is BREAK.
 from __future__ import annotations
 
 import bisect
+import dis
 import io
 import itertools
 import operator
@@ -28,6 +29,7 @@ import os
 import re
 import sys
 import time
+import zlib
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -151,23 +153,29 @@ FUNCTIONS = {"x()": fn_x}
 
 # -------------------------------------- runtime ---------------------------------------
 
-# Where each statement came from: line and column here, then the place in the listing.
+# Where each function's statements came from in the listing; see PositionTable.
 POSITIONS = """
-41,0 42,0,5,1 44,0,10,1 49,0,30,1 50,0,40,1 51,0,40,2 52,0,40,3 53,0,40,4 54,0 55,0,50,1
-56,0,60,1 57,0,70,1 58,0,80,1 59,0,110,1 60,0,120,1 61,0,140,1 62,0,150,1 63,0,610,1
-64,0,620,1 65,0,620,2 66,0,630,1 67,0,160,1 68,0,160,2 69,0 70,0,170,1 71,0,180,1
-72,0,190,1 73,0,190,2 74,0,190,3 75,0,190,4 76,0,200,1 77,0,200,2 78,0,200,3 79,0,200,4
-80,0 82,0,220,1 83,0,230,1 84,0,240,1 85,0,240,2 86,0,250,1 87,0,30,2 88,0,30,3 91,0
-94,0,290,1 95,0 96,0,300,1 97,0,310,1 98,0,320,1 99,0 101,0,340,1 102,0,370,1
-103,0,370,2 104,0,380,1 105,0,380,2 106,0,390,1 107,0,390,2 109,0,400,1 110,0
-112,0,410,1 113,0,410,2 114,0,410,3 115,0,410,4 116,0,420,1 117,0 119,0,420,3 120,0
-122,0,440,1 123,0,450,1 124,0,460,1 125,0,470,1 126,0,470,2 127,0,490,1 128,0
-133,0,530,1 134,0,530,2 135,0,530,3 136,0,530,4 137,0,540,1 138,0,550,1 139,0,550,2
-140,0,550,3 141,0,560,1 142,0,570,1 145,0
+run=a26c5515 0,5,1 2,10,1 16,30,1 18,40,1 20,40,2 24,40,3 28,40,4 32,50,1 34,60,1
+  36,70,1 44,80,1 50,110,1 52,120,1 64,140,1 68,150,1 70,610,1 80,620,1 82,620,2
+  84,630,1 86,160,1 88,160,2 92,170,1 96,180,1 104,190,1 108,190,2 112,190,3 116,190,4
+  124,200,1 128,200,2 132,200,3 136,200,4 140,220,1 144,230,1 150,240,1 154,240,2
+  168,250,1 170,30,2 174,30,3
+pick_a_guess=f2e68bec 0,290,1 4,300,1 12,310,1 20,320,1 24,340,1 38,370,1 40,370,2
+  42,380,1 44,380,2 46,390,1 52,390,2 54,400,1 68,410,1 70,410,2 74,410,3 78,410,4
+  88,420,1 90,420,3 94,440,1 102,450,1 106,460,1 112,470,1 118,470,2 120,490,1
+set_up=a01c589d 0,530,1 4,530,2 8,530,3 12,530,4 16,540,1 18,550,1 20,550,2 24,550,3
+  28,560,1 34,570,1
+fn_x=8509d9f1
 """
 
 
 Position = tuple[int, ...]
+
+
+class PythonLine(NamedTuple):
+    """Stands for a position in code that was edited, so that the table does not fit."""
+
+    line: int
 
 
 class Locator(Protocol):
@@ -178,15 +186,52 @@ class Locator(Protocol):
         """The innermost place of the listing that is running now."""
 
 
-class PositionTable:
-    """Rows of `line,column,position...`, each good until the next, in this module."""
+class NameOrder:
+    """The globals and attributes that a function names, in the order of its text."""
 
-    def __init__(self, rows: str, module: dict[str, Any]) -> None:
-        numbers = [tuple(map(int, row.split(","))) for row in rows.split()]
-        self.starts = [row[:2] for row in numbers]
-        self.positions = [row[2:] for row in numbers]
+    def __init__(self, instructions: Iterable[dis.Instruction]) -> None:
+        naming = set(dis.hasname)
+        # Python may repeat an instruction, but only one name can end at each spot.
+        names = {
+            (span.end_lineno or 0, span.end_col_offset or 0): instruction.argval
+            for instruction in instructions
+            if instruction.opcode in naming and (span := instruction.positions)
+        }
+        self.ends = sorted(names)
+        self.checksum = zlib.crc32(" ".join(names[end] for end in self.ends).encode())
+
+    def slot(self, span: dis.Positions) -> int:
+        """2n + 1 if name n is the first in the span; 2n if the span lies before it."""
+        start = span.lineno or 0, span.col_offset or 0
+        end = span.end_lineno or 0, span.end_col_offset or 0
+        number = bisect.bisect_right(self.ends, start)
+        return 2 * number + (number < len(self.ends) and self.ends[number] <= end)
+
+
+class PositionTable:
+    """`function=checksum`, then rows of `slot,position...`, each good until the next.
+
+    A row of a slot alone has no position, and one with a position of -1 has several.
+    """
+
+    def __init__(self, text: str, module: dict[str, Any]) -> None:
         self.module = module
-        self._known: dict[tuple[CodeType, int], Position | None] = {}
+        self._rows: dict[str, list[str]] = {}
+        self._checksums: dict[str, int] = {}
+        for word in text.split():
+            if "=" in word:
+                function, checksum = word.split("=")
+                self._checksums[function] = int(checksum, 16)
+                rows = self._rows[function] = []
+            else:
+                rows.append(word)
+        self._orders: dict[str, NameOrder] = {}
+        self._known: dict[tuple[str, int], Position | None] = {}
+
+    def is_program(self, frame: FrameType) -> bool:
+        """Whether it runs one of the program's own functions."""
+        ours = frame.f_globals is self.module
+        return ours and frame.f_code.co_qualname in self._rows
 
     def of_error(self, error: BaseException) -> Position | None:
         frames = []
@@ -194,32 +239,45 @@ class PositionTable:
         while link:
             frames.append((link.tb_frame, link.tb_lasti))
             link = link.tb_next
-        return self._innermost(reversed(frames))
+        for frame, offset in reversed(frames):
+            if position := self._position(frame, offset):
+                return position
+        if frames and not self._rows.keys() <= self.module.keys():
+            return PythonLine(frames[-1][0].f_lineno)  # A function was renamed.
+        return None
 
     def current(self) -> Position | None:
         frame: FrameType | None = sys._getframe()
         while frame:
-            if position := self._innermost([(frame, frame.f_lasti)]):
+            if position := self._position(frame, frame.f_lasti):
                 return position
             frame = frame.f_back
         return None
 
-    def _innermost(self, frames: Iterable[tuple[FrameType, int]]) -> Position | None:
-        for frame, offset in frames:
-            if frame.f_globals is self.module:
-                key = frame.f_code, offset
-                if key not in self._known:
-                    self._known[key] = self._look_up(*key)
-                if position := self._known[key]:
-                    return position
-        return None
+    def _position(self, frame: FrameType, offset: int) -> Position | None:
+        if not self.is_program(frame):
+            return None
+        key = frame.f_code.co_qualname, offset
+        if key not in self._known:
+            self._known[key] = self._look_up(frame.f_code, offset)
+        return self._known[key]
 
     def _look_up(self, code: CodeType, offset: int) -> Position | None:
+        function = code.co_qualname
+        if function not in self._orders:
+            self._orders[function] = NameOrder(dis.get_instructions(code))
+        order, rows = self._orders[function], self._rows[function]
         spans = itertools.islice(code.co_positions(), offset // 2, None)
-        line, _, column, _ = next(spans)
-        start = line or 0, sys.maxsize if column is None else column
-        row = bisect.bisect_right(self.starts, start) - 1
-        return self.positions[row] if row >= 0 else None
+        span = dis.Positions(*next(spans))
+        if span.lineno is None:
+            return None
+        if order.checksum != self._checksums[function] or span.col_offset is None:
+            return PythonLine(span.lineno)
+        row = bisect.bisect_right(
+            rows, order.slot(span), key=lambda row: int(row.partition(",")[0])
+        )
+        position = tuple(map(int, rows[row - 1].split(",")[1:])) if row else ()
+        return PythonLine(span.lineno) if position == (-1,) else position
 
 
 REPORTS = {

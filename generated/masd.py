@@ -27,6 +27,7 @@ from __future__ import annotations
 import bisect
 import contextlib
 import datetime
+import dis
 import functools
 import io
 import itertools
@@ -122,17 +123,22 @@ ENTRIES: dict[int, Routine] = {1: masd}
 
 # -------------------------------------- runtime ---------------------------------------
 
-# Where each statement came from: line and column here, then the place in the listing.
+# Where each function's statements came from in the listing; see PositionTable.
 POSITIONS = """
-49,0 58,0,2 59,0,3 60,0,4 61,0,5 63,0 64,0,8 65,0,9 66,0,11 67,0,12 68,0,14 69,0 70,0,15
-71,0,17 72,0,19 74,0 75,0,31 76,0,33 77,0,36 78,0,37 79,0 80,0,41 81,0,42 82,0,45
-83,0,46 84,0 87,0,48 88,0,49 89,0,50 90,0,51 91,0,53 92,0,56 93,0,58 94,0 95,0,60
-96,0,63 97,0,65 98,0,67 99,0,69 100,0,71 101,0,92 102,0,76 103,0,77 104,0,79 105,0,80
-106,0,81 107,0 109,0,84 110,0,87 111,0 113,0,90 115,0,96 116,0,97 117,0,98 120,0
+masd=5807dfb1 0,2 2,3 4,4 6,5 22,8 24,9 28,11 30,12 32,14 33,15 48,17 50,19 54,31 62,33
+  64,36 68,37 72,41 78,42 80,45 82,46 84 88,48 90,49 92,50 96,51 98,53 102,56 104,58
+  106,60 112,63 120,65 124,67 126,69 130,71 134,92 138,76 142,77 146,79 148,80 150,81
+  151 152,84 154,87 156 158,90 164,96 166,97 172,98
 """
 
 
 Position = tuple[int, ...]
+
+
+class PythonLine(NamedTuple):
+    """Stands for a position in code that was edited, so that the table does not fit."""
+
+    line: int
 
 
 class Locator(Protocol):
@@ -143,15 +149,52 @@ class Locator(Protocol):
         """The innermost place of the listing that is running now."""
 
 
-class PositionTable:
-    """Rows of `line,column,position...`, each good until the next, in this module."""
+class NameOrder:
+    """The globals and attributes that a function names, in the order of its text."""
 
-    def __init__(self, rows: str, module: dict[str, Any]) -> None:
-        numbers = [tuple(map(int, row.split(","))) for row in rows.split()]
-        self.starts = [row[:2] for row in numbers]
-        self.positions = [row[2:] for row in numbers]
+    def __init__(self, instructions: Iterable[dis.Instruction]) -> None:
+        naming = set(dis.hasname)
+        # Python may repeat an instruction, but only one name can end at each spot.
+        names = {
+            (span.end_lineno or 0, span.end_col_offset or 0): instruction.argval
+            for instruction in instructions
+            if instruction.opcode in naming and (span := instruction.positions)
+        }
+        self.ends = sorted(names)
+        self.checksum = zlib.crc32(" ".join(names[end] for end in self.ends).encode())
+
+    def slot(self, span: dis.Positions) -> int:
+        """2n + 1 if name n is the first in the span; 2n if the span lies before it."""
+        start = span.lineno or 0, span.col_offset or 0
+        end = span.end_lineno or 0, span.end_col_offset or 0
+        number = bisect.bisect_right(self.ends, start)
+        return 2 * number + (number < len(self.ends) and self.ends[number] <= end)
+
+
+class PositionTable:
+    """`function=checksum`, then rows of `slot,position...`, each good until the next.
+
+    A row of a slot alone has no position, and one with a position of -1 has several.
+    """
+
+    def __init__(self, text: str, module: dict[str, Any]) -> None:
         self.module = module
-        self._known: dict[tuple[CodeType, int], Position | None] = {}
+        self._rows: dict[str, list[str]] = {}
+        self._checksums: dict[str, int] = {}
+        for word in text.split():
+            if "=" in word:
+                function, checksum = word.split("=")
+                self._checksums[function] = int(checksum, 16)
+                rows = self._rows[function] = []
+            else:
+                rows.append(word)
+        self._orders: dict[str, NameOrder] = {}
+        self._known: dict[tuple[str, int], Position | None] = {}
+
+    def is_program(self, frame: FrameType) -> bool:
+        """Whether it runs one of the program's own functions."""
+        ours = frame.f_globals is self.module
+        return ours and frame.f_code.co_qualname in self._rows
 
     def of_error(self, error: BaseException) -> Position | None:
         frames = []
@@ -159,32 +202,45 @@ class PositionTable:
         while link:
             frames.append((link.tb_frame, link.tb_lasti))
             link = link.tb_next
-        return self._innermost(reversed(frames))
+        for frame, offset in reversed(frames):
+            if position := self._position(frame, offset):
+                return position
+        if frames and not self._rows.keys() <= self.module.keys():
+            return PythonLine(frames[-1][0].f_lineno)  # A function was renamed.
+        return None
 
     def current(self) -> Position | None:
         frame: FrameType | None = sys._getframe()
         while frame:
-            if position := self._innermost([(frame, frame.f_lasti)]):
+            if position := self._position(frame, frame.f_lasti):
                 return position
             frame = frame.f_back
         return None
 
-    def _innermost(self, frames: Iterable[tuple[FrameType, int]]) -> Position | None:
-        for frame, offset in frames:
-            if frame.f_globals is self.module:
-                key = frame.f_code, offset
-                if key not in self._known:
-                    self._known[key] = self._look_up(*key)
-                if position := self._known[key]:
-                    return position
-        return None
+    def _position(self, frame: FrameType, offset: int) -> Position | None:
+        if not self.is_program(frame):
+            return None
+        key = frame.f_code.co_qualname, offset
+        if key not in self._known:
+            self._known[key] = self._look_up(frame.f_code, offset)
+        return self._known[key]
 
     def _look_up(self, code: CodeType, offset: int) -> Position | None:
+        function = code.co_qualname
+        if function not in self._orders:
+            self._orders[function] = NameOrder(dis.get_instructions(code))
+        order, rows = self._orders[function], self._rows[function]
         spans = itertools.islice(code.co_positions(), offset // 2, None)
-        line, _, column, _ = next(spans)
-        start = line or 0, sys.maxsize if column is None else column
-        row = bisect.bisect_right(self.starts, start) - 1
-        return self.positions[row] if row >= 0 else None
+        span = dis.Positions(*next(spans))
+        if span.lineno is None:
+            return None
+        if order.checksum != self._checksums[function] or span.col_offset is None:
+            return PythonLine(span.lineno)
+        row = bisect.bisect_right(
+            rows, order.slot(span), key=lambda row: int(row.partition(",")[0])
+        )
+        position = tuple(map(int, rows[row - 1].split(",")[1:])) if row else ()
+        return PythonLine(span.lineno) if position == (-1,) else position
 
 
 class UnusableState(ValueError):

@@ -30,6 +30,7 @@ from __future__ import annotations
 
 import bisect
 import contextlib
+import dis
 import functools
 import io
 import itertools
@@ -38,6 +39,7 @@ import os
 import re
 import sys
 import time
+import zlib
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from types import CodeType, FrameType
@@ -91,16 +93,21 @@ ENTRIES = {1: run}
 
 # -------------------------------------- runtime ---------------------------------------
 
-# Where each statement came from: line and column here, then the place in the listing.
+# Where each function's statements came from in the listing; see PositionTable.
 POSITIONS = """
-47,0 48,0,1 49,0,2 50,0,3 51,0,4 52,0,7 54,0 55,0,8 56,0,10 57,0,11,3 58,0,15 59,0,16
-61,0,17 62,0 63,0,19,5 64,0,20,6 65,0,22 66,0,23,6 67,0,25 68,0,26,7 69,0,28 70,0,29,5
-71,0,30 72,0,32,7 73,0,34 75,0,37,2 76,0 77,0,37,2 78,0,39 79,0 80,0,41 81,0,42
-83,0,43,2 84,0,45 85,0,46 86,0,48 89,0
+run=696cac62 0,1 4,2 6,3 7,4 8,7 16,8 18,10 20,11,3 22,15 30,16 34,17 44,19,5 48,20,6
+  52,22 56,23,6 58,25 60,26,7 64,28 68,29,5 70,30 72,32,7 74,34 76,37,2 80,39 82,41
+  86,42 87,43,2 88,45 92,46 93,48
 """
 
 
 Position = tuple[int, ...]
+
+
+class PythonLine(NamedTuple):
+    """Stands for a position in code that was edited, so that the table does not fit."""
+
+    line: int
 
 
 class Locator(Protocol):
@@ -108,15 +115,52 @@ class Locator(Protocol):
         """The innermost place of the listing that the error passed through."""
 
 
-class PositionTable:
-    """Rows of `line,column,position...`, each good until the next, in this module."""
+class NameOrder:
+    """The globals and attributes that a function names, in the order of its text."""
 
-    def __init__(self, rows: str, module: dict[str, Any]) -> None:
-        numbers = [tuple(map(int, row.split(","))) for row in rows.split()]
-        self.starts = [row[:2] for row in numbers]
-        self.positions = [row[2:] for row in numbers]
+    def __init__(self, instructions: Iterable[dis.Instruction]) -> None:
+        naming = set(dis.hasname)
+        # Python may repeat an instruction, but only one name can end at each spot.
+        names = {
+            (span.end_lineno or 0, span.end_col_offset or 0): instruction.argval
+            for instruction in instructions
+            if instruction.opcode in naming and (span := instruction.positions)
+        }
+        self.ends = sorted(names)
+        self.checksum = zlib.crc32(" ".join(names[end] for end in self.ends).encode())
+
+    def slot(self, span: dis.Positions) -> int:
+        """2n + 1 if name n is the first in the span; 2n if the span lies before it."""
+        start = span.lineno or 0, span.col_offset or 0
+        end = span.end_lineno or 0, span.end_col_offset or 0
+        number = bisect.bisect_right(self.ends, start)
+        return 2 * number + (number < len(self.ends) and self.ends[number] <= end)
+
+
+class PositionTable:
+    """`function=checksum`, then rows of `slot,position...`, each good until the next.
+
+    A row of a slot alone has no position, and one with a position of -1 has several.
+    """
+
+    def __init__(self, text: str, module: dict[str, Any]) -> None:
         self.module = module
-        self._known: dict[tuple[CodeType, int], Position | None] = {}
+        self._rows: dict[str, list[str]] = {}
+        self._checksums: dict[str, int] = {}
+        for word in text.split():
+            if "=" in word:
+                function, checksum = word.split("=")
+                self._checksums[function] = int(checksum, 16)
+                rows = self._rows[function] = []
+            else:
+                rows.append(word)
+        self._orders: dict[str, NameOrder] = {}
+        self._known: dict[tuple[str, int], Position | None] = {}
+
+    def is_program(self, frame: FrameType) -> bool:
+        """Whether it runs one of the program's own functions."""
+        ours = frame.f_globals is self.module
+        return ours and frame.f_code.co_qualname in self._rows
 
     def of_error(self, error: BaseException) -> Position | None:
         frames = []
@@ -124,24 +168,37 @@ class PositionTable:
         while link:
             frames.append((link.tb_frame, link.tb_lasti))
             link = link.tb_next
-        return self._innermost(reversed(frames))
-
-    def _innermost(self, frames: Iterable[tuple[FrameType, int]]) -> Position | None:
-        for frame, offset in frames:
-            if frame.f_globals is self.module:
-                key = frame.f_code, offset
-                if key not in self._known:
-                    self._known[key] = self._look_up(*key)
-                if position := self._known[key]:
-                    return position
+        for frame, offset in reversed(frames):
+            if position := self._position(frame, offset):
+                return position
+        if frames and not self._rows.keys() <= self.module.keys():
+            return PythonLine(frames[-1][0].f_lineno)  # A function was renamed.
         return None
 
+    def _position(self, frame: FrameType, offset: int) -> Position | None:
+        if not self.is_program(frame):
+            return None
+        key = frame.f_code.co_qualname, offset
+        if key not in self._known:
+            self._known[key] = self._look_up(frame.f_code, offset)
+        return self._known[key]
+
     def _look_up(self, code: CodeType, offset: int) -> Position | None:
+        function = code.co_qualname
+        if function not in self._orders:
+            self._orders[function] = NameOrder(dis.get_instructions(code))
+        order, rows = self._orders[function], self._rows[function]
         spans = itertools.islice(code.co_positions(), offset // 2, None)
-        line, _, column, _ = next(spans)
-        start = line or 0, sys.maxsize if column is None else column
-        row = bisect.bisect_right(self.starts, start) - 1
-        return self.positions[row] if row >= 0 else None
+        span = dis.Positions(*next(spans))
+        if span.lineno is None:
+            return None
+        if order.checksum != self._checksums[function] or span.col_offset is None:
+            return PythonLine(span.lineno)
+        row = bisect.bisect_right(
+            rows, order.slot(span), key=lambda row: int(row.partition(",")[0])
+        )
+        position = tuple(map(int, rows[row - 1].split(",")[1:])) if row else ()
+        return PythonLine(span.lineno) if position == (-1,) else position
 
 
 class UnusableState(ValueError):

@@ -14,6 +14,7 @@ Run this file to play; --help lists the options. Ctrl-C is BREAK.
 from __future__ import annotations
 
 import bisect
+import dis
 import io
 import itertools
 import operator
@@ -21,6 +22,7 @@ import os
 import re
 import sys
 import time
+import zlib
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -132,21 +134,26 @@ def shapes(zx: Spectrum, v: Variables) -> None:
 
 # -------------------------------------- runtime ---------------------------------------
 
-# Where each statement came from: line and column here, then the place in the listing.
+# Where each function's statements came from in the listing; see PositionTable.
 POSITIONS = """
-33,0 40,0,10,1 41,0,10,2 42,0 43,0,20,1 44,0,20,2 45,0,30,1 46,0,40,1 47,0,50,1
-48,0,60,1 49,0 50,0,70,1 53,0,80,1 54,0 55,0,80,2 56,0,90,1 57,0,100,1 58,0,150,1
-60,0,160,1 61,0,170,1 62,0,170,2 63,0,170,3 65,0,110,1 66,0 68,0,130,1 71,0,180,1
-72,0,190,1 73,0,200,1 76,0 78,0,310,1 79,0,310,2 80,0,310,3 81,0,320,1 82,0,330,1 83,0
-84,0,340,1 85,0,340,2 86,0,350,1 87,0,350,2 88,0,360,1 89,0 90,0,370,1 91,0 92,0,380,1
-93,0 94,0,390,1 95,0,390,2 96,0,380,2 99,0 101,0,510,1 102,0,510,2 103,0,510,3
-104,0,510,4 105,0,520,1 106,0,530,1 107,0,530,2 108,0,530,3 109,0,540,1 110,0,550,1
-111,0,550,2 112,0,560,1 113,0,570,1 115,0,580,1 125,0 127,0,710,1 128,0,710,2
-129,0,710,3 130,0,710,4 131,0
+run=10f6d014 0,10,1 2,10,2 4,20,1 8,20,2 12,30,1 16,40,1 18,50,1 22,60,1 28,70,1 36,80,1
+  44,80,2 46,90,1 48,100,1 50,150,1 62,160,1 72,170,1 76,170,2 80,170,3 82,110,1
+  84,130,1 94,180,1 98,190,1 102,200,1
+throw_the_stone=e262f31b 0,310,1 4,310,2 8,310,3 10,320,1 20,330,1 30,340,1 34,340,2
+  38,350,1 44,350,2 46,360,1 52,370,1 62,380,1 70,390,1 72,390,2 80,380,2
+draw_the_field=a09e31db 0,510,1 2,510,2 4,510,3 6,510,4 8,520,1 22,530,1 26,530,2
+  32,530,3 34,540,1 38,550,1 44,550,2 58,560,1 60,570,1 70,580,1
+shapes=9df4782f 0,710,1 4,710,2 8,710,3 16,710,4
 """
 
 
 Position = tuple[int, ...]
+
+
+class PythonLine(NamedTuple):
+    """Stands for a position in code that was edited, so that the table does not fit."""
+
+    line: int
 
 
 class Locator(Protocol):
@@ -157,15 +164,52 @@ class Locator(Protocol):
         """The innermost place of the listing that is running now."""
 
 
-class PositionTable:
-    """Rows of `line,column,position...`, each good until the next, in this module."""
+class NameOrder:
+    """The globals and attributes that a function names, in the order of its text."""
 
-    def __init__(self, rows: str, module: dict[str, Any]) -> None:
-        numbers = [tuple(map(int, row.split(","))) for row in rows.split()]
-        self.starts = [row[:2] for row in numbers]
-        self.positions = [row[2:] for row in numbers]
+    def __init__(self, instructions: Iterable[dis.Instruction]) -> None:
+        naming = set(dis.hasname)
+        # Python may repeat an instruction, but only one name can end at each spot.
+        names = {
+            (span.end_lineno or 0, span.end_col_offset or 0): instruction.argval
+            for instruction in instructions
+            if instruction.opcode in naming and (span := instruction.positions)
+        }
+        self.ends = sorted(names)
+        self.checksum = zlib.crc32(" ".join(names[end] for end in self.ends).encode())
+
+    def slot(self, span: dis.Positions) -> int:
+        """2n + 1 if name n is the first in the span; 2n if the span lies before it."""
+        start = span.lineno or 0, span.col_offset or 0
+        end = span.end_lineno or 0, span.end_col_offset or 0
+        number = bisect.bisect_right(self.ends, start)
+        return 2 * number + (number < len(self.ends) and self.ends[number] <= end)
+
+
+class PositionTable:
+    """`function=checksum`, then rows of `slot,position...`, each good until the next.
+
+    A row of a slot alone has no position, and one with a position of -1 has several.
+    """
+
+    def __init__(self, text: str, module: dict[str, Any]) -> None:
         self.module = module
-        self._known: dict[tuple[CodeType, int], Position | None] = {}
+        self._rows: dict[str, list[str]] = {}
+        self._checksums: dict[str, int] = {}
+        for word in text.split():
+            if "=" in word:
+                function, checksum = word.split("=")
+                self._checksums[function] = int(checksum, 16)
+                rows = self._rows[function] = []
+            else:
+                rows.append(word)
+        self._orders: dict[str, NameOrder] = {}
+        self._known: dict[tuple[str, int], Position | None] = {}
+
+    def is_program(self, frame: FrameType) -> bool:
+        """Whether it runs one of the program's own functions."""
+        ours = frame.f_globals is self.module
+        return ours and frame.f_code.co_qualname in self._rows
 
     def of_error(self, error: BaseException) -> Position | None:
         frames = []
@@ -173,32 +217,45 @@ class PositionTable:
         while link:
             frames.append((link.tb_frame, link.tb_lasti))
             link = link.tb_next
-        return self._innermost(reversed(frames))
+        for frame, offset in reversed(frames):
+            if position := self._position(frame, offset):
+                return position
+        if frames and not self._rows.keys() <= self.module.keys():
+            return PythonLine(frames[-1][0].f_lineno)  # A function was renamed.
+        return None
 
     def current(self) -> Position | None:
         frame: FrameType | None = sys._getframe()
         while frame:
-            if position := self._innermost([(frame, frame.f_lasti)]):
+            if position := self._position(frame, frame.f_lasti):
                 return position
             frame = frame.f_back
         return None
 
-    def _innermost(self, frames: Iterable[tuple[FrameType, int]]) -> Position | None:
-        for frame, offset in frames:
-            if frame.f_globals is self.module:
-                key = frame.f_code, offset
-                if key not in self._known:
-                    self._known[key] = self._look_up(*key)
-                if position := self._known[key]:
-                    return position
-        return None
+    def _position(self, frame: FrameType, offset: int) -> Position | None:
+        if not self.is_program(frame):
+            return None
+        key = frame.f_code.co_qualname, offset
+        if key not in self._known:
+            self._known[key] = self._look_up(frame.f_code, offset)
+        return self._known[key]
 
     def _look_up(self, code: CodeType, offset: int) -> Position | None:
+        function = code.co_qualname
+        if function not in self._orders:
+            self._orders[function] = NameOrder(dis.get_instructions(code))
+        order, rows = self._orders[function], self._rows[function]
         spans = itertools.islice(code.co_positions(), offset // 2, None)
-        line, _, column, _ = next(spans)
-        start = line or 0, sys.maxsize if column is None else column
-        row = bisect.bisect_right(self.starts, start) - 1
-        return self.positions[row] if row >= 0 else None
+        span = dis.Positions(*next(spans))
+        if span.lineno is None:
+            return None
+        if order.checksum != self._checksums[function] or span.col_offset is None:
+            return PythonLine(span.lineno)
+        row = bisect.bisect_right(
+            rows, order.slot(span), key=lambda row: int(row.partition(",")[0])
+        )
+        position = tuple(map(int, rows[row - 1].split(",")[1:])) if row else ()
+        return PythonLine(span.lineno) if position == (-1,) else position
 
 
 REPORTS = {

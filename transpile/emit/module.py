@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import functools
 import itertools
-import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ import jinja2
 from transpile.analysis.references import uses_positions
 from transpile.emit.header import header
 from transpile.emit.page import Page
+from transpile.emit.places import position_table
 from transpile.emit.prose import COLUMNS, docstring
 from transpile.emit.runtime import Import, mentioned, shake
 from transpile.emit.statements import Line, Printer
@@ -30,7 +30,6 @@ from transpile.source import Diagnostic, Place
 from transpile.structure.tree import Routine
 
 BLANK = Line(0, "")
-LOOP_ON_ATTRIBUTE = re.compile(r"for (\w+)\.\w+ in .*\b\1\.")
 
 
 @dataclass(frozen=True)
@@ -78,11 +77,11 @@ def emit(
         header(listing.source.name),
         _docstring(listing, program),
         _import_lines(imports),
-        any(LOOP_ON_ATTRIBUTE.match(line.text) for line in lines),
+        printer.loops_on_own_attribute,
     )
     opening += "\n\n" if body.startswith(("def ", "@")) else "\n"
     start = opening.count("\n") + 1
-    positions = _position_rows(page, start) if uses_positions(program) else ""
+    positions = position_table(lines) if uses_positions(program) else ""
     return Translation(
         opening + frame.rest(body, runtime, positions, interface),
         range(start, start + len(page.text)),
@@ -139,14 +138,3 @@ def _import_lines(imports: Iterable[Import]) -> list[str]:
 
 def _import_order(name: str) -> tuple[bool, bool, str]:
     return not (name.isupper() and len(name) > 1), not name[0].isupper(), name.lower()
-
-
-def _position_rows(page: Page, start: int) -> str:
-    rows = []
-    previous = None
-    for number, column, place in page.marks:
-        position = place.position if place else ()
-        if position != previous:
-            rows.append(",".join(map(str, (start + number, column, *position))))
-        previous = position
-    return "\n".join(textwrap.wrap(" ".join(rows), COLUMNS))

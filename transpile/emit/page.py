@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from transpile.emit.prose import (
@@ -13,12 +12,10 @@ from transpile.emit.prose import (
     remark_lines,
     share_a_line,
 )
-from transpile.emit.statements import Line
-from transpile.emit.wrapping import INDENT, wrapped
+from transpile.emit.statements import INDENT, Line
+from transpile.emit.wrapping import wrapped
 from transpile.listing import Listing
 from transpile.source import Place
-
-CONNECTIVE = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|\b(and|or)\b""")
 
 
 class Page:
@@ -30,8 +27,6 @@ class Page:
         self.text: list[str] = []
         self.places: dict[int, tuple[Place, ...]] = {}
         """By the index of a line in `text`."""
-        self.marks: list[tuple[int, int, Place | None]] = []
-        """The index and column from which on an error belongs to a place."""
         self._last_reference = ""
 
     def write(self, lines: Sequence[Line]) -> None:
@@ -44,7 +39,6 @@ class Page:
         placed = place_remarks(remarks, claims)
         for number, line in enumerate(lines):
             self._statement(line, placed.get(number, []))
-        self.marks.append((len(self.text), 0, None))
         last = placed.get(len(lines), ())
         if ending := [text for p in last for text in remark_lines(p, remarks[p], "")]:
             self.text += "", "", *ending
@@ -67,7 +61,6 @@ class Page:
         if comment and (len(texts) > 1 or len(texts[0]) + 2 + len(comment) > COLUMNS):
             self.text.append(INDENT * line.depth + comment)
             comment = ""
-        self._mark(line, texts)
         if line.places:
             numbers = range(len(self.text), len(self.text) + len(texts))
             self.places |= dict.fromkeys(numbers, line.places)
@@ -86,17 +79,3 @@ class Page:
             return ""
         self._last_reference = text
         return f"# {text}"
-
-    def _mark(self, line: Line, texts: list[str]) -> None:
-        start = len(self.text)
-        self.marks.append((start, 0, line.places[-1] if line.places else None))
-        if any(line.connectives):
-            # Python counts columns in bytes.
-            found = [
-                (start + number, len(text[: word.start()].encode()))
-                for number, text in enumerate(texts)
-                for word in CONNECTIVE.finditer(text)
-                if word[1]
-            ]
-            pairs = zip(found, line.connectives, strict=True)
-            self.marks += [(*at, place) for at, place in pairs if place]

@@ -11,6 +11,7 @@ from transpile.ir.nodes import (
     Apply,
     Assign,
     Call,
+    Cell,
     Const,
     Definition,
     Do,
@@ -23,6 +24,7 @@ from transpile.ir.nodes import (
 from transpile.ir.ops import OPPOSITES, Form, Op
 from transpile.ir.spelling import Speller, literal
 from transpile.ir.summary import effects_of
+from transpile.ir.walk import subexpressions
 from transpile.source import Place
 from transpile.structure.tree import (
     Break,
@@ -38,6 +40,8 @@ from transpile.structure.tree import (
     lone_if,
 )
 
+INDENT = "    "
+
 
 @dataclass
 class Line:
@@ -49,6 +53,19 @@ class Line:
     connectives: Sequence[Place | None] = ()
     """For each `and` and `or` in it, the place of what follows."""
 
+    def as_statement(self) -> tuple[list[str], str, list[str]]:
+        """The text amid the least that makes it a whole statement, for a parser."""
+        text = self.text
+        body = [f"{INDENT}pass"] if text.endswith(":") else []
+        match text.partition(" ")[0]:
+            case "elif":
+                return ["if _:", *body], text, body
+            case "match" if body:
+                return [], text, [f"{INDENT}case _:", INDENT + body[0]]
+            case "case" if body:
+                return ["match _:"], INDENT + text, [INDENT + body[0]]
+        return [], text, body
+
 
 class Printer:
     def __init__(self, program: Program) -> None:
@@ -57,6 +74,8 @@ class Printer:
         self.spell, self.listed = self.speller.spell, self.speller.listed
         self.parameters = {f.name: f.parameters for f in program.functions}
         self.tangled = False
+        self.loops_on_own_attribute = False
+        """Whether it has written the like of `for v.i in range(v.n)`."""
 
     def line(self, depth: int, text: str, places: tuple[Place, ...] = ()) -> Line:
         connectives, self.speller.connectives = self.speller.connectives, []
@@ -112,6 +131,9 @@ class Printer:
     def loop(self, item: Loop, depth: int) -> Iterator[Line]:
         start = f"for {self.spell(item.target)} in" if item.target else "while"
         over = self.spell(item.over or Const(True))
+        if isinstance(item.target, Cell) and item.over:
+            cells = (e for e in subexpressions([item.over]) if isinstance(e, Cell))
+            self.loops_on_own_attribute |= item.target.owner in (c.owner for c in cells)
         yield self.line(depth, f"{start} {over}:", item.places)
         yield from self.block(item.body, depth + 1)
         yield from self.otherwise(item.otherwise, depth)

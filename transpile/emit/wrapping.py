@@ -5,9 +5,8 @@ from __future__ import annotations
 import itertools
 
 from transpile.emit.prose import COLUMNS
-from transpile.emit.statements import Line
+from transpile.emit.statements import INDENT, Line
 
-INDENT = "    "
 # In lines: what packing a list must save to be worth its `fmt: skip`.
 LEAST_SAVING = 5
 
@@ -29,25 +28,12 @@ def wrapped(line: Line) -> list[str]:
 def _blackened(line: Line) -> list[str]:
     import black  # Slow to load, and many modules have no line that needs it.
 
-    before, own, after = _as_statement(line.text)
+    before, own, after = line.as_statement()
     indent = INDENT * (line.depth - own.startswith(INDENT))
     mode = black.Mode({black.mode.TargetVersion.PY311}, COLUMNS - len(indent))
     source = "\n".join([*before, own, *after])
     result = black.format_str(source, mode=mode).rstrip("\n").split("\n")
     return [indent + text for text in result[len(before) : len(result) - len(after)]]
-
-
-def _as_statement(text: str) -> tuple[list[str], str, list[str]]:
-    """The line amid the least that makes it a whole statement, as black needs."""
-    body = [f"{INDENT}pass"] if text.endswith(":") else []
-    match text.partition(" ")[0]:
-        case "elif":
-            return ["if _:", *body], text, body
-        case "match" if body:
-            return [], text, [f"{INDENT}case _:", INDENT + body[0]]
-        case "case" if body:
-            return ["match _:"], INDENT + text, [INDENT + body[0]]
-    return [], text, body
 
 
 def _packed(texts: list[str]) -> list[str]:
