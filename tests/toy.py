@@ -4,7 +4,7 @@ import types
 
 from tests import toy_runtime
 from transpile import compiler
-from transpile.emit.module import emit
+from transpile.emit.module import Linkage, emit
 from transpile.emit.runtime import SUPPORT
 from transpile.ir.builder import Builder, apply
 from transpile.ir.evaluator import runtime_namespace
@@ -60,7 +60,8 @@ def optimise(program):
 
 
 def translate(program, listing=LISTING, standalone=False):
-    return emit(listing, program, structure(program), standalone=standalone)
+    linkage = Linkage.STANDALONE if standalone else Linkage.IN_PROCESS
+    return emit(listing, program, structure(program), linkage)
 
 
 def run(translation):

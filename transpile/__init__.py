@@ -19,6 +19,7 @@ __all__ = [
     "parse",
     "read",
     "read_all",
+    "runtime_file",
     "to_python",
 ]
 
@@ -29,13 +30,23 @@ def to_python(
     *,
     names: Mapping[str, str] | None = None,
     guards: bool = False,
+    shared_runtime: bool = False,
 ) -> str:
-    """The source of a formatted, standalone module."""
+    """The source of a formatted module, standalone unless it is to share a runtime."""
     # Imported here so that reading and interpreting need nothing of the compiler.
     from transpile.compiler import translate
 
     options = Options(entries=tuple(entries), names=names or {}, guards=guards)
-    return translate(listing, options).text
+    return translate(listing, options, shared_runtime=shared_runtime).text
+
+
+def runtime_file(listing: Listing) -> tuple[str, str]:
+    """The name and source of the file that modules of this language can share."""
+    from transpile.compiler import lower
+    from transpile.emit.shared import shared_runtime
+
+    shared = shared_runtime(listing.language, lower(listing, Options()).runtime)
+    return f"{shared.name}.py", shared.text
 
 
 def link(listing: Listing, others: Iterable[Listing]) -> Listing:

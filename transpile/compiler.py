@@ -6,7 +6,7 @@ import types
 from collections.abc import Callable, Iterator
 
 from transpile.analysis.references import drop_unused_functions
-from transpile.emit.module import Translation, emit
+from transpile.emit.module import Linkage, Translation, emit
 from transpile.emit.runtime import SUPPORT
 from transpile.ir.evaluator import runtime_namespace
 from transpile.ir.nodes import Function, Program
@@ -30,19 +30,19 @@ from transpile.passes.wrappers import merge_wrappers
 from transpile.structure.functions import find_functions
 from transpile.structure.routines import structure
 
-Step = Callable[[Program], None]
+Pass = Callable[[Program], None]
 
 
-def each(*steps: Callable[[Function], None]) -> Step:
+def each(*passes: Callable[[Function], None]) -> Pass:
     def run(program: Program) -> None:
         for function in program.functions:
-            for step in steps:
-                step(function)
+            for run_pass in passes:
+                run_pass(function)
 
     return run
 
 
-PASSES: dict[str, tuple[Step, ...]] = {
+PASSES: dict[str, tuple[Pass, ...]] = {
     "modes": (resolve_modes,),
     "jumps": (straighten_jumps, cut_after_endings, drop_unused_functions),
     "functions": (find_functions,),
@@ -69,21 +69,24 @@ def stages(listing: Listing, options: Options) -> Iterator[tuple[str, Program]]:
     """The program as lowered, then after each pass. It is one object, which changes."""
     program = lower(listing, options)
     yield "lower", program
-    for name, steps in PASSES.items():
-        for step in steps:
-            step(program)
+    for name, passes in PASSES.items():
+        for run_pass in passes:
+            run_pass(program)
         yield name, program
 
 
-def translate(listing: Listing, options: Options) -> Translation:
+def translate(
+    listing: Listing, options: Options, *, shared_runtime: bool = False
+) -> Translation:
     *_, (_, program) = stages(listing, options)
-    return emit(listing, program, structure(program), standalone=True)
+    linkage = Linkage.SHARED if shared_runtime else Linkage.STANDALONE
+    return emit(listing, program, structure(program), linkage)
 
 
 def load(listing: Listing, options: Options) -> types.ModuleType:
     """The generated module, unformatted and on the package's own runtime, for speed."""
     *_, (_, program) = stages(listing, options)
-    text = emit(listing, program, structure(program), standalone=False).text
+    text = emit(listing, program, structure(program), Linkage.IN_PROCESS).text
     module = types.ModuleType("generated")
     vars(module).update(runtime_namespace([*SUPPORT, *program.runtime]))
     exec(compile(text, "<generated>", "exec"), vars(module))  # noqa: S102

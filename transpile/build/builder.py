@@ -13,6 +13,7 @@ from transpile.build.ledger import Ledger, inputs_of
 from transpile.build.modules import Module, State, belongs_to, compare, orphans, write
 from transpile.build.project import Project, Settings
 from transpile.build.sources import SourceFile, passed_over, source_files
+from transpile.emit.header import is_shared_runtime
 from transpile.source import Diagnostic
 
 Tracker = Callable[[Sequence[SourceFile]], Iterable[SourceFile]]
@@ -95,6 +96,7 @@ class _Run:
     faults: list[Fault] = field(default_factory=list)
     origins: dict[Path, Path] = field(default_factory=dict)
     """The source of each module."""
+    runtimes: set[str] = field(default_factory=set)
 
     def outcomes(self, tasks: list[Task], track: Tracker, jobs: int) -> list[Outcome]:
         inputs = {task[0]: inputs_of(task) for task in tasks}
@@ -115,12 +117,21 @@ class _Run:
             self._fail(fault)
         for name, text in outcome.texts.items():
             try:
+                if is_shared_runtime(name):
+                    self._share(name, text, source)
+                    continue
                 module = compare(self._claim(name, source), text)
                 if module.state == State.STALE:
                     self._spare_namesake(module, source)
                 self.report.modules.append(module)
             except FileError as fault:
                 self._fail(fault)
+
+    def _share(self, name: str, text: str, source: Path) -> None:
+        """Every listing of a language gives the same runtime, which is written once."""
+        if text not in self.runtimes:
+            self.runtimes.add(text)
+            self.report.modules.append(compare(self._claim(name, source), text))
 
     def _claim(self, name: str, source: Path) -> Path:
         target = self.output / f"{name}.py"

@@ -68,10 +68,14 @@ def _compile(task: Task) -> Outcome:
         from transpile.compiler import translate
 
         try:
-            translation = translate(reading, settings.options)
+            translation = translate(
+                reading, settings.options, shared_runtime=settings.shared_runtime
+            )
         except ListingError as fault:
             outcome.faults.append(fault)
         else:
             outcome.texts[name] = translation.text
+            if shared := translation.shared:
+                outcome.texts[shared.name] = shared.text
             outcome.warnings += translation.warnings
     return outcome

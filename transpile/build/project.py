@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ class Settings:
     names: Mapping[str, str] = field(default_factory=dict)
     guards: bool = False
     linked: tuple[Path, ...] = ()
+    shared_runtime: bool = False
 
     @property
     def options(self) -> Options:
@@ -35,6 +36,7 @@ class Settings:
             names={**self.names, **other.names},
             guards=self.guards or other.guards,
             linked=tuple(dict.fromkeys(self.linked + other.linked)),
+            shared_runtime=self.shared_runtime or other.shared_runtime,
         )
 
 
@@ -43,13 +45,15 @@ class Project:
     sources: tuple[Path, ...] = (Path("sources"),)
     output: Path = Path("generated")
     listings: Mapping[Path, Settings] = field(default_factory=dict)
+    shared_runtime: bool = False
 
     def settings_of(self, path: Path) -> Settings:
         return self.settings_of_each([path])[0]
 
     def settings_of_each(self, paths: Iterable[Path]) -> list[Settings]:
         own = {os.path.realpath(path): self.listings[path] for path in self.listings}
-        return [own.get(os.path.realpath(path), Settings()) for path in paths]
+        found = (own.get(os.path.realpath(path), Settings()) for path in paths)
+        return [replace(each, shared_runtime=self.shared_runtime) for each in found]
 
 
 def find_project(start: Path = Path()) -> Project:
@@ -111,13 +115,16 @@ class _Table:
             raise self.error(f"{key} must be {kind}, not {self.values[key]!r}")
         return self.values.get(key, default)
 
+    def switch(self, key: str) -> bool:
+        return bool(self.get(key, False, "true or false", lambda v: type(v) is bool))
+
     def paths(self, key: str, default: list[str], root: Path) -> tuple[Path, ...]:
         value = self.get(key, default, "a path or a list of paths", _is_paths)
         return tuple(root / path for path in ([value] if _is_path(value) else value))
 
 
 def _project(table: _Table, root: Path) -> Project:
-    table.allow("sources", "output", "listings")
+    table.allow("sources", "output", "shared-runtime", "listings")
     entries = _Table(
         table.file, f"{table.title}.listings", table.values.get("listings", {})
     )
@@ -131,6 +138,7 @@ def _project(table: _Table, root: Path) -> Project:
         sources=table.paths("sources", ["sources"], root),
         output=root / table.get("output", "generated", "a path", _is_path),
         listings=listings,
+        shared_runtime=table.switch("shared-runtime"),
     )
 
 
@@ -141,7 +149,7 @@ def _settings(table: _Table, root: Path) -> Settings:
         language=table.get("language", None, languages, list(MACHINES).__contains__),
         entries=tuple(table.get("entries", [], "a list such as [10, 20]", _is_entries)),
         names=table.get("names", {}, 'a table such as { R2 = "score" }', _is_names),
-        guards=table.get("guards", False, "true or false", lambda v: type(v) is bool),
+        guards=table.switch("guards"),
         linked=table.paths("with", [], root),
     )
 

@@ -30,6 +30,11 @@ MANY_FILES = 5
     help="Take only listings that git tracks; fail while a module is not added.",
 )
 @click.option(
+    "--shared-runtime",
+    is_flag=True,
+    help="Write each machine's runtime once, as a file that its modules import.",
+)
+@click.option(
     "--jobs",
     type=click.IntRange(min=1),
     default=usable_cores,
@@ -43,6 +48,7 @@ def command(
     check: bool,
     diff: bool,
     tracked: bool,
+    shared_runtime: bool,
     jobs: int,
     settings: Settings,
 ) -> None:
@@ -59,7 +65,7 @@ def command(
     report = build(
         project,
         listings,
-        settings=settings,
+        settings=replace(settings, shared_runtime=shared_runtime),
         check=only_check,
         track=_track,
         jobs=jobs,

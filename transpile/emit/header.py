@@ -19,3 +19,12 @@ def header(source_name: str) -> str:
 def is_generated(text: str) -> bool:
     first = text.partition("\n")[0].rstrip()
     return first.startswith(OPENING) and first.endswith(CLOSING)
+
+
+def shared_runtime_name(language: str) -> str:
+    return f"_{language}_runtime"
+
+
+def is_shared_runtime(module_name: str) -> bool:
+    """No listing's module starts with an underscore."""
+    return module_name.startswith("_")

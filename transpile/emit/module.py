@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import ast
-import functools
-import itertools
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from importlib import resources
+from enum import Enum, auto
 from pathlib import PurePath
-from typing import Any
-
-import jinja2
 
 from transpile.analysis.references import uses_positions
+from transpile.emit.frame import frame, import_lines
 from transpile.emit.header import header
 from transpile.emit.page import Page
 from transpile.emit.places import position_table
-from transpile.emit.prose import COLUMNS, docstring
+from transpile.emit.prose import docstring
 from transpile.emit.runtime import Import, mentioned, shake
-from transpile.emit.statements import Line, Printer
+from transpile.emit.shared import SharedRuntime, shared_runtime
+from transpile.emit.statements import INDENT, Line, Printer
 from transpile.emit.wrapping import wrapped
 from transpile.ir.nodes import Global, Program
 from transpile.ir.walk import subexpressions
@@ -30,6 +27,14 @@ from transpile.source import Diagnostic, Place
 from transpile.structure.tree import Routine
 
 BLANK = Line(0, "")
+
+
+class Linkage(Enum):
+    """Where a module finds its runtime."""
+
+    STANDALONE = auto()  # In itself, as far as the program can reach it.
+    SHARED = auto()  # In a file beside it.
+    IN_PROCESS = auto()  # In its globals, put there by the caller. Lines stay long.
 
 
 @dataclass(frozen=True)
@@ -43,52 +48,60 @@ class Translation:
     """The functions that run under `dispatch`, and why."""
     warnings: tuple[Diagnostic, ...]
     """The listing's own, and those of its lowering."""
+    shared: SharedRuntime | None
+    """The file that must lie beside the module, if it is not standalone."""
 
     def program_part(self) -> str:
         lines = self.text.split("\n")
         return "".join(f"{lines[number - 1]}\n" for number in self.program_lines)
 
 
-@functools.cache
-def _frame() -> Any:
-    text = (resources.files(__package__) / "module.py.jinja").read_text("utf-8")
-    options = jinja2.Environment(trim_blocks=True, undefined=jinja2.StrictUndefined)
-    return options.from_string(text).module
-
-
 def emit(
-    listing: Listing, program: Program, routines: Sequence[Routine], *, standalone: bool
+    listing: Listing, program: Program, routines: Sequence[Routine], linkage: Linkage
 ) -> Translation:
-    """Unless `standalone`, the runtime is left out and long lines are left long."""
-    frame, printer = _frame(), Printer(program)
+    wrap = linkage is not Linkage.IN_PROCESS
+    printer = Printer(program)
     lines = list(_program_lines(program, routines, printer))
-    page = Page(listing, exact_places=program.exact_places, wrap=standalone)
+    page = Page(listing, exact_places=program.exact_places, wrap=wrap)
     page.write(lines)
     body = "\n".join(page.text)
     making = Line(1, f"return {printer.spell(program.driver)}")
-    driver = "\n".join(wrapped(making)) if standalone else f"    {making.text}"
-    interface = frame.interface(driver, program.library.strip())
-    imports: Iterable[Import] = ()
-    runtime = ""
-    if standalone:
+    driver = "\n".join(wrapped(making)) if wrap else f"    {making.text}"
+    interface = frame().interface(driver, program.library.strip())
+    imports: Collection[Import] = ()
+    runtime, shared = "", None
+    if wrap:
         used = mentioned(ast.parse(f"{body}\n{interface}"))
-        imports, runtime = shake(program.runtime, used)
-    opening = frame.opening(
+        if linkage is Linkage.SHARED:
+            shared = shared_runtime(listing.language, program.runtime)
+            imports, runtime = _importing(shared, used)
+        else:
+            imports, runtime = shake(program.runtime, used)
+    opening = frame().opening(
         header(listing.source.name),
         _docstring(listing, program),
-        _import_lines(imports),
+        import_lines(imports),
         printer.loops_on_own_attribute,
     )
     opening += "\n\n" if body.startswith(("def ", "@")) else "\n"
     start = opening.count("\n") + 1
     positions = position_table(lines) if uses_positions(program) else ""
     return Translation(
-        opening + frame.rest(body, runtime, positions, interface),
+        opening + frame().rest(body, runtime, positions, interface),
         range(start, start + len(page.text)),
         {start + number: places for number, places in page.places.items()},
         {f.name: f.tangle for f in program.functions if f.tangle},
         (*listing.warnings, *program.warnings),
+        shared,
     )
+
+
+def _importing(shared: SharedRuntime, used: set[str]) -> tuple[set[Import], str]:
+    """The imports at the top of the module, and what stands in the runtime's place."""
+    standard, own = shared.imports(used | {"TYPE_CHECKING", "Any"})
+    relative = {(f".{module}", name) for module, name in own}
+    lines = ("\n".join(import_lines(each, len(INDENT))) for each in (own, relative))
+    return standard, frame().importing(shared.name, shared.checksum, *lines).rstrip()
 
 
 def _program_lines(
@@ -120,21 +133,3 @@ def _docstring(listing: Listing, program: Program) -> str:
         program.usage,
     ]
     return docstring("\n\n".join(filter(None, (p.strip("\n") for p in paragraphs))))
-
-
-def _import_lines(imports: Iterable[Import]) -> list[str]:
-    """In the order that isort would choose."""
-    lines = [f"import {module}" for module, name in sorted(imports) if not name]
-    taken = sorted(pair for pair in imports if pair[1])
-    for module, pairs in itertools.groupby(taken, key=lambda pair: pair[0]):
-        names = sorted((name for _, name in pairs), key=_import_order)
-        line = f"from {module} import {', '.join(names)}"
-        if len(line) > COLUMNS:
-            listed = "".join(f"    {name},\n" for name in names)
-            line = f"from {module} import (\n{listed})"
-        lines.append(line)
-    return lines
-
-
-def _import_order(name: str) -> tuple[bool, bool, str]:
-    return not (name.isupper() and len(name) > 1), not name[0].isupper(), name.lower()

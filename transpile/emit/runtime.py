@@ -22,8 +22,9 @@ Import = tuple[str, str]
 FRAME_IMPORTS: dict[str, Import] = {
     "Iterator": ("collections.abc", "Iterator"),
     "NoReturn": ("typing", "NoReturn"),
+    "TYPE_CHECKING": ("typing", "TYPE_CHECKING"),
 }
-"""What annotations may name although no runtime module imports it."""
+"""What a module may name although no runtime module imports it."""
 
 
 @dataclass(eq=False)
@@ -158,6 +159,22 @@ def _index(modules: tuple[str, ...]) -> tuple[dict[str, Piece], dict[str, Import
 def runtime_names(modules: tuple[str, ...]) -> frozenset[str]:
     pieces, imports = _index(modules)
     return frozenset([*pieces, *imports])
+
+
+def split_names(
+    modules: tuple[str, ...], used: Iterable[str]
+) -> tuple[set[Import], set[str]]:
+    """Of these names, those that the runtime imports, and those that it defines."""
+    pieces, imports = _index(modules)
+    names = set(used)
+    return {imports[name] for name in names & imports.keys()}, names & pieces.keys()
+
+
+def whole(modules: tuple[str, ...]) -> tuple[set[Import], str]:
+    """The imports and the source of all that these modules define."""
+    pieces, _ = _index(modules)
+    methods = [f".{m.names[0]}" for piece in pieces.values() for m in piece.methods]
+    return shake(modules, [*pieces, *methods])
 
 
 def shake(modules: tuple[str, ...], used: Iterable[str]) -> tuple[set[Import], str]:
