@@ -93,7 +93,7 @@ def test_the_basic_family_imports_no_dialect():
     shared = [
         path
         for path in sources_in("machines/basic", "runtime/basic")
-        if not {*dialects, "syntax"} & set(path.relative_to(PACKAGE).parts)
+        if not set(dialects) & set(path.relative_to(PACKAGE).parts)
     ]
     assert "spectrum" in dialects
     assert [

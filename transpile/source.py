@@ -74,6 +74,8 @@ class Source:
 
     name: str
     text: str
+    escapes: str | None = field(default=None, kw_only=True)
+    """The tool whose escapes the text uses, if the person has named it."""
 
     def error(self, cause: str, line: int = 1, column: int = 1) -> ListingError:
         quoted = self._line(line)

@@ -4,31 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
 
+from transpile.machines.basic.syntax.nodes import BasicListing, BasicProgram
+from transpile.machines.basic.syntax.notation import Notation
 from transpile.runtime.basic.computer import Computer
 from transpile.runtime.basic.devices import Item
 from transpile.runtime.basic.functions import Maths
-
-if TYPE_CHECKING:
-    from transpile.machines.basic.syntax.nodes import BasicProgram
-
-
-@dataclass(frozen=True, kw_only=True)
-class Characters:
-    """A code is the one character, below 256, that stands for it in a string."""
-
-    keyword_of: Mapping[str, str]
-    """By code, spelled as the syntax tree spells it."""
-    statement_words: frozenset[str]
-    unicode_of: Mapping[str, str]
-    """The shape of each code that is neither a keyword nor the same in ASCII."""
-
-    @cached_property
-    def code_of(self) -> Mapping[str, str]:
-        """By keyword."""
-        return {word: code for code, word in self.keyword_of.items()}
+from transpile.source import Diagnostic
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,10 +36,7 @@ class MemoryMap:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Dialect:
-    language: str
-    title: str
-    """For messages: "the Spectrum has no ..."."""
-    characters: Characters
+    notation: Notation
     loops: LoopRules
     memory: MemoryMap
     computer: type[Computer]
@@ -70,6 +49,12 @@ class Dialect:
     """What makes each item of PRINT that is not a value, by its keyword or mark."""
     functions: Mapping[str, str]
     """The method of `computer` for each function that reads a device."""
+    cautions: Callable[[BasicListing], tuple[Diagnostic, ...]]
+    """Warns of what a listing asks for and a translation cannot give well."""
+
+    @property
+    def language(self) -> str:
+        return self.notation.language
 
     @property
     def numbers(self) -> Maths:

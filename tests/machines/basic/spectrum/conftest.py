@@ -1,6 +1,5 @@
 import functools
 import operator
-import re
 import struct
 
 import pytest
@@ -8,7 +7,9 @@ import pytest
 import transpile
 from transpile.compiler import load, lower, translate
 from transpile.ir.verifier import verify
-from transpile.machines.basic.syntax.tokenise import tokenise
+from transpile.machines.basic.spectrum.escapes import ZMAKEBAS
+from transpile.machines.basic.spectrum.notation import NOTATION
+from transpile.machines.basic.syntax.tokenise import Tokeniser
 
 
 class Tapes:
@@ -38,19 +39,12 @@ class Tapes:
         )
 
     def lines(self, text):
-        def with_stored(found):
-            stored = b"\x0e" + self.number(int(found[1])) if found[1] else b""
-            return found[0] + stored
-
-        stored = b""
-        for row in text.strip().splitlines():
-            number, rest = row.split(None, 1)
-            codes, _, remark = tokenise(rest, frozenset())
-            codes = re.sub(
-                rb'"[^"]*"|[a-z]\w*|(\d+)', with_stored, codes.encode("latin-1")
-            )
-            stored += self.line(int(number), codes + remark.encode())
-        return stored
+        tokeniser = Tokeniser(NOTATION, ZMAKEBAS)
+        rows = (row.split(None, 1) for row in text.strip().splitlines())
+        return b"".join(
+            self.line(int(number), tokeniser.stored(rest).codes.encode("latin-1"))
+            for number, rest in rows
+        )
 
     def program(self, text, name="game", auto_start=32768, variables=b""):
         lines = text if isinstance(text, bytes) else self.lines(text)

@@ -1,9 +1,13 @@
+import re
 import struct
+import zlib
 
 import pytest
 
 import transpile
-from transpile.machines.basic.spectrum.binary import read_binary, standalone
+from transpile.machines.basic.spectrum.binary import standalone
+
+read_binary = transpile.MACHINES["spectrum"].binary_reader().read_binary
 
 
 def read(tape):
@@ -94,35 +98,122 @@ def test_a_loaded_screen_shows(tapes, run):
     assert run(read(tape))["numbers"] == {"a": "23.0"}
 
 
+def standard(block):
+    return b"\x10\0\0" + block
+
+
+def turbo(block, zero=855, one=1710):
+    return b"\x11" + struct.pack("<6x2H5x", zero, one) + block[:2] + b"\0" + block[2:]
+
+
 def test_a_tzx_holds_the_same_blocks_among_others(tapes):
     tap = tapes.program("10 PRINT 1")
     header, body = tap[:21], tap[21:]
-    turbo = b"\x11" + bytes(15) + body[:2] + b"\0" + body[2:]
-    tzx = (
-        b"ZXTape!\x1a\1\x14" + b"\x30\2hi" + b"\x10\0\0" + header + b"\x20\0\0" + turbo
-    )
-    assert read(tzx).program == read(tap).program
-    assert "type 19h" in cause(tzx + b"\x19")
+    parts = [
+        b"\x30\2hi",
+        b"\x23\2\0",
+        standard(tapes.program("10 CLS")[:21]),
+        standard(header),
+        b"\x19\2\0\0\0??",
+        turbo(tapes.block(255, b"too fast"), 300, 600),
+        turbo(body),
+    ]
+    assert read(b"ZXTape!\x1a\1\x14" + b"".join(parts)).blocks == read(tap).blocks
 
 
-def test_faults_give_place_and_cause(tapes):
+def test_an_endless_tzx_is_read(tapes):
+    tap = tapes.program("10 PRINT 1")
+    tzx = b"ZXTape!\x1a\1\x14" + standard(tap[:21]) + standard(tap[21:])
+    assert read(tzx + b"\x23\xfe\xff").program == read(tap).program
+
+
+def test_pzx_and_plus3dos_hold_the_same_program(tapes):
+    tap = tapes.program("10 PRINT 1", name="")
+    pzx = b"PZXT\2\0\0\0\1\0"
+    for block in read(tap).blocks:
+        fields = struct.pack("<IHBB4H", 8 * len(block), 945, 2, 2, 855, 855, 1710, 1710)
+        pzx += b"DATA" + struct.pack("<I", len(fields + block)) + fields + block
+    disk = (b"PLUS3DOS\x1a" + bytes(7) + tap[14:20]).ljust(128, b"\0") + tap[24:-1]
+    assert read(pzx).program == read(disk + b"\x1a" * 9).program == read(tap).program
+
+
+def test_only_a_flaw_that_load_would_meet_is_an_error(tapes, run):
     tape = tapes.program("10 PRINT 1")
-    assert cause(tape[:-1] + b"\0") == "at byte 38: block 2 has a bad checksum"
-    assert cause(tape[:-3]) == "at byte 21: the tape is cut off inside this block"
-    assert "has no data block" in cause(tape[:21])
+    assert cause(tape[:-1] + b"\0").endswith("block 2 of the tape, has a bad checksum")
+    assert cause(tape[:-3]).endswith("is cut off")
+    assert cause(tape[:21]).endswith("is missing")
     assert "no BASIC program" in cause(tapes.code("bytes", 0, b"1"))
-    assert "line 10 comes after line 20" in cause(tapes.program("20 CLS\n10 CLS"))
-    assert "PLAY is from 128K" in cause(tapes.program(tapes.line(10, b'\xa4"c"')))
+    for flawed in b"\3\0abc" + tape, tape + tape[:-3], tape + b"\x1a" * 9:
+        assert run(read(flawed))["text"] == "1"
 
 
-def test_a_faulty_program_is_left_out_unless_it_is_loaded(tapes):
-    faulty = tapes.program("10 PRINT +", "bad")
-    (warning,) = read(tapes.program("10 CLS") + faulty).warnings
-    assert warning.cause.startswith('the program "bad" is left out: line 10')
-    assert "expected an expression" in cause(tapes.program('10 LOAD ""') + faulty)
+def test_lines_run_in_the_order_stored(tapes, run):
+    text = "10 GO TO 5+INT RND+10\n30 IF 0 THEN STOP\n20 PRINT 20\n12000 STOP"
+    frame = run(read(tapes.program(text)))
+    assert (frame["text"], frame["report"]) == ("20", "9 STOP statement, 12000:1")
 
 
-def test_a_microdrive_statement_stops_the_program_only_when_reached(tapes, run):
-    listing = read(tapes.program('10 PRINT 1: SAVE *"m";1;"a:b" LINE 10: PRINT 2'))
-    assert "Interface 1" in listing.warnings[0].cause
-    assert run(listing)["report"].endswith("Interface 1, 10:2")
+@pytest.mark.parametrize(
+    ("statement", "warned", "report"),
+    [
+        ("my game", "starts with a keyword", "C Nonsense in BASIC"),
+        ('\\u"c"', "PLAY, which is from 128K", "C Nonsense in BASIC"),
+        ('SAVE *"m";1;"a:b"', "Interface 1", "C Nonsense in BASIC"),
+        ("PRINT 2 CLS", "cannot stand here", "Not supported: a faulty statement"),
+    ],
+)
+def test_a_faulty_statement_counts_when_reached(tapes, run, statement, warned, report):
+    listing = read(tapes.program(f"10 READ a: PRINT a: {statement}: DATA 7"))
+    (warning,) = listing.warnings
+    assert warned in warning.cause
+    frame = run(listing)
+    assert (frame["text"], frame["report"]) == ("7", f"{report}, 10:3")
+
+
+def test_read_takes_the_items_before_a_faulty_one(tapes, run):
+    frame = run(read(tapes.program("10 DEF FN: DATA 4,*\n20 READ a,b")))
+    assert (frame["numbers"], frame["report"][0]) == ({"a": "4.0"}, "C")
+
+
+def ram_with(tapes, text):
+    ram = bytearray(65536)
+    lines = tapes.lines(text)
+    ram[23755 : 23755 + len(lines)] = lines
+    for address, value in (23627, 23755 + len(lines)), (23635, 23755), (23730, 60000):
+        struct.pack_into("<H", ram, address, value)
+    ram[50000] = 42
+    return bytes(ram[16384:])
+
+
+def packed(data):
+    return re.sub(b"\0{5,255}", lambda run: b"\xed\xed%c\0" % len(run[0]), data)
+
+
+def snapshots(ram):
+    pages = [ram[start : start + 16384] for start in (0, 16384, 32768)]
+    yield "sna", bytes(27) + ram
+    first = bytes(6) + b"\1" + bytes(5) + b"\x20" + bytes(17)
+    yield "z80", first + packed(ram) + b"\0\xed\xed\0"
+    for model, numbers in (0, (8, 4, 5)), (4, (8, 5, 6)):
+        z80 = bytes(30) + struct.pack("<H2xBB50x", 54, model, 3)
+        for number, page in zip(numbers, map(packed, pages), strict=True):
+            z80 += struct.pack("<HB", len(page), number) + page
+        yield "z80", z80
+    szx = b"ZXST\1\4\1\0"
+    for bank, page in zip((5, 2, 0), map(zlib.compress, pages), strict=True):
+        szx += b"RAMP" + struct.pack("<IHB", len(page) + 3, 1, bank) + page
+    yield "szx", szx
+
+
+def test_a_snapshot_gives_its_program_and_memory(tapes):
+    for suffix, file in snapshots(ram_with(tapes, "10 PRINT 1")):
+        (listing,) = read_binary(file, f"game.{suffix}")
+        start, rest = listing.memory[-1]
+        assert (listing.source.text, rest[50000 - start]) == ("  10 PRINT 1\n", 42)
+        with pytest.raises(transpile.ListingError, match=r"damaged|no BASIC"):
+            read_binary(file[:60], f"game.{suffix}")
+
+
+def test_a_snapshot_of_machine_code_is_refused():
+    with pytest.raises(transpile.ListingError, match="holds no BASIC program"):
+        read_binary(bytes(49179), "game.sna")

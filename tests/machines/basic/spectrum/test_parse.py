@@ -107,7 +107,7 @@ def test_fn_may_touch_its_letter():
 
 
 def test_a_row_without_a_number_is_named_as_the_cause():
-    assert "this row has no number" in fault("10 GO TO 10\nRUN").cause
+    assert "no line number" in fault("10 GO TO 10\nRUN").cause
 
 
 @pytest.mark.parametrize(
@@ -115,8 +115,7 @@ def test_a_row_without_a_number_is_named_as_the_cause():
     [
         ("10 CLS\n10 STOP", "replaces the line 10 above"),
         ("10 CLS\n10\n20 STOP", "deletes the line 10 above"),
-        ("10 REM go\nPRINT 1", "part of the REM in line 10"),
-        ("10 REM \\o/\\\n20 PRINT 1", "part of the REM in line 10"),
+        ("10 REM go\n   PRINT 1", "part of the REM in line 10"),
     ],
 )
 def test_no_statement_is_lost_without_a_warning(text, cause):
@@ -176,11 +175,11 @@ def test_title_and_opening_rems_are_notes_and_the_rest_remarks():
         ("10 INPUT a+1", 10, "only if it is in brackets"),
         ("10 PRINT 1E39", 10, "too big"),
         ('10 SAVE "a" CODE 1', 13, "a start and a length"),
-        ("10000 STOP", 1, "from 1 to 9999"),
-        ("0 STOP", 1, "from 1 to 9999"),
+        ("10000 STOP", 1, "from 0 to 9999"),
         ("CLS\n10 STOP", 1, "no line number"),
-        ("@top:\n10 STOP", 1, "labels in place of line numbers"),
-        ("", 1, "no numbered line"),
+        ("GO TO @top", 7, "there is no label @top"),
+        ("GO TO 10", 1, "the lines have no numbers"),
+        ("", 1, "no line of BASIC"),
         ("10 " + "CLS:" * 127, 512, "at most 127 statements"),
         ("10 LETa=1", 4, "LET needs a space after it"),
         ("10 newscore=1", 4, "an assignment needs LET"),

@@ -16,9 +16,11 @@ from transpile.fuzz.simulators.spectrum.editor import (
 )
 from transpile.fuzz.simulators.spectrum.variables import variables_in
 from transpile.fuzz.simulators.spectrum.z80 import Z80, A, C, Traps
+from transpile.machines.basic.spectrum import escapes
+from transpile.machines.basic.spectrum.notation import NOTATION
 from transpile.machines.basic.syntax.coded import Refusal
-from transpile.machines.basic.syntax.nodes import SpectrumListing
-from transpile.machines.basic.syntax.tokenise import tokenise
+from transpile.machines.basic.syntax.nodes import BasicListing
+from transpile.machines.basic.syntax.tokenise import Tokeniser
 from transpile.machines.protocol import Firmware
 from transpile.runtime.basic.board import Frame
 from transpile.runtime.basic.spectrum.charset import encode
@@ -50,7 +52,7 @@ def load(roms: Iterable[bytes]) -> Firmware:
 
 
 def _frames(
-    listing: SpectrumListing, inputs: Iterable[str], seed: int = 0, frames: int = 0
+    listing: BasicListing, inputs: Iterable[str], seed: int = 0, frames: int = 0
 ) -> list[Frame]:
     z80 = Z80()
     command = enter_program(z80, listing)
@@ -198,7 +200,6 @@ class Person:
 def _with_keywords(answer: str) -> str:
     """As a person would key it: with blanks only inside names and strings."""
     try:
-        codes = tokenise(answer, frozenset())[0]
+        return Tokeniser(NOTATION, escapes.NONE).typed(answer).codes
     except Refusal:
         return encode(answer)
-    return re.sub(r'("[^"]*"|\b \b)| ', r"\1", codes, flags=re.ASCII)

@@ -6,15 +6,17 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from transpile.machines.basic.spectrum.saved import Cursor, saved_variables
+from transpile.machines.basic.spectrum.notation import NOTATION
 from transpile.machines.basic.syntax.nodes import SavedArray
+from transpile.machines.basic.syntax.notation import Notation
+from transpile.machines.basic.syntax.saved import saved_variables
 from transpile.runtime.basic.board import Frame
 
 
-def variables_in(area: bytes) -> Frame:
+def variables_in(area: bytes, notation: Notation = NOTATION) -> Frame:
     numbers: dict[str, Any] = {}
     strings: dict[str, Any] = {}
-    for variable in saved_variables(Cursor(area, 0, "the variables area")):
+    for variable in saved_variables(area, notation):
         name = variable.name
         if not isinstance(variable, SavedArray):
             if isinstance(variable.value, str):

@@ -17,7 +17,7 @@ from transpile.machines.basic.syntax import nodes as s
 
 JUMPS = frozenset({"GO TO", "GO SUB", "RUN", "CONTINUE"})
 NEEDS_MICRODRIVE = frozenset({"CAT", "ERASE", "FORMAT", "MOVE"})
-LAST_WORDS = {"RETURN", "STOP"} | NEEDS_MICRODRIVE | s.UNSUPPORTED
+LAST_WORDS = {"RETURN", "STOP", s.NONSENSE} | NEEDS_MICRODRIVE | s.UNSUPPORTED
 # From here on, a line number gives report N or B.
 LOST_LINE = 32768
 # A computed jump or a NEXT with more targets than this goes through a junction.

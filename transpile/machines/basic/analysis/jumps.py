@@ -86,7 +86,9 @@ def _targets_of(jump: Step, outcomes: Outcomes) -> frozenset[int]:
         low, high = math.ceil(piece.low - margin), math.floor(piece.high + margin)
         if high >= 0 and low < LOST_LINE:
             spans.add(_from_to(bisect_left(numbers, low), bisect_left(numbers, high)))
-    return spans.pop() if len(spans) == 1 else NOWHERE.union(*spans)
+    targets = spans.pop() if len(spans) == 1 else NOWHERE.union(*spans)
+    hidden = jump.unit.program.hidden_lines
+    return targets - hidden if hidden else targets
 
 
 @functools.lru_cache(maxsize=64)

@@ -115,7 +115,7 @@ class Unit:
         """Its index among the files that follow the first program, which has -1."""
         self.steps = [Step(each, place, self) for place, each in statements_of(program)]
         self.line_starts = [step for step in self.steps if step.place.position[1] == 1]
-        self.line_numbers = [line.number for line in program.lines]
+        self.line_numbers = program.search_keys
         self.functions: dict[str, Step] = {}
         self.data: list[tuple[Step, s.Expression]] = []
         self._junctions: dict[Junction | LoopJunction, Step] = {}
@@ -187,7 +187,7 @@ class Unit:
         return step
 
 
-def units_of(listing: s.SpectrumListing) -> list[Unit]:
+def units_of(listing: s.BasicListing) -> list[Unit]:
     ranks = [
         n for n, file in enumerate(listing.tape) if isinstance(file, s.BasicProgram)
     ]

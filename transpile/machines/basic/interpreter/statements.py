@@ -52,7 +52,7 @@ KEYWORD_OF = {
 
 
 def interpret(
-    listing: s.SpectrumListing,
+    listing: s.BasicListing,
     inputs: Iterable[str],
     *,
     trace: Trace | None = None,
@@ -62,11 +62,11 @@ def interpret(
     return game_of(listing, trace).replay(inputs, seed, frames)
 
 
-def play(listing: s.SpectrumListing, arguments: Sequence[str]) -> int:
+def play(listing: s.BasicListing, arguments: Sequence[str]) -> int:
     return game_of(listing, None).play(arguments)
 
 
-def game_of(listing: s.SpectrumListing, trace: Trace | None) -> Game:
+def game_of(listing: s.BasicListing, trace: Trace | None) -> Game:
     current = CurrentPlace()
 
     def run(zx: Computer, v: Variables) -> None:
@@ -104,7 +104,7 @@ class Interpreter:
     def __init__(
         self,
         zx: Computer,
-        listing: s.SpectrumListing,
+        listing: s.BasicListing,
         current: CurrentPlace,
         trace: Trace | None,
     ) -> None:
@@ -123,6 +123,9 @@ class Interpreter:
     def _enter(self, program: s.BasicProgram) -> None:
         self.statements = list(statements_of(program))
         self.positions = [place.position for place, _ in self.statements]
+        self.search_keys = program.search_keys
+        starts = (n for n, position in enumerate(self.positions) if position[1] == 1)
+        self.line_starts = [*starts, len(self.statements)]
         self.loops: dict[str, ForLoop] = {}
         self.data = self._data_from(0)
         backward = (statement for _, statement in reversed(self.statements))
@@ -169,6 +172,8 @@ class Interpreter:
         keyword = KEYWORD_OF.get(type(statement)) or vars(statement)["keyword"]
         if keyword in s.UNSUPPORTED:
             unsupported(keyword)
+        if keyword == s.NONSENSE:
+            raise Report("C")
         self._note(keyword)
         self._carry_out(statement)
 
@@ -180,7 +185,8 @@ class Interpreter:
                 store(evaluator.value(value))
             case s.If(condition):
                 if not evaluator.value(condition):
-                    self._go_to(self.positions[self.next - 1][0] + 1)
+                    rank = bisect_left(self.line_starts, self.next)
+                    self.next = self.line_starts[rank]
             case s.Next(name):
                 self._next(name)
             case s.For():
@@ -200,7 +206,10 @@ class Interpreter:
                 self._load(statement)
 
     def _go_to(self, line: int) -> None:
-        self.next = bisect_left(self.positions, (line,))
+        self.next = self._start_of(line)
+
+    def _start_of(self, line: int) -> int:
+        return self.line_starts[bisect_left(self.search_keys, line)]
 
     def _resume(self, index: int) -> None:
         """Goes on inside a line. A report 0 then names the statement before."""
@@ -241,7 +250,7 @@ class Interpreter:
         self.values[attribute] = self.zx.allot(array)
 
     def _data_from(self, line: int) -> Iterator[s.Expression]:
-        for _, statement in self.statements[bisect_left(self.positions, (line,)) :]:
+        for _, statement in self.statements[self._start_of(line) :]:
             if isinstance(statement, s.Data):
                 yield from statement.items
 

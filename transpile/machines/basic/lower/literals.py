@@ -69,8 +69,7 @@ def string(codes: str, dialect: Dialect) -> Expr:
     # Keywords are left alone, because Unicode has © where the machine has one of them.
     if not re.search("[`\x7f\x81-\xa4]", codes) or re.search("[\xa5-\xff]", codes):
         return Const(codes)
-    unicode_of = dialect.characters.unicode_of
-    shapes = (code if code == "\x80" else unicode_of.get(code, code) for code in codes)
+    shapes = (dialect.notation.shapes.get(code, code) for code in codes)
     return function("encode", STR, Const("".join(shapes)))
 
 

@@ -63,7 +63,7 @@ READERS = {STR: "read_string", INT: "read_whole", NUMBER: "read_number"}
 COMMAND_EFFECTS = {"CLEAR": ANYTHING, "PAUSE": WAITS}
 
 
-def lower(listing: s.SpectrumListing, options: Options) -> Program:
+def lower(listing: s.BasicListing, options: Options) -> Program:
     if options.entries:
         raise listing.source.error("a BASIC program has no entries from the keyboard")
     lowering = Lowering(listing, options)
@@ -75,7 +75,7 @@ def lower(listing: s.SpectrumListing, options: Options) -> Program:
 
 
 class Lowering:
-    def __init__(self, listing: s.SpectrumListing, options: Options) -> None:
+    def __init__(self, listing: s.BasicListing, options: Options) -> None:
         self.listing, self.dialect = listing, listing.dialect
         runtime = FAMILY_RUNTIME, self.dialect.runtime
         self.units = units_of(listing)
@@ -179,6 +179,8 @@ class Lowering:
                 for operand in expressions.operands(arguments):
                     self.builder.keep(operand.expr)
                 self.builder.end(Halt(report("O")))
+            case s.Command(s.NONSENSE):
+                self.builder.end(Halt(report("C")))
             case _ if step.keyword in s.UNSUPPORTED:
                 self.builder.end(Halt(unsupported(step.keyword)))
             case _:
@@ -248,7 +250,7 @@ class Lowering:
 
 
 def _titles(
-    listing: s.SpectrumListing, units: list[Unit], options: Options
+    listing: s.BasicListing, units: list[Unit], options: Options
 ) -> dict[Step, str]:
     found = {step: title for unit in units for step, title in titles(unit).items()}
     for key, name in options.names.items():

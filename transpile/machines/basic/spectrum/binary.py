@@ -1,148 +1,185 @@
-"""Reading a tape. A program's listing includes the files that it can load."""
+"""Reading a tape or a snapshot. A program's listing includes the files it can load."""
 
 from __future__ import annotations
 
-import itertools
+import contextlib
 import re
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 from transpile.listing import Listing
-from transpile.machines.basic.spectrum.characters import (
-    CODE_OF,
-    KEYWORD_OF,
-    readable,
-    spelled,
-)
-from transpile.machines.basic.spectrum.saved import (
-    Cursor,
+from transpile.machines.basic.dialect import Dialect
+from transpile.machines.basic.spectrum import snapshots, tapes
+from transpile.machines.basic.syntax import nodes as s
+from transpile.machines.basic.syntax.assemble import assemble, with_warnings
+from transpile.machines.basic.syntax.listed import parse_stored
+from transpile.machines.basic.syntax.notation import Notation
+from transpile.machines.basic.syntax.saved import (
+    Damage,
     saved_array,
     saved_lines,
-    saved_variables,
+    sound_variables,
 )
-from transpile.machines.basic.spectrum.tapes import TapeFault, tape_blocks
-from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.assemble import assemble
-from transpile.machines.basic.syntax.coded import CodedLine
-from transpile.machines.basic.syntax.statements import LineParser
 from transpile.machines.basic.syntax.walk import programs_in, statements_of
-from transpile.source import Diagnostic, ListingError, Source
+from transpile.source import Source
 
 HEADER = struct.Struct("<B10s3H")
 PROGRAM, NUMBERS, CHARACTERS, CODE = range(4)
-NO_AUTO_START = 32768
-PIECE = re.compile(r'(?s)"[^"]*"?|\x0e.{5}|[\x10-\x15].|[\x16\x17]..|.')
+NO_AUTO_START = 16384
+SNAPSHOT_SUFFIXES = (".z80", ".sna", ".szx")
+# A signature, or the length and flag of a .tap file's first header.
+SIGNATURE = re.compile(rb"ZXTape!\x1a|PZXT|PLUS3DOS\x1a|ZXST|\x13\x00\x00[\x00-\x03]")
+VARS, PROG, RAMTOP, FIRST_FREE = 23627, 23635, 23730, 23755
+# The address and size of what a snapshot hands on: the printer buffer; CHARS, RASP and
+# PIP; BORDCR; UDG; a spare byte; the permanent colours; a spare word and RAMTOP.
+INHERITED = (
+    (23296, 256),
+    (23606, 4),
+    (23624, 1),
+    (23675, 2),
+    (23681, 1),
+    (23693, 2),
+    (23697, 1),
+    (23728, 4),
+)
 
 
 @dataclass(frozen=True)
-class StoredProgram:
-    """A program whose lines are still codes."""
+class TapeReader:
+    dialect: Dialect
 
-    heading: s.BasicProgram
-    lines: tuple[tuple[int, str], ...] = ()
-    fault: TapeFault | None = None
+    @property
+    def notation(self) -> Notation:
+        return self.dialect.notation
 
+    def is_binary(self, data: bytes) -> bool:
+        return bool(SIGNATURE.match(data))
 
-StoredFile = StoredProgram | s.CodeFile | s.ArrayFile
+    def read_binary(self, data: bytes, name: str, loaded: bool = True) -> list[Listing]:
+        suffix = PurePath(name).suffix.lower()
+        is_tape = self.is_binary(data) and not data.startswith(snapshots.SZX_SIGNATURE)
+        if (self.is_binary(data) or suffix in SNAPSHOT_SUFFIXES) and not is_tape:
+            return [self._snapshot(data, name, suffix)]
+        blocks = tapes.tape_blocks(data)
+        files = list(self._files(blocks, name))
+        loads = {
+            rank: _loads(self._listing(name, [file]).program, files, rank)
+            for rank, file in enumerate(files)
+            if isinstance(file, s.BasicProgram)
+        }
+        if not loads:
+            raise Source(name, "").error("the tape holds no BASIC program")
+        listings = [
+            self._listing(name, [files[each] for each in _reached(rank, loads)], blocks)
+            for rank in loads
+        ]
+        return list(listings) if loaded else standalone(listings)
 
-# A .tzx signature, or the length and flag of a .tap file's first header.
-_TAPE = re.compile(rb"ZXTape!\x1a|\x13\x00\x00[\x00-\x03]")
+    def _files(self, blocks: Sequence[bytes], name: str) -> Iterator[s.TapeFile]:
+        """Those that LOAD can read. Only a flaw in the first program is an error."""
+        is_first = True
+        for index, header in enumerate(blocks):
+            if tapes.flaw_of(header, tapes.HEADER_FLAG, HEADER.size):
+                continue
+            kind, codes, length, first, second = HEADER.unpack_from(header, 1)
+            title = codes.decode("latin-1")
+            body = b"".join(blocks[index + 1 : index + 2])
+            flaw = (
+                tapes.flaw_of(body, tapes.DATA_FLAG, length) if body else "is missing"
+            )
+            data = body[1 : 1 + length]
+            if kind == PROGRAM and not flaw:
+                start = first if first < NO_AUTO_START else None
+                program = self._program(data, second, title, start)
+                if any(saved_lines(program.stored, self.notation)):
+                    is_first = False
+                    yield replace(program, block=index)
+            elif kind == PROGRAM and is_first:
+                what = self.notation.readable(title)
+                raise Source(name, "").error(
+                    f'the data block of the program "{what}", block {index + 2} of '
+                    f"the tape, {flaw}"
+                )
+            elif kind == CODE and not flaw:
+                yield s.CodeFile(title, first, data)
+            elif kind in (NUMBERS, CHARACTERS) and not flaw:
+                letter = chr(first >> 8 & 31 | 96) + "$" * (kind == CHARACTERS)
+                with contextlib.suppress(Damage):
+                    yield s.ArrayFile(title, saved_array(data, letter))
 
+    def _program(
+        self, data: bytes, length: int, title: str, start: int | None
+    ) -> s.BasicProgram:
+        return s.BasicProgram(
+            (),
+            title,
+            sound_variables(data[length:], self.notation)[0],
+            start,
+            stored=data[:length],
+            stored_variables=data[length:],
+            address=self.notation.program_address,
+        )
 
-def is_binary(data: bytes) -> bool:
-    return bool(_TAPE.match(data))
-
-
-def read_binary(data: bytes, name: str, loaded: bool = True) -> list[Listing]:
-    try:
-        files = list(_files(data))
-    except TapeFault as fault:
-        raise Source(name, "").error(str(fault)) from None
-    loads, left_out = _links(name, files)
-    if not loads:
-        raise Source(name, "").error("the tape holds no BASIC program")
-    first, *others = (
-        _listing(name, [files[each] for each in (rank, *sorted(loaded))])
-        for rank, loaded in loads.items()
-    )
-    listings = [replace(first, warnings=(*first.warnings, *left_out)), *others]
-    return list(listings) if loaded else standalone(listings)
-
-
-def _links(
-    name: str, files: list[StoredFile]
-) -> tuple[dict[int, set[int]], list[Diagnostic]]:
-    """What each program can load, at any remove; and warnings for those left out.
-
-    A faulty program is left out if it is not the first and nothing loads it.
-    """
-    loads: dict[int, set[int]] = {}
-    left_out = []
-    for rank, file in enumerate(files):
-        if not isinstance(file, StoredProgram):
-            continue
+    def _snapshot(self, data: bytes, name: str, suffix: str) -> s.BasicListing:
+        """The BASIC program in it, to be RUN afresh."""
         try:
-            loads[rank] = _loads(_listing(name, [file]).program, files, rank)
-        except ListingError as error:
-            if not loads or any(rank in loaded for loaded in loads.values()):
-                raise
-            title, fault = readable(file.heading.name), error.diagnostic
-            cause = f'the program "{title}" is left out: {fault.cause}'
-            left_out.append(replace(fault, severity="warning", cause=cause))
-    for loaded in reversed(loads.values()):
-        loaded.update(*[loads.get(later, ()) for later in loaded])
-    return loads, left_out
+            memory = snapshots.snapshot_memory(data, suffix)
+        except Damage as damage:
+            raise Source(name, "").error(f"the snapshot is damaged: {damage}") from None
+        start, end, top = (
+            int.from_bytes(memory[at : at + 2], "little") for at in (PROG, VARS, RAMTOP)
+        )
+        program = s.BasicProgram((), stored=memory[start:end], address=start)
+        is_sound = FIRST_FREE <= start < end < top - 50
+        if not is_sound or not any(saved_lines(program.stored, self.notation)):
+            raise Source(name, "").error("the snapshot holds no BASIC program")
+        kept = [(at, memory[at : at + size]) for at, size in INHERITED]
+        return self._listing(name, [program], memory=(*kept, (end, memory[end:])))
+
+    def _listing(
+        self,
+        name: str,
+        files: Sequence[s.TapeFile],
+        blocks: tuple[bytes, ...] = (),
+        memory: tuple[tuple[int, bytes], ...] = (),
+    ) -> s.BasicListing:
+        notation = self.notation
+        source, programs, doubts = parse_stored(name, programs_in(files), notation)
+        first, parsed = programs[0], iter(programs[1:])
+        tape = [next(parsed) if isinstance(f, s.BasicProgram) else f for f in files[1:]]
+        _, damage = sound_variables(first.stored_variables, notation)
+        if damage and first.auto_start is not None:
+            doubts.append(source.warning(damage))
+        listing = assemble(
+            source, self.dialect, first, tape, notation.readable(first.name)
+        )
+        listing = replace(listing, blocks=blocks, memory=memory)
+        return with_warnings(listing, doubts)
 
 
-def standalone(listings: Sequence[s.SpectrumListing]) -> list[Listing]:
+def standalone(listings: Sequence[s.BasicListing]) -> list[Listing]:
     """The listings of a tape that no earlier one loads."""
-    loaded: set[object] = set()
+    loaded: set[tuple[str, bytes]] = set()
     kept: list[Listing] = []
     for listing in listings:
-        if _contents(listing.program) not in loaded:
+        if (listing.program.name, listing.program.stored) not in loaded:
             kept.append(listing)
-        loaded.update(map(_contents, programs_in(listing.tape)))
+        loaded.update((each.name, each.stored) for each in programs_in(listing.tape))
     return kept
 
 
-def _contents(program: s.BasicProgram) -> object:
-    return program.name, tuple(line.statements for line in program.lines)
+def _reached(rank: int, loads: dict[int, set[int]]) -> list[int]:
+    """A program, then in the order of the tape all that it can load at any remove."""
+    found = set(loads[rank])
+    for later, loaded in loads.items():
+        if later in found:
+            found |= loaded
+    return [rank, *sorted(found)]
 
 
-def _files(tape: bytes) -> Iterator[StoredFile]:
-    """The files that have a header. Only machine code could load any other block."""
-    for header, body in itertools.pairwise([*tape_blocks(tape), None]):
-        if header is None or header.flag != 0 or len(header.data) != HEADER.size:
-            continue
-        kind, title, length, first, second = HEADER.unpack(header.data)
-        name = title.decode("latin-1")
-        if body is None or body.flag != 0xFF:
-            raise TapeFault(f'"{readable(name)}" has no data block', header.offset)
-        area = Cursor(body.data[:length], body.offset, f'"{readable(name)}"')
-        if kind == PROGRAM:
-            yield _stored_program(name, area, first, second)
-        elif kind == CODE:
-            yield s.CodeFile(name, first, area.take(length))
-        elif kind in (NUMBERS, CHARACTERS):
-            letter = chr(first >> 8 & 31 | 96) + "$" * (kind == CHARACTERS)
-            yield s.ArrayFile(name, saved_array(area, letter))
-
-
-def _stored_program(name: str, area: Cursor, start: int, length: int) -> StoredProgram:
-    heading = s.BasicProgram((), name, (), start if start < NO_AUTO_START else None)
-    offset = area.offset
-    try:
-        lines = tuple(saved_lines(area.part(length, "the last line")))
-        if not lines:
-            raise TapeFault("the program has no lines", offset)
-        variables = tuple(saved_variables(area))
-    except TapeFault as fault:
-        return StoredProgram(heading, fault=fault)
-    return StoredProgram(replace(heading, variables=variables), lines)
-
-
-def _loads(program: s.BasicProgram, files: list[StoredFile], rank: int) -> set[int]:
+def _loads(program: s.BasicProgram, files: list[s.TapeFile], rank: int) -> set[int]:
     """The files after the program that its own LOADs can mean."""
     loaded: set[int] = set()
     for _, statement in statements_of(program):
@@ -154,56 +191,10 @@ def _loads(program: s.BasicProgram, files: list[StoredFile], rank: int) -> set[i
     return loaded
 
 
-def _can_load(command: s.TapeCommand, file: StoredFile) -> bool:
-    kinds = {"": StoredProgram, "DATA": s.ArrayFile}
+def _can_load(command: s.TapeCommand, file: s.TapeFile) -> bool:
+    kinds = {"": s.BasicProgram, "DATA": s.ArrayFile}
     if not isinstance(file, kinds.get(command.kind, s.CodeFile)):
         return False
     if not isinstance(command.name, s.Text) or not command.name.value:
         return True
-    title = file.heading.name if isinstance(file, StoredProgram) else file.name
-    return title == command.name.value[:10].ljust(10)
-
-
-def _listing(name: str, files: Sequence[StoredFile]) -> s.SpectrumListing:
-    if isinstance(files[0], StoredProgram) and files[0].fault:
-        raise Source(name, "").error(str(files[0].fault))
-    rows: list[str] = []
-    coded = [(file, list(_list(file, rows))) for file in files]
-    source = Source(name, "\n".join(rows) + "\n")
-    parser = LineParser(source, on_tape=True)
-    program, *tape = (
-        replace(file.heading, lines=parser.lines(lines))
-        if isinstance(file, StoredProgram)
-        else file
-        for file, lines in coded
-    )
-    assert isinstance(program, s.BasicProgram)
-    return assemble(source, program, tape, readable(program.name))
-
-
-def _list(file: StoredFile, rows: list[str]) -> Iterator[CodedLine]:
-    """Adds a program's lines to the rows, as text that reads back as the same codes."""
-    for number, codes in file.lines if isinstance(file, StoredProgram) else ():
-        row, remark = f"{number:4} ", ""
-        columns: list[int] = []
-        for piece in PIECE.findall(codes):
-            text = _listed(piece, row)
-            columns += [len(row) + len(text) - len(text.lstrip()) + 1] * len(piece)
-            row += text
-            if piece == CODE_OF["REM"]:
-                remark = readable(codes[len(columns) :])
-                break
-        rows.append((row + remark).rstrip())
-        origins = [(len(rows), column) for column in (*columns, len(rows[-1]) + 1)]
-        yield CodedLine(number, codes[: len(columns)], origins, remark)
-
-
-def _listed(piece: str, before: str) -> str:
-    word = KEYWORD_OF.get(piece)
-    if word is None:
-        unseen = piece < " " or piece == " " == before[-1]
-        return "" if unseen else "".join(map(spelled, piece))
-    if not word[0].isalpha():
-        return word
-    gap = " " if before[-1].isalnum() or before[-1] in ':$")' else ""
-    return gap + word + ("" if word in ("RND", "PI", "INKEY$") or "#" in word else " ")
+    return file.name == command.name.value[:10].ljust(10)

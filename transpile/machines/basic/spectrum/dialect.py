@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from transpile.machines.basic.dialect import Characters, Dialect, LoopRules, MemoryMap
-from transpile.machines.basic.spectrum.characters import (
-    CONTROL_WORDS,
-    KEYWORD_OF,
-    STATEMENT_WORDS,
-    UNICODE_OF,
-)
+from transpile.machines.basic.dialect import Dialect, LoopRules, MemoryMap
+from transpile.machines.basic.spectrum.cautions import cautions
+from transpile.machines.basic.spectrum.escapes import CONTROL_WORDS
+from transpile.machines.basic.spectrum.notation import NOTATION
 from transpile.machines.basic.spectrum.size import program_size
 from transpile.runtime.basic.devices import NEWLINE
 from transpile.runtime.basic.spectrum import items
@@ -21,11 +18,7 @@ NAMED_ALIKE = (
 )
 
 SPECTRUM = Dialect(
-    language="spectrum",
-    title="Spectrum",
-    characters=Characters(
-        keyword_of=KEYWORD_OF, statement_words=STATEMENT_WORDS, unicode_of=UNICODE_OF
-    ),
+    notation=NOTATION,
     loops=LoopRules(next_must_start_line=False, report_without_next="I"),
     memory=MemoryMap(
         program_size=program_size,
@@ -55,4 +48,5 @@ SPECTRUM = Dialect(
         "SCREEN$": "screen",
         "USR": "usr",
     },
+    cautions=cautions,
 )

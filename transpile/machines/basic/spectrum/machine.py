@@ -8,31 +8,28 @@ from transpile.machines import protocol
 from transpile.machines.basic.machine import BasicMachine
 
 if TYPE_CHECKING:
-    from transpile.machines.basic.syntax.nodes import SpectrumListing
+    from transpile.machines.basic.dialect import Dialect
+    from transpile.machines.basic.syntax.nodes import BasicListing
 
 
 class SpectrumMachine(BasicMachine):
     language = "spectrum"
     title = "ZX Spectrum"
     text_suffixes = (".bas",)
-    binary_suffixes = (".tap", ".tzx")
+    binary_suffixes = (".tap", ".tzx", ".pzx", ".z80", ".sna", ".szx")
+    escapes = ("zmakebas", "basin", "bas2tap", "tapinfo", "none")
 
-    def parser(self) -> protocol.Parser[SpectrumListing]:
-        from transpile.machines.basic.syntax import parse
+    def dialect(self) -> Dialect:
+        from transpile.machines.basic.spectrum.dialect import SPECTRUM
 
-        return parse
-
-    def recogniser(self) -> protocol.Recogniser:
-        from transpile.machines.basic.syntax import recognise
-
-        return recognise
+        return SPECTRUM
 
     def binary_reader(self) -> protocol.BinaryReader:
-        from transpile.machines.basic.spectrum import binary
+        from transpile.machines.basic.spectrum.binary import TapeReader
 
-        return binary
+        return TapeReader(self.dialect())
 
-    def generator(self) -> protocol.Generator[SpectrumListing]:
+    def generator(self) -> protocol.Generator[BasicListing]:
         from transpile.fuzz.generators import basic
 
         return basic

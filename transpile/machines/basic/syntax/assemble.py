@@ -6,20 +6,20 @@ import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from transpile.machines.basic.spectrum.dialect import SPECTRUM
+from transpile.machines.basic.dialect import Dialect
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.cautions import cautions
 from transpile.machines.basic.syntax.walk import programs_in, statements_of
-from transpile.source import Place, Source
+from transpile.source import Diagnostic, Place, Source
 
 
 def assemble(
     source: Source,
+    dialect: Dialect,
     program: s.BasicProgram,
     tape: Sequence[s.TapeFile] = (),
     heading: str = "",
     comments: Mapping[Place, str] | None = None,
-) -> s.SpectrumListing:
+) -> s.BasicListing:
     """The REMs that open the program join the heading in the notes."""
     programs = programs_in([program, *tape])
     placed = [each for program in programs for each in statements_of(program)]
@@ -30,9 +30,9 @@ def assemble(
     ]
     for place, comment in (comments or {}).items():
         rems[place] = f"{comment}\n{rems.get(place, '')}".strip()
-    listing = s.SpectrumListing(
-        language=SPECTRUM.language,
-        dialect=SPECTRUM,
+    return s.BasicListing(
+        language=dialect.language,
+        dialect=dialect,
         source=source,
         places=places,
         notes="\n\n".join(filter(None, [heading.strip(), "\n".join(opening).strip()])),
@@ -40,4 +40,9 @@ def assemble(
         program=program,
         tape=tuple(tape),
     )
-    return replace(listing, warnings=cautions(listing))
+
+
+def with_warnings(
+    listing: s.BasicListing, doubts: Sequence[Diagnostic]
+) -> s.BasicListing:
+    return replace(listing, warnings=(*doubts, *listing.dialect.cautions(listing)))

@@ -1,13 +1,15 @@
 """The syntax tree of Sinclair BASIC, and of what a tape holds besides.
 
 Names are in lower case without spaces, and a string's name ends in "$". Keywords are
-spelled as the machine lists them. In strings, CHR$ n is `chr(n)`. A tree that comes
+spelled as the Spectrum lists them. In strings, CHR$ n is `chr(n)`. A tree that comes
 from the parser has been checked for types.
 """
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from transpile.listing import Listing
@@ -24,7 +26,7 @@ class Numeral:
     text: str
     """As written, without spaces: ".5", "1e3", "BIN101"."""
     stored: bytes | None = None
-    """The 5 bytes that follow it on a tape. If there are any, they count."""
+    """The 5 bytes that follow it in its line. If there are any, they count."""
 
 
 @dataclass(frozen=True)
@@ -163,10 +165,11 @@ class Command:
     controls: tuple[Control, ...] = ()
 
 
-INTERFACE_1 = "a statement for Interface 1"
-UNSUPPORTED = frozenset(
-    {"SAVE", "VERIFY", "MERGE", "LIST", "LLIST", "NEW", INTERFACE_1}
-)
+NONSENSE = "nonsense"
+"""The keyword of a faulty statement on a tape that gives report C and does no more."""
+FAULTY = "a faulty statement"
+"""That of one which the ROM would carry out in part."""
+UNSUPPORTED = frozenset({"SAVE", "VERIFY", "MERGE", "LIST", "LLIST", "NEW", FAULTY})
 """The keywords of the commands that stop a translation."""
 
 
@@ -283,6 +286,8 @@ class Line:
     statements: tuple[Statement, ...]
     places: tuple[Place, ...]
     """One for each statement. Its `position` is (line number, statement from 1)."""
+    offset: int = field(default=0, compare=False)
+    """Of its number, in the stored program."""
 
 
 # What a tape holds. Numbers are in their 5 bytes.
@@ -320,11 +325,29 @@ SavedVariable = SavedScalar | SavedLoop | SavedArray
 @dataclass(frozen=True)
 class BasicProgram:
     lines: tuple[Line, ...]
-    """In rising order."""
+    """As stored, which on a tape may not be in rising order."""
     name: str = ""
     """Its name on the tape. All such names have their 10 characters."""
     variables: tuple[SavedVariable, ...] = ()
     auto_start: int | None = None
+    stored: bytes = b""
+    """The lines as they lie in memory."""
+    stored_variables: bytes = b""
+    address: int = 0
+    """Where the lines start."""
+    block: int | None = field(default=None, compare=False)
+    """The index of its header among the blocks of the tape."""
+
+    @cached_property
+    def search_keys(self) -> list[int]:
+        """To bisect for a jump, which takes the first line whose number is not less."""
+        return list(itertools.accumulate((line.number for line in self.lines), max))
+
+    @cached_property
+    def hidden_lines(self) -> frozenset[int]:
+        """The index of each line that is out of order, so that no jump can find it."""
+        pairs = enumerate(itertools.pairwise(self.search_keys), 1)
+        return frozenset(index for index, (above, key) in pairs if above == key)
 
 
 @dataclass(frozen=True)
@@ -344,10 +367,17 @@ TapeFile = BasicProgram | CodeFile | ArrayFile
 
 
 @dataclass(frozen=True, kw_only=True)
-class SpectrumListing(Listing):
+class BasicListing(Listing):
     """`places` and `source` cover the programs further down the tape too."""
 
     dialect: Dialect
     program: BasicProgram
     tape: tuple[TapeFile, ...] = ()
     """The files that follow the program, for LOAD."""
+    blocks: tuple[bytes, ...] = ()
+    """All that the ROM can hear on the tape: a flag, data and a checksum each."""
+    memory: tuple[tuple[int, bytes], ...] = ()
+    """What a snapshot hands on besides the program, by address."""
+
+
+SpectrumListing = BasicListing

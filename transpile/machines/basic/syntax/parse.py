@@ -1,107 +1,165 @@
-"""Reading a text listing, in any of the dialects that people and their tools write."""
+"""Reading a text listing, in any of the forms that people and their tools write."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 
-from transpile.machines.basic.syntax.assemble import assemble
-from transpile.machines.basic.syntax.coded import CodedLine, Refusal
-from transpile.machines.basic.syntax.layout import NUMBERED, TextLine, lay_out
-from transpile.machines.basic.syntax.nodes import BasicProgram, Rem, SpectrumListing
+from transpile.machines.basic.dialect import Dialect
+from transpile.machines.basic.syntax import nodes as s
+from transpile.machines.basic.syntax.assemble import assemble, with_warnings
+from transpile.machines.basic.syntax.coded import LINE_HEAD, CodedLine, Refusal
+from transpile.machines.basic.syntax.labels import Numbering
+from transpile.machines.basic.syntax.notation import Escapes, Notation, Preamble
+from transpile.machines.basic.syntax.prose import ProseJudge
+from transpile.machines.basic.syntax.rows import Joiner, TextLine
 from transpile.machines.basic.syntax.statements import LineParser
-from transpile.machines.basic.syntax.tokenise import (
-    assigned_words,
-    starts_statement,
-    tokenise,
-)
-from transpile.source import Diagnostic, Source
+from transpile.machines.basic.syntax.tokenise import Tokeniser
+from transpile.machines.basic.syntax.words import NUMBERED, assigned_words, opens_line
+from transpile.source import Diagnostic, ListingError, Source, raise_all
 
 LAST_LINE = 9999
-LABEL = re.compile(r"\s*@\w+:")
+# As zmakebas and BASin number a listing that has no numbers.
+USUAL_STEP, BASIN_STEP = 2, 10
 
 
-def parse(source: Source, notes: str = "") -> SpectrumListing:
-    layout = lay_out(source)
-    _check_heading(source, layout.heading)
-    variables = assigned_words("\n".join(line.text for line in layout.lines))
-    # As at the keyboard, a line replaces an earlier one, and a bare number deletes it.
-    typed: dict[int, CodedLine] = {}
-    comments: dict[int, str] = {}
-    doubts: list[Diagnostic] = []
-    for text in layout.lines:
-        line = _encode(source, text, variables)
-        doubts += _swallowed(source, text, line)
-        if line.number in typed and typed[line.number].codes:
-            doubts.append(_replacing(source, text, line))
-        typed[line.number] = line
-        comments[line.number] = "\n".join(text.comments)
-    lines = LineParser(source).lines(typed[n] for n in sorted(typed) if typed[n].codes)
-    if not lines:
-        raise source.error("there is no numbered line of BASIC")
-    title = "\n".join(row.text.strip().lstrip("# ") for row in layout.heading)
-    listing = assemble(
-        source,
-        BasicProgram(lines),
-        heading=f"{notes}\n\n{title}",
-        comments={line.places[0]: comments[line.number] for line in lines},
-    )
-    return replace(listing, warnings=(*doubts, *listing.warnings))
+@dataclass(frozen=True)
+class TextParser:
+    dialect: Dialect
+
+    def parse(self, source: Source, notes: str = "") -> s.BasicListing:
+        notation = self.dialect.notation
+        rows = source.text.rstrip("\x1a\n").split("\n")
+        if sum(map(opens_line, rows)) * (LINE_HEAD + 2) > notation.room:
+            raise _too_big(source, notation, 1)
+        escapes = self._escapes(source)
+        preamble = notation.preamble(source, notation)
+        rows = ["" if n in preamble.rows else row for n, row in enumerate(rows, 1)]
+        tokeniser = Tokeniser(notation, escapes, assigned_words("\n".join(rows)))
+        judge = ProseJudge(rows, notation, partial(_parses, source, tokeniser))
+        joiner = Joiner(source, rows, judge)
+        step = BASIN_STEP if preamble.rows else USUAL_STEP
+        step = min(step, max(1, LAST_LINE // (len(joiner.lines) + 10)))
+        numbering = Numbering(
+            source, joiner.lines, None if joiner.is_numbered else step
+        )
+        editor = Editor(source, tokeniser)
+        coded = list(editor.enter(numbering.lines))
+        parser = LineParser(source, notation)
+        lines = tuple(parser.typed_lines(coded))
+        raise_all([*joiner.errors, *numbering.errors, *editor.errors, *parser.errors])
+        if not lines:
+            raise source.error("there is no line of BASIC")
+        program = s.BasicProgram(
+            lines,
+            variables=preamble.variables,
+            auto_start=_start(source, preamble, numbering),
+            stored=b"".join(line.stored for line in coded),
+            stored_variables=preamble.stored_variables,
+            address=notation.program_address,
+        )
+        around = [notes, "\n".join(joiner.heading), "\n".join(joiner.prose)]
+        listing = assemble(
+            source,
+            self.dialect,
+            program,
+            heading="\n\n".join(filter(None, map(str.strip, around))),
+            comments={line.places[0]: editor.comments[line.number] for line in lines},
+        )
+        return with_warnings(listing, [*joiner.warnings, *editor.warnings])
+
+    def _escapes(self, source: Source) -> Escapes:
+        known = {each.name: each for each in self.dialect.notation.escapes}
+        if source.escapes is None:
+            return self.dialect.notation.settle_escapes(source)
+        if source.escapes not in known:
+            raise source.error(
+                f"{source.escapes} writes no {self.dialect.notation.title} listings; "
+                f"choose the escapes from {', '.join(known)}"
+            )
+        return known[source.escapes]
 
 
-def _replacing(source: Source, text: TextLine, line: CodedLine) -> Diagnostic:
-    verb = "replaces" if line.codes else "deletes"
-    cause = f"this {verb} the line {line.number} above, as it would at the keyboard"
-    return source.warning(cause, text.origins[0][0])
+class Editor:
+    """As at the keyboard, a line replaces an earlier one, and a number deletes it."""
+
+    def __init__(self, source: Source, tokeniser: Tokeniser) -> None:
+        self.source, self.tokeniser = source, tokeniser
+        self.comments: dict[int, str] = {}
+        self.errors: list[ListingError] = []
+        self.warnings: list[Diagnostic] = []
+
+    def enter(self, texts: Iterable[TextLine]) -> Iterator[CodedLine]:
+        notation = self.tokeniser.notation
+        typed: dict[int, CodedLine] = {}
+        size = 0
+        for text in texts:
+            row = text.origins[0][0]
+            try:
+                line = self._encode(text)
+            except ListingError as error:
+                self.errors.append(error)
+                continue
+            is_deletion = line.codes == notation.line_end
+            if replaced := typed.pop(line.number, None):
+                size -= LINE_HEAD + len(replaced.codes)
+                verb = "deletes" if is_deletion else "replaces"
+                cause = f"this {verb} the line {line.number} above, as at the keyboard"
+                self.warnings.append(self.source.warning(cause, row))
+            if not is_deletion:
+                typed[line.number] = line
+                self.comments[line.number] = "\n".join(text.comments).strip()
+                size += LINE_HEAD + len(line.codes)
+            if size > notation.room:
+                raise _too_big(self.source, notation, row)
+        offset = 0
+        for _, line in sorted(typed.items()):
+            yield replace(line, offset=offset)
+            offset += LINE_HEAD + len(line.codes)
+
+    def _encode(self, line: TextLine) -> CodedLine:
+        numbered = NUMBERED.match(line.text)
+        assert numbered
+        digits = numbered[1].lstrip("0") or "0"
+        if len(digits) > len(str(LAST_LINE)):
+            cause = f"line numbers run from 0 to {LAST_LINE}"
+            raise self.source.error(cause, *line.origins[numbered.start(1)])
+        origins = line.origins[numbered.end() :]
+        try:
+            codes, offsets, remark = self.tokeniser.stored(line.text[numbered.end() :])
+        except Refusal as refusal:
+            cause = f"line {digits}: {refusal.cause}"
+            raise self.source.error(cause, *origins[refusal.offset]) from None
+        row, column = line.origins[len(line.text.rstrip()) - 1]
+        places = [*(origins[offset] for offset in offsets), (row, column + 1)]
+        ending = self.tokeniser.notation.line_end
+        return CodedLine(int(digits), codes + ending, places, remark)
 
 
-def _swallowed(source: Source, text: TextLine, line: CodedLine) -> Iterator[Diagnostic]:
-    """Warns of rows that look like BASIC, and have been joined to a REM."""
-    cause = f"this is read as part of the REM in line {line.number}"
-    for row, words in text.rows() if line.remark else ():
-        is_after_rem = row > line.origins[-2][0]
-        if is_after_rem and _is_basic(source, words.lstrip("0123456789 \t")):
-            yield source.warning(cause, row)
-
-
-def _encode(source: Source, line: TextLine, variables: frozenset[str]) -> CodedLine:
-    start = len(NUMBERED.findall(line.text)[0])
-    digits = line.text[:start].strip().rstrip(">").lstrip("0")
-    if not 0 < len(digits) <= len(str(LAST_LINE)):
-        indent = len(line.text) - len(line.text.lstrip())
-        cause = f"line numbers run from 1 to {LAST_LINE}"
-        raise source.error(cause, *line.origins[indent])
-    origins = line.origins[start:]
+def _parses(source: Source, tokeniser: Tokeniser, text: str) -> bool:
+    """Whether the text is statements, and more than a remark."""
+    notation = tokeniser.notation
     try:
-        codes, offsets, remark = tokenise(line.text[start:], variables)
-    except Refusal as refusal:
-        cause = f"line {digits}: {refusal.cause}"
-        raise source.error(cause, *origins[refusal.offset]) from None
-    row, column = line.origins[len(line.text.rstrip()) - 1]
-    places = [*(origins[offset] for offset in offsets), (row, column + 1)]
-    return CodedLine(int(digits), codes, places, remark)
-
-
-def _check_heading(source: Source, heading: list[TextLine]) -> None:
-    """Prose may stand above the listing, but no BASIC that has lost its number."""
-    for row in heading:
-        if LABEL.match(row.text):
-            cause = "labels in place of line numbers are not 48K Spectrum BASIC"
-            raise source.error(cause, *row.origins[0])
-        if _is_basic(source, row.text.strip()):
-            raise source.error("this statement has no line number", *row.origins[0])
-
-
-def _is_basic(source: Source, text: str) -> bool:
-    if not starts_statement(text):
-        return False
-    try:
-        codes, _, remark = tokenise(text, frozenset())
-        statements, _ = LineParser(source).statements(CodedLine(0, codes, (), remark))
+        codes = tokeniser.stored(text).codes + notation.line_end
+        statements, _ = LineParser(source, notation).statements(CodedLine(0, codes, ()))
     except Refusal:
         return False
-    # Names may hold spaces, so "Run for your life" would pass as a statement.
-    words = text.split()
-    prose = len(words) > 1 and all(map(str.isalpha, words)) and not words[0].isupper()
-    return not prose and not isinstance(statements[0], Rem)
+    return not isinstance(statements[0], s.Rem)
+
+
+def _start(source: Source, preamble: Preamble, numbering: Numbering) -> int | None:
+    start = preamble.start
+    if start.startswith("@"):
+        if start[1:] not in numbering.labels:
+            raise source.error(f"there is no label {start}", min(preamble.rows))
+        start = numbering.labels[start[1:]]
+    return int(start) if start else None
+
+
+def _too_big(source: Source, notation: Notation, row: int) -> ListingError:
+    return source.error(
+        f"the program does not fit: the {notation.title} has room for "
+        f"{notation.room:,} bytes",
+        row,
+    )

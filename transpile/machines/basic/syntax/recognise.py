@@ -5,19 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from transpile.machines.basic.syntax.words import STATEMENT
 from transpile.machines.finding.lines import Find, Line, is_prose
 from transpile.machines.finding.runs import Kind, Row, Run, find_runs
 
 SCREEN_WIDTH = 32
 _NUMBERED = re.compile(r"\s*(\d{1,4})(?![\d.,)])\s*")
-_STATEMENT = re.compile(
-    r"""(?:BEEP|BORDER|BRIGHT|CIRCLE|CLEAR|CLS|CONTINUE|DATA|DEF\s*FN|DIM|DRAW|FLASH
-    |FOR|GO\s*SUB|GO\s*TO|IF|INK|INPUT|INVERSE|LET|LOAD|LPRINT|NEXT|OUT|OVER|PAPER|PAUSE
-    |PLOT|POKE|PRINT|RANDOMI[SZ]E|READ|(?P<remark>REM)|RESTORE|RETURN|RUN|SAVE|STOP
-    |CAT|CLOSE|COPY|ERASE|FORMAT|L?LIST|MERGE|MOVE|NEW|OPEN|VERIFY)
-    (?![a-z])""",
-    re.IGNORECASE | re.VERBOSE,
-)
 # Comments for zmakebas, and the heading that BASin writes.
 _ASIDE = re.compile(r"#|Check [0-9A-F]{8}|Auto \d|Var \w+\$?:")
 # No sentence has these.
@@ -44,8 +37,9 @@ def _row(line: Line, above: Row) -> Row:
     numbered = _NUMBERED.match(line.text)
     number = int(numbered[1]) if numbered else None
     is_wordy = is_prose(line.text) and not _SYNTAX.search(line.text)
-    statement = numbered and _STATEMENT.match(line.text, numbered.end())
-    if statement and (statement["remark"] or statement[0].isupper() or not is_wordy):
+    statement = numbered and STATEMENT.match(line.text, numbered.end())
+    word = statement[0] if statement else ""
+    if word and (word.upper() == "REM" or word.isupper() or not is_wordy):
         return Row(line, Kind.STEP, number)
     if above.kind in (Kind.STEP, Kind.DOUBTFUL) and above.line.block == line.block:
         if numbered or _is_wrapped(above.line.text, line.text) or not is_wordy:

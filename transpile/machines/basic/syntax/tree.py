@@ -9,18 +9,17 @@ from typing import Any
 
 from lark import Token, Transformer, v_args
 
-from transpile.machines.basic.constants import numeral_value
-from transpile.machines.basic.spectrum.dialect import SPECTRUM
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.coded import Refusal
-from transpile.runtime.basic.reports import Report
 
 # Python itself refuses 200 nested brackets, and a level here can take two of them.
 DEEPEST = 80
 # A further term of a sum needs no bracket, so there may be 200 of them.
 TERM_DEPTH = 0.4
 SUMS = ("+", "-")
-TAKES_STRING = frozenset({"CODE", "LEN", "VAL", "VAL$", "ERASE", "FORMAT", "MOVE"})
+TAKES_STRING = frozenset(
+    {"CODE", "LEN", "VAL", "VAL$", "CAT", "ERASE", "FORMAT", "MOVE"}
+)
 ARITHMETIC = frozenset({"^", "*", "/", "-", "OR"})
 
 
@@ -86,10 +85,6 @@ class Expressions(Transformer[Token, Any]):
     constant_word = screen_word = _word
 
     def numeral(self, token: Token) -> Term:
-        try:
-            numeral_value(token.value, SPECTRUM.numbers)
-        except Report:
-            raise Refusal("this number is too big", _offset(token)) from None
         return Term(token.value, _offset(token))
 
     def text(self, token: Token) -> Term:
@@ -120,7 +115,9 @@ class Expressions(Transformer[Token, Any]):
 
     def function(self, name: Token, *children: Term | Token) -> Term:
         terms = _terms(children)
-        string = name in TAKES_STRING or (name == "USR" and s.is_string(terms[0].node))
+        string = name in TAKES_STRING or (
+            name.type == "USR" and s.is_string(terms[0].node)
+        )
         arguments = tuple(_typed(term, string, name) for term in terms)
         site = name.line if name == "INKEY$" and name.line else 0
         return _over(s.Function(str(name), arguments, site), _offset(name), terms)
@@ -194,6 +191,25 @@ class Statements(Expressions):
             controls = (controls,)
         return s.Command(str(word), arguments, controls)
 
+    def worded(self, *children: Term | Token) -> s.Command:
+        """A statement whose keyword is several words: ON ERR GO TO, RESET #."""
+        keyword = " ".join(each for each in children if isinstance(each, Token))
+        return s.Command(keyword, _numbers(_terms(children), keyword))
+
+    def reset_all(self) -> s.Command:
+        return s.Command("RESET")
+
+    def sound(self, *terms: Term) -> s.Command:
+        return s.Command("SOUND", _numbers(terms, "SOUND"))
+
+    def delete(self, first: Term | None, last: Term | None) -> s.Command:
+        ends = zip((first, last), ("1", "9999"), strict=True)
+        lines = (_typed(it, False, "DELETE") if it else s.Numeral(n) for it, n in ends)
+        return s.Command("DELETE", tuple(lines))
+
+    def ask(self, _word: Token, target: Term) -> s.Input:
+        return s.Input((s.Ask(self._target(target)),))
+
     def let(self, target: Term, value: Term) -> s.Let:
         string = s.is_string(target.node)
         return s.Let(self._target(target), _typed(value, string, "LET"))
@@ -242,9 +258,11 @@ class Statements(Expressions):
     def input(self, *items: Any) -> s.Input:
         return s.Input(
             tuple(
-                s.Ask(self._target(item))
-                if isinstance(item, Term) and item.bare
-                else self._item(item)
+                (
+                    s.Ask(self._target(item))
+                    if isinstance(item, Term) and item.bare
+                    else self._item(item)
+                )
                 for item in items
             )
         )
