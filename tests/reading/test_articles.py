@@ -431,3 +431,31 @@ def test_a_worked_example_is_no_listing_whatever_its_numbers(post):
     example = "\nTo try it, do this:\nf PRGM\n102 R/S\n12 R/S\n1 R/S\n"
     [listing] = transpile.read_all(post(BEFORE + HP25 + example + AFTER))
     assert len(listing.places) == 5
+
+
+@pytest.mark.parametrize("layout", ["plain", "fence"])
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_a_quoted_listing_is_read(post, program, layout):
+    text, inputs, expected = PROGRAMS[program]
+    quoted = "".join(f"> {x}\n" for x in LAYOUTS[layout].format(text).splitlines())
+    [listing] = transpile.read_all(post(f"A reader wrote:\n{quoted}Nice.\n"))
+    assert shown(listing, inputs) == expected
+
+
+def test_a_reply_that_quotes_a_part_adds_no_listing(post):
+    part = "".join(f"> {line}\n" for line in HP41.splitlines()[:4])
+    [listing] = transpile.read_all(post(f"{HP41}\nYou wrote this:\n{part}Why so?\n"))
+    assert len(listing.places) == 6
+
+
+@pytest.mark.parametrize("quote", ["", "> "])
+def test_an_append_is_no_quotation(post, quote):
+    steps = ['LBL "T"', '"A"', "", '> "B"', '> "C"', "AVIEW", "END"]
+    listing = transpile.read(post("".join(f"{quote}{x}\n" for x in steps), "a.hp41"))
+    assert shown(listing, ["R/S"]) == "ABC"
+
+
+def test_a_page_may_leave_its_comparisons_unescaped(post):
+    code = "10 LET a=1: LET b=2\n20 IF a<b THEN PRINT 7\n30 IF a>b THEN PRINT 8\n"
+    page = f'<html><!-- 5 STOP\n6 STOP --><p title="a>b">Mine</p><pre>{code}</pre>'
+    assert shown(transpile.read(post(page, "page.html")), []) == "7"

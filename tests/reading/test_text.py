@@ -5,7 +5,8 @@ import codecs
 import pytest
 
 import transpile
-from transpile.reading.text import LARGEST_FILE, decode
+from transpile.reading.files import LARGEST_FILE
+from transpile.reading.text import decode
 
 LISTINGS = {
     "a.hp25": "01 STO 1\n02 2\n03 ×\n04 RCL 1\n05 -\n06 GTO 00\n",
@@ -27,6 +28,9 @@ SAVED = {
     "utf-16-be": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "old-mac": lambda text: text.replace("\n", "\r").encode(),
+    "line-separators": lambda text: text.replace("\n", "\u2028").encode(),
+    "quoted": lambda text: ("> " + text.replace("\n", "\n> ")).encode(),
+    "reply": lambda text: ("Don wrote:\n>> " + text.replace("\n", "\n>> ")).encode(),
     "ctrl-z": lambda text: text.encode() + b"\x1a",
     "no-last-newline": lambda text: text.rstrip().encode(),
     "tabs": lambda text: text.replace(" ", "\t").encode(),
@@ -63,7 +67,7 @@ def test_the_way_a_file_is_saved_changes_nothing(tmp_path, name, form, suffix):
     ],
 )
 def test_short_texts_are_decoded_rightly(text, encoding):
-    assert decode(text.encode(encoding), "a") == text
+    assert decode(text.encode(encoding)) == text
 
 
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"1\x000\x00 \x00"])
@@ -71,6 +75,37 @@ def test_other_bytes_are_refused(tmp_path, data):
     (tmp_path / "a.bas").write_bytes(data)
     with pytest.raises(transpile.ListingError, match="nor text in UTF-8"):
         transpile.read(tmp_path / "a.bas")
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("a.bas", "1 REM {}\n"), ("a.hp17b", "; {}\n"), ("a.hp25", "# {}\n")],
+)
+@pytest.mark.parametrize("remark", ["šťastný".encode("cp1250"), b"caf\xc3\x83\xc2\xa9"])
+def test_a_stray_byte_in_a_remark_does_no_harm(tmp_path, name, line, remark):
+    before, after = line.encode().split(b"{}")
+    encoding = "utf-8" if b"caf" in remark else "cp1252"
+    listing = LISTINGS[name].encode(encoding)
+    (tmp_path / name).write_bytes(before + remark + after + listing)
+    frame = transpile.interpret(transpile.read(tmp_path / name), INPUTS[name])[-1]
+    assert frame.get("display", frame.get("text")) == SHOWN[name]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.hp17b", "; café\nY=AÃ—B\n"),
+        ("a.hp17b", "; Y=AÃ—B é\nY=AÃ—B\n"),
+        ("a.hp41", '; café\n"Î£X"\n'),
+        ("a.hp25", "# café\nÃ·\n+\n"),
+        ("a.bas", '1 REM café\n2 PRINT "Â£"\n'),
+    ],
+)
+def test_mojibake_in_code_is_refused(tmp_path, name, text, encoding):
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    with pytest.raises(transpile.ListingError, match=":2:.* another encoding"):
+        transpile.read(tmp_path / name)
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path):

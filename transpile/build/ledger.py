@@ -21,7 +21,7 @@ from transpile.build.compiling import Outcome, Task
 from transpile.build.errors import FileError
 from transpile.build.modules import read_module, write
 from transpile.cache import cache_file
-from transpile.reading.text import load
+from transpile.reading.files import load
 from transpile.source import Diagnostic, ListingError
 
 FORMAT = 1

@@ -56,7 +56,8 @@ class Module:
 
 def module_names(source: Path, count: int) -> list[str]:
     """Importable names for the listings of one file, numbered if there are several."""
-    stem = unicodedata.normalize("NFKC", source.stem).lower()
+    unpacked = source.with_suffix("") if source.suffix.lower() == ".gz" else source
+    stem = unicodedata.normalize("NFKC", unpacked.stem).lower()
     letters = "".join(c if f"_{c}".isidentifier() else "_" for c in stem)
     name = re.sub("_+", "_", letters).strip("_")
     if not name.isidentifier():

@@ -11,17 +11,15 @@ from transpile import Listing, ListingError, link, read
 from transpile.build.errors import FileError
 from transpile.build.project import Settings
 from transpile.machines.registry import MACHINES
-from transpile.reading import Reading, attempt, machine_of_suffix
+from transpile.reading import Reading, attempt, machine_of_suffix, may_hold_listings
 from transpile.source import Diagnostic
-
-ARTICLE_SUFFIX = ".txt"
 
 
 @dataclass(frozen=True)
 class SourceFile:
     path: Path
     is_optional: bool = False
-    """A text file that merely lies in a source folder need hold no listing."""
+    """An article or an archive that lies in a source folder need hold no listing."""
     why_passed_over: str = ""
 
 
@@ -62,7 +60,7 @@ def _in_folder(folder: Path, output: Path) -> Iterator[SourceFile]:
             yield SourceFile(path)
         elif path.stem.upper() == "README":
             yield SourceFile(path, True, "this is a README")
-        elif suffix == ARTICLE_SUFFIX:
+        elif may_hold_listings(path):
             yield SourceFile(path, is_optional=True)
         else:
             yield SourceFile(path, True, "its name has no listing's suffix")

@@ -120,6 +120,10 @@ class Machine(ABC, Generic[L]):
     title: str
     text_suffixes: tuple[str, ...]
     binary_suffixes: tuple[str, ...] = ()
+    loose_suffixes: tuple[str, ...] = ()
+    """Of binary files too, but unrelated files have them as well: the content tells."""
+    models: str = ""
+    """A pattern for its names in a post's title, if not the last word of `title`."""
 
     @abstractmethod
     def parser(self) -> Parser[L]: ...

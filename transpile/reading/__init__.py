@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from transpile.listing import Listing
 from transpile.machines.protocol import AnyMachine
@@ -14,8 +14,10 @@ from transpile.reading.article import (
     Reading,
     listing_or_post,
     listings_in,
+    parsed,
 )
-from transpile.reading.text import decode, load, source_of
+from transpile.reading.files import ARCHIVE_SUFFIXES, File, members, opened
+from transpile.reading.text import decode, source_of
 from transpile.source import ListingError, Source
 
 __all__ = [
@@ -23,16 +25,18 @@ __all__ = [
     "Reading",
     "attempt",
     "machine_of_suffix",
+    "may_hold_listings",
     "parse",
     "read",
     "read_all",
 ]
 
+ARTICLE_SUFFIX = ".txt"
+
 
 def parse(text: str, language: str, name: str = "<listing>") -> Listing:
     """The listing in a string."""
-    listing: Listing = _machine(language).parser().parse(source_of(text, name))
-    return listing
+    return next(_sound([parsed(_machine(language), source_of(text, name))]))
 
 
 def read(path: str | PathLike[str], language: str | None = None) -> Listing:
@@ -52,34 +56,85 @@ def attempt(
 
     Without `loaded`, programs that an earlier one on a tape loads are left out.
     """
-    file = Path(path)
-    name, data = str(path), load(file)
     chosen = None if language is None else _machine(language)
-    machine = _machine_of_binary(file, data)
+    file = opened(Path(path))
+    if file.suffix == ".zip":
+        return _in_archive(file, chosen, loaded)
+    return _in_file(file, chosen, loaded)
+
+
+def machine_of_suffix(path: PurePath) -> AnyMachine | None:
+    return next(iter(_machines_of(path.suffix.lower())), None)
+
+
+def may_hold_listings(path: PurePath) -> bool:
+    """Whether the suffix is one that other files have too, such as an article's."""
+    loose = (each for machine in MACHINES.values() for each in machine.loose_suffixes)
+    return path.suffix.lower() in (ARTICLE_SUFFIX, *ARCHIVE_SUFFIXES, *loose)
+
+
+def _machines_of(suffix: str) -> list[AnyMachine]:
+    return [
+        m for m in MACHINES.values() if suffix in m.text_suffixes + m.binary_suffixes
+    ]
+
+
+def _in_file(file: File, chosen: AnyMachine | None, loaded: bool) -> list[Reading]:
+    machine = _machine_of_binary(file, chosen)
     if machine and (binary := machine.binary_reader()):
         if chosen not in (None, machine):
-            cause = f"this is a binary {machine.title} file, not {language}"
-            raise Source(name, "").error(cause)
-        return list(binary.read_binary(data, name, loaded))
-    source = source_of(decode(data, name), name)
-    if named := machine_of_suffix(file):
-        return listing_or_post(source, chosen or named)
-    return listings_in(source, chosen)
+            cause = f"this is a binary {machine.title} file, not {chosen.language}"
+            raise Source(file.name, "").error(cause)
+        return list(binary.read_binary(file.data, file.name, loaded))
+    source, named = source_of(decode(file.data), file.name), _machines_of(file.suffix)
+    if "\0" in source.text:
+        error = Source(file.name, "").error(
+            "this is neither a known binary format nor text in UTF-8, Windows-1252 "
+            "or UTF-16 with a byte order mark; text holds no NUL bytes"
+        )
+        raise error if named else NoListingError(error.diagnostic)
+    machines = [chosen] if chosen else named or list(MACHINES.values())
+    if not named:
+        return listings_in(source, machines, insisted=bool(chosen))
+    # A suffix such as .41 names one machine, but .bas any BASIC.
+    insisted = bool(chosen) or named[0].language.endswith(file.suffix[1:])
+    return listing_or_post(source, machines, insisted)
 
 
-def machine_of_suffix(path: Path) -> AnyMachine | None:
-    for machine in MACHINES.values():
-        if path.suffix.lower() in machine.text_suffixes + machine.binary_suffixes:
-            return machine
-    return None
+def _in_archive(
+    archive: File, chosen: AnyMachine | None, loaded: bool
+) -> list[Reading]:
+    """Its files with a listing's suffix or, if it has none, those that may hold one."""
+
+    def is_listing(path: PurePath) -> bool:
+        machines = _machines_of(path.suffix.lower())
+        return chosen in machines if chosen else bool(machines)
+
+    def is_candidate(path: PurePath) -> bool:
+        return may_hold_listings(path) and path.suffix.lower() not in ARCHIVE_SUFFIXES
+
+    readings: list[Reading] = []
+    for file in members(archive, is_listing) or members(archive, is_candidate):
+        try:
+            readings += _in_file(file, chosen, loaded)
+        except NoListingError:
+            continue
+        except ListingError as error:
+            readings.append(error)
+    if not readings:
+        error_of_all = Source(archive.name, "").error("no listing found in the archive")
+        raise NoListingError(error_of_all.diagnostic)
+    return readings
 
 
-def _machine_of_binary(path: Path, data: bytes) -> AnyMachine | None:
-    named = machine_of_suffix(path)
-    if named and path.suffix.lower() in named.binary_suffixes:
-        return named
-    for machine in [named] if named else MACHINES.values():
-        if (binary := machine.binary_reader()) and binary.is_binary(data):
+def _machine_of_binary(file: File, chosen: AnyMachine | None) -> AnyMachine | None:
+    named = _machines_of(file.suffix)
+    if chosen and file.suffix in chosen.binary_suffixes + chosen.loose_suffixes:
+        return chosen
+    if named and file.suffix in named[0].binary_suffixes:
+        return named[0]
+    for machine in named or MACHINES.values():
+        if (binary := machine.binary_reader()) and binary.is_binary(file.data):
             return machine
     return None
 

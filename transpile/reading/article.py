@@ -6,10 +6,11 @@ who is right, tells listings from fragments, and hands each its share of the pro
 
 from __future__ import annotations
 
+import itertools
 import re
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from transpile.listing import Listing
 from transpile.machines.finding.lines import (
@@ -22,13 +23,18 @@ from transpile.machines.finding.lines import (
     is_prose,
 )
 from transpile.machines.protocol import AnyMachine
-from transpile.machines.registry import MACHINES
-from transpile.reading.marks import Mark, Post, unmark
+from transpile.reading.marks import Mark, Post
+from transpile.reading.posts import unmark
+from transpile.reading.text import garbled
+from transpile.reading.titles import Mention, is_named, meant_machines
 from transpile.source import ListingError, Source
 
 Reading = Listing | ListingError
 LONGEST_ARTICLE = 30_000
 MOST_LISTINGS = 100
+TITLE_LINES = 3
+# A machine that the title names wins with this share of the best score.
+FAIR_SHARE = 0.75
 
 
 class NoListingError(ListingError):
@@ -41,36 +47,101 @@ class Claim:
 
     find: Find
     machines: tuple[AnyMachine, ...]
+    runners_up: tuple[Claim, ...] = ()
+    """What other machines made of the same lines, nearly as well."""
+    foreign: Mention | None = None
+    """The post says that it is for a machine that has no language here."""
 
     @property
     def first(self) -> Line:
         return self.find.lines[0]
 
 
-def listings_in(source: Source, machine: AnyMachine | None) -> list[Reading]:
-    """The listings in a text that may be an article, or one listing and no more."""
+def listings_in(
+    source: Source, machines: Sequence[AnyMachine], insisted: bool
+) -> list[Reading]:
+    """The listings in a text that may be an article, or one listing and no more.
+
+    Unless the language is insisted on, the post's own words name the machine.
+    """
     post = unmark(source.text)
     if len(post.lines) > LONGEST_ARTICLE:
         raise source.error(f"an article may have at most {LONGEST_ARTICLE:,} lines")
-    claims = _claims(post, [machine] if machine else list(MACHINES.values()))
-    if _is_bare(post, claims):
-        best = max(claims, key=lambda claim: claim.find.score)
-        return [_read(best, source, source, "")]
-    if claims := _without_fragments(claims, post):
+    claims = _claims(post, machines)
+    is_bare = _is_bare(post, claims)
+    if is_bare:
+        claims = [max(claims, key=lambda claim: claim.find.score)]
+    else:
+        claims = _without_fragments(claims, post)
+    if len(claims) > MOST_LISTINGS:
+        raise source.error(f"an article may hold at most {MOST_LISTINGS} listings")
+    if not insisted:
+        claims = [_as_titled(claim, post) for claim in claims]
+    if is_bare:
+        return [_read(claims[0], source, source, "")]
+    if claims:
         return _read_each(claims, post, source)
-    if machine:
-        whole = _parse(machine, source)
+    meant = [] if insisted else meant_machines(_title(post.lines), [], machines)
+    if isinstance(meant, Mention):
+        raise NoListingError(_foreign(meant, source).diagnostic)
+    if len(machines) == 1:
+        whole = parsed(machines[0], source)
         if isinstance(whole, Listing) or not any(is_prose(x.text) for x in post.lines):
             return [whole]
-    raise _nothing_found(source, machine)
+    raise _nothing_found(source, machines)
 
 
-def listing_or_post(source: Source, machine: AnyMachine) -> list[Reading]:
-    """A text that is named as a listing. It is searched only if it marks its code."""
-    whole = _parse(machine, source)
-    if isinstance(whole, ListingError) and unmark(source.text).has_marks:
-        return listings_in(source, machine)
+def listing_or_post(
+    source: Source, machines: Sequence[AnyMachine], insisted: bool
+) -> list[Reading]:
+    """A text that is named as a listing. It is searched only if it marks or quotes."""
+    post = unmark(source.text)
+    machine = machines[0]
+    if not insisted:
+        claims = _claims(post, machines) if len(post.lines) <= LONGEST_ARTICLE else []
+        if best := max(claims, key=lambda claim: claim.find.score, default=None):
+            best = _as_titled(best, post)
+            if best.foreign:
+                raise _foreign(best.foreign, source)
+            machine = best.machines[0]
+    whole = parsed(machine, source)
+    is_post = post.has_marks or post.quoted
+    if is_post and (isinstance(whole, ListingError) or _quotes_code(post, machine)):
+        return listings_in(source, [machine], insisted)
     return [whole]
+
+
+def _quotes_code(post: Post, machine: AnyMachine) -> bool:
+    """A parser may take quoted lines for notes, or their marks for signs."""
+    finds = machine.recogniser().find(post.lines) if post.quoted else []
+    best = max(finds, key=lambda find: find.score, default=None)
+    return bool(best and any(line.number in post.quoted for line in best.lines))
+
+
+def _title(lines: Sequence[Line]) -> list[Line]:
+    """The first lines of the first paragraph."""
+    written = itertools.dropwhile(lambda line: line.is_blank, lines)
+    paragraph = itertools.takewhile(lambda line: not line.is_blank, written)
+    return list(itertools.islice(paragraph, TITLE_LINES))
+
+
+def _as_titled(claim: Claim, post: Post) -> Claim:
+    """The comments that a listing starts with count as prose above it."""
+    start = next((x for x in claim.find.lines if not _is_heading(x.text)), claim.first)
+    above = post.lines[: post.lines.index(start)] if start in post.lines else []
+    rivals = {m: each for each in (*claim.runners_up, claim) for m in each.machines}
+    meant = meant_machines(_title(above), _title(above[::-1]), rivals)
+    if isinstance(meant, Mention):
+        return replace(claim, foreign=meant)
+    best = [machine for machine in meant if machine in claim.machines] or meant[:1]
+    return replace(rivals[best[0]], machines=tuple(best)) if best else claim
+
+
+def _is_heading(text: str) -> bool:
+    """Whether it may be a title that a find has taken in, rather than its code."""
+    return not re.match(r"\s*\d+\W|[^#;]*[=\"]", text) and (
+        len(text.split()) != 1 or bool(re.search(r"\d\d", text))
+    )
 
 
 def _claims(post: Post, machines: Sequence[AnyMachine]) -> list[Claim]:
@@ -90,7 +161,10 @@ def _claims(post: Post, machines: Sequence[AnyMachine]) -> list[Claim]:
             kept.append(offer)
         elif kept[index].find.score == offer.find.score:
             rivals = dict.fromkeys(kept[index].machines + offer.machines)
-            kept[index] = Claim(kept[index].find, tuple(rivals))
+            kept[index] = replace(kept[index], machines=tuple(rivals))
+        elif offer.find.score >= FAIR_SHARE * kept[index].find.score - 1:
+            runners_up = (*kept[index].runners_up, offer)
+            kept[index] = replace(kept[index], runners_up=runners_up)
     return sorted(kept, key=lambda claim: (claim.first.number, claim.first.block))
 
 
@@ -124,17 +198,20 @@ def _without_fragments(claims: Sequence[Claim], post: Post) -> list[Claim]:
             listings.append(claim)
         elif is_marked or 2 * claim.find.score >= written:
             fragments.append(claim)
-    # A reply often quotes the listing that it answers.
+    # A reply often quotes the listing that it answers, or a part of it.
     by_text: dict[str, Claim] = {}
     for claim in listings or fragments[:1]:
         words = " ".join(line.text for line in claim.find.lines).split()
         by_text.setdefault(" ".join(words), claim)
-    return list(by_text.values())
+    return [
+        claim
+        for text, claim in by_text.items()
+        if claim.first.number not in post.quoted
+        or not any(text in other and text != other for other in by_text)
+    ]
 
 
 def _read_each(claims: Sequence[Claim], post: Post, article: Source) -> list[Reading]:
-    if len(claims) > MOST_LISTINGS:
-        raise article.error(f"an article may hold at most {MOST_LISTINGS} listings")
     return [
         _read(claim, Excerpt.of(article, claim.find.lines), article, notes)
         for claim, notes in zip(claims, _share_prose(claims, post), strict=True)
@@ -174,12 +251,14 @@ def _lead_in(claim: Claim, post: Post, code: set[int]) -> int:
 
 
 def _read(claim: Claim, source: Source, article: Source, notes: str) -> Reading:
+    if claim.foreign:
+        return _foreign(claim.foreign, article)
     if claim.find.fault:
         cause, line = claim.find.fault
         return article.error(cause, line.number, line.offset + 1)
-    readings = {machine: _parse(machine, source, notes) for machine in claim.machines}
+    readings = {machine: parsed(machine, source, notes) for machine in claim.machines}
     fitting = [m for m in readings if isinstance(readings[m], Listing)]
-    named = [m for m in fitting if _is_named(m, article.text)]
+    named = [m for m in fitting if is_named(m, article.text)]
     best = named or fitting or [claim.machines[0]]
     if len(best) > 1:
         options = " or ".join(f"--language {machine.language}" for machine in best)
@@ -189,23 +268,29 @@ def _read(claim: Claim, source: Source, article: Source, notes: str) -> Reading:
     return readings[best[0]]
 
 
-def _is_named(machine: AnyMachine, text: str) -> bool:
-    return bool(re.search(machine.title.replace("-", r"\W?"), text, re.IGNORECASE))
+def _foreign(mention: Mention, article: Source) -> ListingError:
+    cause = (
+        f"this is for the {mention.name}, which is not supported; if the listing is "
+        "in one of the languages, name that with --language"
+    )
+    line = mention.line
+    return article.error(cause, line.number, line.offset + mention.column + 1)
 
 
-def _parse(machine: AnyMachine, source: Source, notes: str = "") -> Reading:
+def parsed(machine: AnyMachine, source: Source, notes: str = "") -> Reading:
+    reading: Reading
     try:
-        listing: Listing = machine.parser().parse(source, notes)
+        reading = machine.parser().parse(source, notes)
     except ListingError as error:
-        return error
-    return listing
+        reading = error
+    return garbled(source, reading) or reading
 
 
-def _nothing_found(source: Source, machine: AnyMachine | None) -> NoListingError:
+def _nothing_found(source: Source, machines: Sequence[AnyMachine]) -> NoListingError:
     if not source.text.strip():
         cause = "no listing found: the file is empty"
-    elif machine:
-        cause = f"no listing found: the text prints no {machine.title} program"
+    elif len(machines) == 1:
+        cause = f"no listing found: the text prints no {machines[0].title} program"
     else:
         cause = (
             "no listing found: the text prints no program that can be recognised; "

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 class SolverMachine(protocol.Machine["Equation"]):
     language = "hp17b"
     title = "HP-17B solver"
+    models = r"(?:HP\W?|\b)(?:1[79]B|27S|18C)|HP\W?1[79]\b"
     text_suffixes = (".hp17b",)
 
     def parser(self) -> protocol.Parser[Equation]:

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 class HP41Machine(protocol.Machine["Focal"]):
     language = "hp41"
     title = "HP-41"
-    text_suffixes = (".hp41", ".41")
+    models = r"(?:HP|DM)\W?41|\b41C[VX]?\b"
+    text_suffixes = (".hp41", ".41", ".rpn", ".foc")
     binary_suffixes = (".raw",)
 
     def parser(self) -> protocol.Parser[Focal]:
