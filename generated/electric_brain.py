@@ -32,7 +32,15 @@ import time
 import zlib
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import (
+    Callable,
+    Container,
+    Hashable,
+    Iterable,
+    Iterator,
+    Mapping,
+    Sequence,
+)
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import cache, lru_cache
 from math import copysign, frexp, ldexp, prod, trunc, ulp
@@ -952,6 +960,9 @@ class Array(Grid, Generic[Held]):
         else:
             self.cells[self._find(key)] = self.hold(value)
 
+    def __copy__(self) -> Array[Held]:
+        return Array(self.sizes, self.cells[:], self.hold)
+
     def contents(self) -> list[str]:
         return [repr(float(cell)) for cell in self.cells]
 
@@ -977,6 +988,9 @@ class StringArray(Grid):
 
     def __setitem__(self, key: Subscript | tuple[Subscript, ...], text: str) -> None:
         self._store(*self._find(key), text)
+
+    def __copy__(self) -> StringArray:
+        return StringArray(self.sizes, self.codes[:])
 
     def contents(self) -> str:
         return self.codes.decode("latin-1")
@@ -1043,26 +1057,50 @@ class Variables(SimpleNamespace):
     A Python keyword ends in `_`. Reading a variable that is not there is report 2.
     """
 
+    __slots__ = ("_attributes",)
+
+    def __init__(self) -> None:
+        self._attributes: Mapping[str, str] = {}
+
+
+def rename(v: Variables, attributes: Mapping[str, str]) -> None:
+    """Gives the attribute of every variable, by its name: "b", "b$" or "b()"."""
+    v._attributes = attributes
+
+
+def _held(v: Variables, name: str, *usual: str) -> Any:
+    values = vars(v)
+    for attribute in [v._attributes.get(name, "")] if v._attributes else usual:
+        value = values.get(attribute)
+        if value is not None and isinstance(value, Array) == name.endswith("()"):
+            return value
+    raise Report("2")
+
 
 def find_number(v: Variables, name: str) -> Numeric:
-    value: Numeric | Array[Any] | None = vars(v).get(name, vars(v).get(f"{name}_"))
-    if value is None or isinstance(value, Array):
-        raise Report("2")
+    value: Numeric = _held(v, name, name, f"{name}_")
     return value
 
 
 def find_string(v: Variables, name: str) -> str | StringArray:
-    value: str | StringArray | None = vars(v).get(attribute_of(name))
-    if value is None:
-        raise Report("2")
+    value: str | StringArray = _held(v, name, attribute_of(name))
     return value
 
 
 def find_array(v: Variables, name: str) -> Array[Any]:
-    value = vars(v).get(f"{name}_a", vars(v).get(name))
-    if not isinstance(value, Array):
-        raise Report("2")
+    value: Array[Any] = _held(v, f"{name}()", f"{name}_a", name)
     return value
+
+
+def name_of_attribute(v: Variables, attribute: str) -> str:
+    """What BASIC calls it: "b", "b$" or "b()"."""
+    for name, held in v._attributes.items():
+        if held == attribute:
+            return name
+    name = attribute.partition("_")[0]
+    if isinstance(vars(v)[attribute], Array):
+        return f"{name}()"
+    return f"{name}$" if attribute.endswith("_s") else name
 
 
 def attribute_of(name: str) -> str:
@@ -1074,19 +1112,16 @@ def variables_in_frame(variables: Variables) -> dict[str, Any]:
     numbers: dict[str, Any] = {}
     strings: dict[str, Any] = {}
     for attribute, value in sorted(vars(variables).items()):
-        name = attribute.partition("_")[0]
-        if isinstance(value, str):
-            strings[f"{name}$"] = value
-        elif isinstance(value, Grid) and attribute.endswith("_s"):
-            strings[f"{name}$"] = _nested(value.contents(), value.sizes)
-        elif isinstance(value, Grid):
-            numbers[f"{name}()"] = _nested(value.contents(), value.sizes)
+        name = name_of_attribute(variables, attribute)
+        kind = strings if name.endswith("$") else numbers
+        if isinstance(value, Grid):
+            kind[name] = nested(value.contents(), value.sizes)
         else:
-            numbers[name] = repr(float(value))
+            kind[name] = value if isinstance(value, str) else repr(float(value))
     return {"numbers": numbers, "strings": strings}
 
 
-def _nested(cells: Sequence[Any], sizes: Sequence[int]) -> Any:
+def nested(cells: Sequence[Any], sizes: Sequence[int]) -> Any:
     for size in reversed(sizes):
         cells = [cells[start : start + size] for start in range(0, len(cells), size)]
     return cells[0]
@@ -1264,6 +1299,11 @@ class Console(ABC):
         self.before_reading_clock()
         return self.board.clock()
 
+    def typable(self, text: str) -> str:
+        if not self.board.has_keys_for(text):
+            raise ValueError(f"the {self.board.name} has no keys for {text!r}")
+        return text
+
     def _take(self, wait: str) -> str:
         text = self.answer(wait)
         self.board.tick(self.board.frames_a_second)
@@ -1289,9 +1329,7 @@ class Script(Console):
         text = next(self.inputs, None)
         if text is None:
             raise EOFError
-        if not self.board.has_keys_for(text):
-            raise ValueError(f"the {self.board.name} has no keys for {text!r}")
-        return text
+        return self.typable(text)
 
     def show_report(self, text: str) -> None:
         self._record(report=text)
@@ -1924,6 +1962,11 @@ class Computer(Evaluator):
         unplaced = None if isinstance(error, KeyboardInterrupt) else (0, 1)
         return position or self.locator.of_error(error) or unplaced
 
+    def abandon_statement(self) -> None:
+        """Forgets what a statement that ended in a report was in the middle of."""
+        self.begun = False
+        self.val_depth = self.recursive_calls = 0
+
     def forget_variables(self) -> None:
         vars(self.variables).clear()
         self.loops.clear()
@@ -2297,6 +2340,10 @@ class Terminal(Player):
         self.last_words = text
 
 
+Turn = Callable[[Console], BaseException | None]
+"""Runs until a report, which it gives, or until the input ends."""
+
+
 def read_options(board: Board, arguments: Sequence[str]) -> Any:
     import argparse
 
@@ -2336,17 +2383,22 @@ def open_console(board: Board, options: Any) -> Player:
 
 def play_game(
     board: Board,
-    run: Callable[[Console], BaseException | None],
+    run: Turn | None,
     locator: Locator,
     arguments: Sequence[str],
+    after_report: Callable[[BaseException], Turn | None],
 ) -> int:
+    """`after_report` has the plain terminal, and may give a further turn to play."""
     options = read_options(board, arguments)
     console = open_console(board, options)
     console.sounds = [] if options.sound else None
+    outcome: BaseException | None = None
     paced = isinstance(console, Terminal) and console.paced
     try:
-        with console.session(), machine_pace(locator) if paced else nullcontext():
-            outcome = run(console)
+        while run:
+            with console.session(), machine_pace(locator) if paced else nullcontext():
+                outcome = run(console)
+            run = after_report(outcome) if outcome else None
     except KeyboardInterrupt:
         outcome = Report("L")
     except BrokenPipeError:  # else Python complains as it flushes on the way out
@@ -2373,58 +2425,91 @@ PYTHON_FRAMES = 6 * (FREE_BYTES // 3)
 @contextmanager
 def room_to_recurse() -> Iterator[None]:
     """Each run adds its own share to the limit, and takes only that away again."""
-    _add_to_limit(PYTHON_FRAMES)
+    add_to_limit(PYTHON_FRAMES)
     try:
         yield
     finally:
-        _add_to_limit(-PYTHON_FRAMES)
+        add_to_limit(-PYTHON_FRAMES)
 
 
-def _add_to_limit(frames: int) -> None:
+def add_to_limit(frames: int) -> None:
     # Modules share no lock. Built-ins that feed each other run no bytecode between
     # them, so no other thread can come between the reading and the setting.
     limits = iter(sys.getrecursionlimit, None)
     next(map(sys.setrecursionlimit, map(frames.__add__, limits)))
 
 
+Routine = Callable[[Any, Any], object]
+"""Takes the machine and its variables."""
+ENDINGS = Report, Unsupported, AttributeError, KeyboardInterrupt
+"""What may turn out to be a report."""
+CAN_GO_ON = "The program has more after this STOP: `transpile run` can CONTINUE it."
+
+
 class Game(NamedTuple):
     """A program, with what `Computer.use` takes and the files after it on tape."""
 
     computer: type[Computer]
-    start: Callable[[Any, Variables], object]
+    start: Routine
     locator: Locator
     data: Mapping[int, Sequence[Any]] | None = None
     functions: Functions | None = None
     tape: Sequence[tuple[Any, ...]] = ()
     size: int = 0
+    names: Mapping[str, str] | None = None
+    """The attribute of each variable, if one is renamed or there are entries."""
+    entries: Mapping[int, Routine] | None = None
+    """The subroutines that Python may call, by line."""
+    recurses: bool = False
+    """Whether calls may go deeper than Python usually lets them."""
+    pauses: Container[Position] = ()
+    """The STOPs that a person may want to go on from."""
 
     def replay(
         self, inputs: Iterable[str], seed: int = 0, frames: int | None = None
     ) -> list[Frame]:
-        script = Script(self.computer.board_type(), inputs, seed, frames)
+        script = Script(self.new_board(), inputs, seed, frames)
         self.run_at(script)
         return script.recorded
 
     def play(self, arguments: Sequence[str]) -> int:
         return play_game(
-            self.computer.board_type(), self.run_at, self.locator, arguments
+            self.new_board(), self.run_at, self.locator, arguments, self._after_report
         )
+
+    def _after_report(self, outcome: BaseException) -> None:
+        stopped = isinstance(outcome, Report) and outcome.code == "9"
+        if stopped and vars(outcome)["position"] in self.pauses:
+            print(CAN_GO_ON, file=sys.stderr)
+
+    def new_board(self) -> Board:
+        return self.computer.board_type()
+
+    def switch_on(self, console: Console) -> Computer:
+        zx = self.computer(console, self.locator, self.tape)
+        zx.use(self.data, self.functions, self.size)
+        rename(zx.variables, self.names or {})
+        return zx
 
     def run_at(self, console: Console) -> BaseException | None:
         """Runs until the report, which it gives, or until the console's input ends."""
-        zx = self.computer(console, self.locator, self.tape)
-        zx.use(self.data, self.functions, self.size)
+        return self.run_to_report(self.switch_on(console), self.start)
+
+    def run_to_report(self, zx: Computer, start: Routine) -> BaseException | None:
         try:
             with room_to_recurse(), suppress(EOFError):
-                self._run_and_rerun(zx)
-        except (Report, Unsupported, AttributeError, KeyboardInterrupt) as error:
-            outcome = zx.outcome_of(error)
-            console.show_report(zx.announce(outcome, zx.position_of(error)))
+                self.run_from(zx, start)
+        except ENDINGS as error:
+            outcome, position = zx.outcome_of(error), zx.position_of(error)
+            if isinstance(outcome, Report):
+                outcome.position = position
+            zx.abandon_statement()
+            zx.console.show_report(zx.announce(outcome, position))
             return outcome
         return None
 
-    def _run_and_rerun(self, zx: Computer) -> None:
-        start = self.start
+    def run_from(self, zx: Computer, start: Routine) -> None:
+        """Goes on, through every RUN, until an exception."""
         while True:
             try:
                 start(zx, zx.variables)

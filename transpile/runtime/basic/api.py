@@ -18,5 +18,6 @@ from transpile.runtime.basic.game import Game
 from transpile.runtime.basic.jumps import line_at, line_number
 from transpile.runtime.basic.numbers import Number, whole
 from transpile.runtime.basic.reports import report, unsupported
+from transpile.runtime.basic.session import MachineError, Session
 from transpile.runtime.basic.strings import char, chr_, code, fit, part, to, when
 from transpile.runtime.basic.variables import Variables, existing, forget

@@ -73,6 +73,9 @@ class Array(Grid, Generic[Held]):
         else:
             self.cells[self._find(key)] = self.hold(value)
 
+    def __copy__(self) -> Array[Held]:
+        return Array(self.sizes, self.cells[:], self.hold)
+
     def contents(self) -> list[str]:
         return [repr(float(cell)) for cell in self.cells]
 
@@ -106,6 +109,9 @@ class StringArray(Grid):
 
     def __setitem__(self, key: Subscript | tuple[Subscript, ...], text: str) -> None:
         self._store(*self._find(key), text)
+
+    def __copy__(self) -> StringArray:
+        return StringArray(self.sizes, self.codes[:])
 
     def contents(self) -> str:
         return self.codes.decode("latin-1")

@@ -110,6 +110,11 @@ class Computer(Evaluator):
         unplaced = None if isinstance(error, KeyboardInterrupt) else (0, 1)
         return position or self.locator.of_error(error) or unplaced
 
+    def abandon_statement(self) -> None:
+        """Forgets what a statement that ended in a report was in the middle of."""
+        self.begun = False
+        self.val_depth = self.recursive_calls = 0
+
     def forget_variables(self) -> None:
         vars(self.variables).clear()
         self.loops.clear()

@@ -114,6 +114,11 @@ class Console(ABC):
         self.before_reading_clock()
         return self.board.clock()
 
+    def typable(self, text: str) -> str:
+        if not self.board.has_keys_for(text):
+            raise ValueError(f"the {self.board.name} has no keys for {text!r}")
+        return text
+
     def _take(self, wait: str) -> str:
         text = self.answer(wait)
         self.board.tick(self.board.frames_a_second)
@@ -139,9 +144,7 @@ class Script(Console):
         text = next(self.inputs, None)
         if text is None:
             raise EOFError
-        if not self.board.has_keys_for(text):
-            raise ValueError(f"the {self.board.name} has no keys for {text!r}")
-        return text
+        return self.typable(text)
 
     def show_report(self, text: str) -> None:
         self._record(report=text)

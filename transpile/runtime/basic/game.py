@@ -2,59 +2,92 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from transpile.runtime.basic.board import Frame
+from transpile.runtime.basic.board import Board, Frame
 from transpile.runtime.basic.computer import Computer, Restart
 from transpile.runtime.basic.console import Console, Script
 from transpile.runtime.basic.evaluator import Functions
 from transpile.runtime.basic.play import play_game
 from transpile.runtime.basic.recursion import room_to_recurse
 from transpile.runtime.basic.reports import Report, Unsupported
-from transpile.runtime.basic.variables import Variables
-from transpile.runtime.positions import Locator
+from transpile.runtime.basic.variables import rename
+from transpile.runtime.positions import Locator, Position
+
+Routine = Callable[[Any, Any], object]
+"""Takes the machine and its variables."""
+ENDINGS = Report, Unsupported, AttributeError, KeyboardInterrupt
+"""What may turn out to be a report."""
+CAN_GO_ON = "The program has more after this STOP: `transpile run` can CONTINUE it."
 
 
 class Game(NamedTuple):
     """A program, with what `Computer.use` takes and the files after it on tape."""
 
     computer: type[Computer]
-    start: Callable[[Any, Variables], object]
+    start: Routine
     locator: Locator
     data: Mapping[int, Sequence[Any]] | None = None
     functions: Functions | None = None
     tape: Sequence[tuple[Any, ...]] = ()
     size: int = 0
+    names: Mapping[str, str] | None = None
+    """The attribute of each variable, if one is renamed or there are entries."""
+    entries: Mapping[int, Routine] | None = None
+    """The subroutines that Python may call, by line."""
+    recurses: bool = False
+    """Whether calls may go deeper than Python usually lets them."""
+    pauses: Container[Position] = ()
+    """The STOPs that a person may want to go on from."""
 
     def replay(
         self, inputs: Iterable[str], seed: int = 0, frames: int | None = None
     ) -> list[Frame]:
-        script = Script(self.computer.board_type(), inputs, seed, frames)
+        script = Script(self.new_board(), inputs, seed, frames)
         self.run_at(script)
         return script.recorded
 
     def play(self, arguments: Sequence[str]) -> int:
         return play_game(
-            self.computer.board_type(), self.run_at, self.locator, arguments
+            self.new_board(), self.run_at, self.locator, arguments, self._after_report
         )
+
+    def _after_report(self, outcome: BaseException) -> None:
+        stopped = isinstance(outcome, Report) and outcome.code == "9"
+        if stopped and vars(outcome)["position"] in self.pauses:
+            print(CAN_GO_ON, file=sys.stderr)
+
+    def new_board(self) -> Board:
+        return self.computer.board_type()
+
+    def switch_on(self, console: Console) -> Computer:
+        zx = self.computer(console, self.locator, self.tape)
+        zx.use(self.data, self.functions, self.size)
+        rename(zx.variables, self.names or {})
+        return zx
 
     def run_at(self, console: Console) -> BaseException | None:
         """Runs until the report, which it gives, or until the console's input ends."""
-        zx = self.computer(console, self.locator, self.tape)
-        zx.use(self.data, self.functions, self.size)
+        return self.run_to_report(self.switch_on(console), self.start)
+
+    def run_to_report(self, zx: Computer, start: Routine) -> BaseException | None:
         try:
             with room_to_recurse(), suppress(EOFError):
-                self._run_and_rerun(zx)
-        except (Report, Unsupported, AttributeError, KeyboardInterrupt) as error:
-            outcome = zx.outcome_of(error)
-            console.show_report(zx.announce(outcome, zx.position_of(error)))
+                self.run_from(zx, start)
+        except ENDINGS as error:
+            outcome, position = zx.outcome_of(error), zx.position_of(error)
+            if isinstance(outcome, Report):
+                outcome.position = position
+            zx.abandon_statement()
+            zx.console.show_report(zx.announce(outcome, position))
             return outcome
         return None
 
-    def _run_and_rerun(self, zx: Computer) -> None:
-        start = self.start
+    def run_from(self, zx: Computer, start: Routine) -> None:
+        """Goes on, through every RUN, until an exception."""
         while True:
             try:
                 start(zx, zx.variables)

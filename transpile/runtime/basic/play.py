@@ -18,6 +18,9 @@ from transpile.runtime.basic.sound import wav
 from transpile.runtime.basic.terminal import Terminal
 from transpile.runtime.positions import Locator
 
+Turn = Callable[[Console], BaseException | None]
+"""Runs until a report, which it gives, or until the input ends."""
+
 
 def read_options(board: Board, arguments: Sequence[str]) -> Any:
     import argparse
@@ -58,17 +61,22 @@ def open_console(board: Board, options: Any) -> Player:
 
 def play_game(
     board: Board,
-    run: Callable[[Console], BaseException | None],
+    run: Turn | None,
     locator: Locator,
     arguments: Sequence[str],
+    after_report: Callable[[BaseException], Turn | None],
 ) -> int:
+    """`after_report` has the plain terminal, and may give a further turn to play."""
     options = read_options(board, arguments)
     console = open_console(board, options)
     console.sounds = [] if options.sound else None
+    outcome: BaseException | None = None
     paced = isinstance(console, Terminal) and console.paced
     try:
-        with console.session(), machine_pace(locator) if paced else nullcontext():
-            outcome = run(console)
+        while run:
+            with console.session(), machine_pace(locator) if paced else nullcontext():
+                outcome = run(console)
+            run = after_report(outcome) if outcome else None
     except KeyboardInterrupt:
         outcome = Report("L")
     except BrokenPipeError:  # else Python complains as it flushes on the way out

@@ -15,14 +15,14 @@ PYTHON_FRAMES = 6 * (FREE_BYTES // 3)
 @contextmanager
 def room_to_recurse() -> Iterator[None]:
     """Each run adds its own share to the limit, and takes only that away again."""
-    _add_to_limit(PYTHON_FRAMES)
+    add_to_limit(PYTHON_FRAMES)
     try:
         yield
     finally:
-        _add_to_limit(-PYTHON_FRAMES)
+        add_to_limit(-PYTHON_FRAMES)
 
 
-def _add_to_limit(frames: int) -> None:
+def add_to_limit(frames: int) -> None:
     # Modules share no lock. Built-ins that feed each other run no bytecode between
     # them, so no other thread can come between the reading and the setting.
     limits = iter(sys.getrecursionlimit, None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
 
@@ -17,35 +17,59 @@ class Variables(SimpleNamespace):
     A Python keyword ends in `_`. Reading a variable that is not there is report 2.
     """
 
+    __slots__ = ("_attributes",)
 
-def forget(v: Variables, attribute: str) -> None:
+    def __init__(self) -> None:
+        self._attributes: Mapping[str, str] = {}
+
+
+def rename(v: Variables, attributes: Mapping[str, str]) -> None:
+    """Gives the attribute of every variable, by its name: "b", "b$" or "b()"."""
+    v._attributes = attributes
+
+
+def forget(v: object, attribute: str) -> None:
     vars(v).pop(attribute, None)
 
 
-def existing(v: Variables, attribute: str) -> Target:
+def existing(v: object, attribute: str) -> Target:
     """`LET a$=`, where a$ may be new, plain or the result of a DIM."""
     return target(vars(v).get(attribute, ""))
 
 
+def _held(v: Variables, name: str, *usual: str) -> Any:
+    values = vars(v)
+    for attribute in [v._attributes.get(name, "")] if v._attributes else usual:
+        value = values.get(attribute)
+        if value is not None and isinstance(value, Array) == name.endswith("()"):
+            return value
+    raise Report("2")
+
+
 def find_number(v: Variables, name: str) -> Numeric:
-    value: Numeric | Array[Any] | None = vars(v).get(name, vars(v).get(f"{name}_"))
-    if value is None or isinstance(value, Array):
-        raise Report("2")
+    value: Numeric = _held(v, name, name, f"{name}_")
     return value
 
 
 def find_string(v: Variables, name: str) -> str | StringArray:
-    value: str | StringArray | None = vars(v).get(attribute_of(name))
-    if value is None:
-        raise Report("2")
+    value: str | StringArray = _held(v, name, attribute_of(name))
     return value
 
 
 def find_array(v: Variables, name: str) -> Array[Any]:
-    value = vars(v).get(f"{name}_a", vars(v).get(name))
-    if not isinstance(value, Array):
-        raise Report("2")
+    value: Array[Any] = _held(v, f"{name}()", f"{name}_a", name)
     return value
+
+
+def name_of_attribute(v: Variables, attribute: str) -> str:
+    """What BASIC calls it: "b", "b$" or "b()"."""
+    for name, held in v._attributes.items():
+        if held == attribute:
+            return name
+    name = attribute.partition("_")[0]
+    if isinstance(vars(v)[attribute], Array):
+        return f"{name}()"
+    return f"{name}$" if attribute.endswith("_s") else name
 
 
 def attribute_of(name: str) -> str:
@@ -57,19 +81,16 @@ def variables_in_frame(variables: Variables) -> dict[str, Any]:
     numbers: dict[str, Any] = {}
     strings: dict[str, Any] = {}
     for attribute, value in sorted(vars(variables).items()):
-        name = attribute.partition("_")[0]
-        if isinstance(value, str):
-            strings[f"{name}$"] = value
-        elif isinstance(value, Grid) and attribute.endswith("_s"):
-            strings[f"{name}$"] = _nested(value.contents(), value.sizes)
-        elif isinstance(value, Grid):
-            numbers[f"{name}()"] = _nested(value.contents(), value.sizes)
+        name = name_of_attribute(variables, attribute)
+        kind = strings if name.endswith("$") else numbers
+        if isinstance(value, Grid):
+            kind[name] = nested(value.contents(), value.sizes)
         else:
-            numbers[name] = repr(float(value))
+            kind[name] = value if isinstance(value, str) else repr(float(value))
     return {"numbers": numbers, "strings": strings}
 
 
-def _nested(cells: Sequence[Any], sizes: Sequence[int]) -> Any:
+def nested(cells: Sequence[Any], sizes: Sequence[int]) -> Any:
     for size in reversed(sizes):
         cells = [cells[start : start + size] for start in range(0, len(cells), size)]
     return cells[0]
