@@ -1,16 +1,21 @@
 """Compiled equations against the interpreter, and against results worked out here."""
 
 import ast
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import transpile
+from tests.benchmarks import long_equations
 from transpile import ListingError, compiler
+from transpile.analysis.graphs import all_blocks
 from transpile.fuzz.generators.solver import programs as strategies
+from transpile.ir.walk import nodes_of, operands, subexpressions
 from transpile.listing import Options
 from transpile.machines.solver import interpreter
+from transpile.machines.solver.lower import unknowns
 from transpile.machines.solver.syntax.parse import DEEPEST
 
 FAILED = "SOLUTION NOT FOUND"
@@ -42,6 +47,37 @@ def test_random_equations_agree_with_the_interpreter(random):
     assert len(frames) == len(case["inputs"])
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_the_sharing_that_large_equations_get_is_exact(seed, monkeypatch):
+    monkeypatch.setattr(unknowns, "FEW_UNKNOWNS", 0)
+    monkeypatch.setattr(unknowns, "MOST_COPIES", -(10**6) * (seed % 2))
+    case = strategies.draw_case(Random(seed))
+    frames = both(case["listing"], case["inputs"], **case["setup"])
+    assert len(frames) == len(case["inputs"])
+
+
+@pytest.mark.parametrize("shape", long_equations.SHAPES)
+def test_the_code_grows_in_step_with_the_unknowns(shape):
+    def size(terms):
+        listing = transpile.parse(long_equations.equation(shape, terms), "hp17b")
+        blocks = all_blocks(compiler.lower(listing, Options()))
+        return sum(
+            len(list(subexpressions(operands(node))))
+            for block in blocks
+            for node in nodes_of(block)
+        )
+
+    assert size(600) < 4 * size(200)
+    both(long_equations.equation(shape, 100), ["Y=7", "V3=2", "V0", "V9", "V17", "Y"])
+
+
+def test_what_is_the_same_at_every_pass_goes_before_the_loop():
+    text = program("Y=Σ(I:1:9:1:L(B:G(B)×(1+R÷12))+.5×I+A÷C+G(B)÷2)")
+    before, loop = text.split("for i in")[:2]
+    assert "1 + v.r / 12" in before and "half = num(0.5)" in before
+    assert "v.a / v.c" in loop and "v.b / 2" in loop
+
+
 def test_the_trace_names_instructions_and_their_lines():
     seen = []
     listing = transpile.parse("Y=IF(A>0:\nSIN(A):\nL(B:1))", "hp17b")
@@ -70,6 +106,12 @@ def test_the_trace_names_instructions_and_their_lines():
         ("Y=Σ(I:1:1E20:1:IF(I=3:1÷0:0))", "Y", FAILED),
         ("Y=Σ(I:1:2:A:1)", "Y", FAILED),
         ("Y=Σ(I:1E12:1E12:1:1)", "Y", FAILED),
+        ("Y=IP(A÷100)", "A=-299.999999999 Y", "-2"),
+        ("Y=IP(A÷10)", "A=1.23456789012E20 Y", "1.23456789012E19"),
+        ("Y=MOD(A:7)", "A=1E20 Y", "2"),
+        ("Y=MOD(A:7)", "A=-1.5 Y", "5.5"),
+        ("Y=MOD(A:-7)", "A=1.5 Y", "-5.5"),
+        ("Y=Σ(I:19:19:1:IP(I÷10)+IP(-I÷10)×5)", "Y", "-4"),
         ("Y=0×MOD(1:A)", "Y", FAILED),
         ("Y=0×A^A", "Y", FAILED),
         ("SQRT(U)=-1", "U", FAILED),

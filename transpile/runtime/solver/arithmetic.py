@@ -48,9 +48,10 @@ def saturated(x: Number) -> Decimal:
 
 
 def saturating(operation: Callable[..., Decimal], reflected: bool = False) -> Any:
-    def method(*operands: Number) -> Decimal:
-        result = operation(*(operands[::-1] if reflected else operands))
-        return Saturating(saturated(result))
+    def method(x: Decimal, y: Number) -> Decimal:
+        result = operation(y, x) if reflected else operation(x, y)
+        in_range = result and -499 <= result.adjusted() <= 499
+        return Saturating(result if in_range else saturated(result))
 
     return method
 
@@ -65,8 +66,12 @@ class Saturating(Decimal):
     __rsub__ = saturating(TWELVE.subtract, reflected=True)
     __truediv__ = saturating(TWELVE.divide)
     __rtruediv__ = saturating(TWELVE.divide, reflected=True)
-    __neg__ = saturating(TWELVE.minus)
-    __abs__ = saturating(TWELVE.abs)
+
+    def __neg__(self) -> Decimal:
+        return Saturating(TWELVE.minus(self))
+
+    def __abs__(self) -> Decimal:
+        return Saturating(TWELVE.abs(self))
 
 
 @functools.lru_cache(maxsize=1024)
@@ -104,10 +109,11 @@ def settled(estimate: float, doubt: float) -> Decimal | None:
     if not 1e-290 < (size := abs(estimate)) < 1e290:
         return None
     scale, unit = last_place(math.floor(math.log10(size)))
-    digits = round(scaled := estimate * scale)
-    # Scaling errs by under 0.001. Below a power of ten, the places are finer.
-    room = 0.499 if abs(digits) > 10**11 else 0.049
-    if abs(scaled - digits) + doubt * 1e-15 * scale > room:
+    digits = math.floor((scaled := estimate * scale) + 0.5)
+    # Scaling errs by under 0.4E-15 too. Below a power of ten, the places are finer.
+    error = (doubt + 0.4 * size) * 1e-15 * scale
+    room = (0.5 if size * scale > 1e11 + 1.0 else 0.05) - error
+    if not -room < scaled - digits < room:
         return None
     return unit * digits if getcontext() is TRAPPING else Saturating(unit) * digits
 
@@ -115,7 +121,7 @@ def settled(estimate: float, doubt: float) -> Decimal | None:
 @functools.cache
 def last_place(exponent: int) -> tuple[float, Decimal]:
     """What brings a number's twelfth digit before the point, and what that is worth."""
-    return 10.0 ** (11 - exponent), Decimal(f"1E{exponent - 11}")
+    return float(f"1E{11 - exponent}"), Decimal(f"1E{exponent - 11}")
 
 
 def fail() -> NoReturn:

@@ -9,6 +9,7 @@ import math
 from decimal import Decimal
 
 from transpile.runtime.solver.arithmetic import (
+    TWELVE,
     WIDE,
     Number,
     fail,
@@ -24,32 +25,32 @@ TINY = Decimal("1E-20")
 def ln(x: Number) -> Decimal:
     if 1e-290 < (near := float(x)) < 1e290:
         estimate = math.log(near)
-        if result := settled(estimate, 1 + abs(estimate)):
+        if result := settled(estimate, 1.0 + abs(estimate)):
             return result
-    return rounded(WIDE.ln(x)) if x > 0 else fail()
+    return rounded(TWELVE.ln(x)) if x > 0 else fail()
 
 
 def log(x: Number) -> Decimal:
     if 1e-290 < (near := float(x)) < 1e290:
         estimate = math.log10(near)
-        if result := settled(estimate, 1 + abs(estimate)):
+        if result := settled(estimate, 1.0 + abs(estimate)):
             return result
-    return rounded(WIDE.log10(x)) if x > 0 else fail()
+    return rounded(TWELVE.log10(x)) if x > 0 else fail()
 
 
 def exp(x: Number) -> Decimal:
-    if abs(near := float(x)) < 600:
+    if abs(near := float(x)) < 600.0:
         estimate = math.exp(near)
-        if result := settled(estimate, estimate * (1 + abs(near) / 4)):
+        if result := settled(estimate, estimate * (1.0 + abs(near) / 4.0)):
             return result
-    return rounded(WIDE.exp(x))
+    return rounded(TWELVE.exp(x))
 
 
 def power(base: Number, exponent: Number) -> Decimal:
     x, y = float(base), float(exponent)
-    if 1e-290 < x < 1e290 and (size := abs(y * math.log(x))) < 600:
+    if 1e-290 < x < 1e290 and (size := abs(y * math.log2(x))) < 900.0:
         estimate = x**y
-        if result := settled(estimate, estimate * (1 + (abs(y) + size) / 4)):
+        if result := settled(estimate, estimate * (1.0 + abs(y) / 4.0 + size / 5.0)):
             return result
     return rounded(WIDE.power(base, exponent)) if base or exponent > 0 else fail()
 

@@ -3,7 +3,14 @@
 from __future__ import annotations
 
 import math
-from decimal import ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_UP, Decimal, getcontext
+from decimal import (
+    ROUND_DOWN,
+    ROUND_FLOOR,
+    ROUND_HALF_UP,
+    Decimal,
+    InvalidOperation,
+    getcontext,
+)
 
 from transpile.runtime.solver.arithmetic import (
     EXACT,
@@ -32,7 +39,8 @@ def inv(x: Decimal) -> Decimal:
 
 
 def sqrt(x: Number) -> Decimal:
-    return rounded(TWELVE.sqrt(x))
+    root = TWELVE.sqrt(x)
+    return root if getcontext() is TRAPPING else rounded(root)
 
 
 def ip(x: Decimal) -> Decimal:
@@ -52,6 +60,11 @@ def floor(x: Decimal) -> Decimal:
 
 def mod(x: Number, y: Number) -> Decimal:
     """The remainder, with the sign of y."""
+    if type(x) is Decimal and not x.is_signed() and y > 0:
+        try:
+            return x % y
+        except InvalidOperation:  # the quotient has more than twelve digits
+            pass
     rest = EXACT.remainder(x, y)
     if rest and (rest < 0) != (y < 0):
         return rounded(EXACT.add(rest, y))
@@ -59,6 +72,11 @@ def mod(x: Number, y: Number) -> Decimal:
 
 
 def idiv(x: Number, y: Number) -> Decimal:
+    if type(x) is Decimal:
+        try:
+            return x // y
+        except InvalidOperation:  # the quotient has more than twelve digits
+            pass
     return rounded(EXACT.divide_int(x, y))
 
 

@@ -68,6 +68,7 @@ class Variables:
         self.stopped_clock = datetime.datetime.fromisoformat(clock) if clock else None
         self.random_state = seeded_state(seed)
         self.given_randoms = tuple(map(entered, random))
+        self.solving_for = ""
         self.other_estimate: Decimal | None = None
         self.sum_lists = {
             name.upper(): [entered(value) for value in values]

@@ -55,7 +55,7 @@ class RootTest:
 
     def _grows_away(self, x: Decimal, jump: Decimal, reach: Decimal) -> bool:
         """Whether the sides part much further within reach. From a pole they close."""
-        beside = (x + reach / part for part in (1000, -1000, 1, -1, 30, -30))
+        beside = (x + reach / part for part in (1, -1, 30, -30, 1000, -1000))
         return any(self._greatest([point]) >= 4 * jump for point in beside)
 
     def _rise(self, start: Decimal, distance: Decimal) -> Decimal:

@@ -220,11 +220,11 @@ class RootSearch:
     def narrow(self, a: Decimal, b: Decimal) -> Decimal | None:
         """The root inside a change of sign, or None if it is a jump, pole or gap."""
         at_a, at_b = self.values[a], self.values[b]
-        weight, widths = at_a, []
+        weight, widths, is_flat = at_a, [], False
         while at_a and at_b:
             widths.append(abs(b - a))
             estimate = b + (a - b) / (1 - weight / at_b)
-            slow = len(widths) > 3 and widths[-1] > widths[-4] / 2
+            slow = is_flat or len(widths) > 3 and widths[-1] > widths[-4] / 2
             if slow or not min(a, b) < estimate < max(a, b):
                 estimate = halfway(a, b)
                 if not min(a, b) < estimate < max(a, b):
@@ -235,6 +235,7 @@ class RootSearch:
             if (value := self.at(estimate)) is None:
                 found = self.between(a, estimate)
                 return self.between(b, estimate) if found is None else found
+            is_flat = value in (at_a, at_b)  # on a step, a secant tells nothing
             if (value < 0) == (at_b < 0):
                 weight /= 2  # the Illinois rule: an end that stays counts for less
             else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Mapping
 from decimal import Decimal, getcontext, setcontext
 from typing import Any
@@ -45,7 +46,10 @@ class Solver:
     def __init__(self, names: str, menu: Mapping[str, Solution], **setup: Any) -> None:
         """`names` lists the variables, each as NAME or as NAME:attribute."""
         pairs = (word.partition(":") for word in names.split())
-        self.attributes = {name: short or name.lower() for name, _, short in pairs}
+        # Python finds an attribute quickly only if its name is interned.
+        self.attributes = {
+            name: sys.intern(short or name.lower()) for name, _, short in pairs
+        }
         self.menu = menu
         self.variables = Variables(**setup)
         self._stored: str | None = None

@@ -51,8 +51,10 @@ def steps(first: Decimal, last: Number, step: Number) -> Iterator[Decimal]:
 
 def span(first: int, last: Number, step: int = 1) -> Iterable[int]:
     """The values of a Σ counter that starts and moves in whole numbers."""
-    admit_sum(first, last, step)
     stop = math.floor(last) + 1 if step > 0 else math.ceil(last) - 1
+    if step and abs(stop - first) <= SHORT_SUM:
+        return range(first, stop, step)
+    admit_sum(first, last, step)
     counts = range(first, stop, step)
     if not counts[MOST_PASSES:]:
         return counts

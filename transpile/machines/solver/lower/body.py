@@ -1,4 +1,4 @@
-"""One routine's statements: L as an assignment, IF as a branch and Σ as a loop.
+"""One function's statements: L as an assignment, IF as a branch and Σ as a loop.
 
 A part is either *wanted*, or evaluated only for its stores and errors.
 """
@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from transpile.ir.builder import Builder, apply
 from transpile.ir.names import identifier
 from transpile.ir.nodes import (
+    Apply,
     Call,
     Cell,
     Const,
@@ -41,6 +42,8 @@ from transpile.machines.solver.lower.facts import (
 from transpile.machines.solver.lower.formulas import (
     DECIMAL,
     NOTHING,
+    NUM_ONCE,
+    SOLVING_FOR,
     V,
     as_type,
     connection,
@@ -49,18 +52,19 @@ from transpile.machines.solver.lower.formulas import (
     number,
     type_of,
 )
+from transpile.machines.solver.lower.invariants import invariants, literal_name
 from transpile.machines.solver.lower.outline import (
     CONDITIONS,
+    FunctionPlan,
     Outline,
-    Routine,
     roles_in,
 )
-from transpile.machines.solver.syntax.nodes import CONNECTIVES, Node, bottom_up, chain
+from transpile.machines.solver.syntax.nodes import CONNECTIVES, Node, chain
 
 FAIL = apply(Op(Form.FUNCTION, "fail", NONE, FAILS))
 CHECK_DIVISOR = Op(Form.FUNCTION, "check_divisor", NONE, FAILS)
 FIND_ROOT = Op(Form.FUNCTION, "find_root", DECIMAL, ANYTHING)
-# Inside this many blocks, whatever opens two more becomes a routine of its own.
+# Inside this many blocks, whatever opens two more becomes a function of its own.
 DEEPEST_BLOCK = 5
 # Black is slow on calls nested deeper, and a reader is too.
 LONGEST_TOWER = 4
@@ -89,27 +93,30 @@ class Sequence:
 
 
 class BodyWriter:
-    def __init__(self, routine: Routine, outline: Outline) -> None:
-        self.routine = routine
+    def __init__(self, plan: FunctionPlan, outline: Outline) -> None:
+        self.plan = plan
         self.outline = outline
         self.known = outline.known
         self.builder = Builder()
-        self.has_many_sums = sum(n.kind == "Σ" for n in bottom_up(routine.body)) > 1
-        self.roles = roles_in(routine.body)
+        nodes = outline.written_in(plan)
+        self.has_many_sums = sum(node.kind == "Σ" for node in nodes) > 1
+        self.roles = roles_in(nodes)
+        self.hoisted: dict[Node, Expr] = {}
+        """The parts that were computed before the loop that is being written."""
         self.depth = 0
         self.scope: dict[Node, Expr] = {}
         """The values of the counters and the held parts."""
 
     def function(self) -> Function:
-        routine, entry = self.routine, self.builder.block
-        parameters = tuple(map(self._declare, routine.given))
-        returns = routine.result != NONE
-        self._deliver(routine.body, Sink(self._return) if returns else DISCARD)
+        plan, entry = self.plan, self.builder.block
+        parameters = tuple(map(self._declare, plan.given))
+        returns = plan.result != NONE
+        self._deliver(plan.body, Sink(self._return) if returns else DISCARD)
         if returns:  # every way that leads here has ended in an error
             self.builder.end(Halt(FAIL))
-        results = (routine.result,) if returns else ()
+        results = (plan.result,) if returns else ()
         return Function(
-            routine.name, entry, parameters, results, routine.doc, public=routine.public
+            plan.name, entry, parameters, results, plan.doc, public=plan.public
         )
 
     def _declare(self, node: Node) -> Local:
@@ -118,7 +125,7 @@ class BodyWriter:
         return local
 
     def _return(self, value: Expr) -> None:
-        self._leave(Return((as_type(value, self.routine.result),)))
+        self._leave(Return((as_type(value, self.plan.result),)))
 
     def _leave(self, exit: Return | Halt) -> None:
         self.builder.end(exit)
@@ -128,7 +135,7 @@ class BodyWriter:
         if node.kind == "IF" and not self._is_called(node):
             self._branch(node, sink)
         elif (sequence := self._as_sequence(node)) and (
-            sink.unseen or all(self.known[part].idle for part in sequence.after)
+            sink.unseen or all(self.known[part].pure for part in sequence.after)
         ):
             for part in sequence.before:
                 self._evaluate(part, wanted=False)
@@ -152,9 +159,9 @@ class BodyWriter:
 
     def _evaluate(self, node: Node, wanted: bool = True) -> Expr:
         """Writes the statements that the part needs, and gives the rest of it."""
-        if not wanted and self.known[node].idle and node.kind != "HOLD":
+        if not wanted and self.known[node].pure and node.kind != "HOLD":
             return NOTHING
-        first, *links = chain(node, self._is_called)
+        first, *links = chain(node, lambda n: n in self.hoisted or self._is_called(n))
         wants = [wanted]
         for link in reversed(links):
             wants.append(self._needed(link, wants[-1])[0])
@@ -172,6 +179,8 @@ class BodyWriter:
 
     def _operand(self, node: Node, wanted: bool) -> Expr:
         facts = self.known[node]
+        if node in self.hoisted:
+            return self.hoisted[node]
         if self._is_called(node):
             return self._call(node, wanted)
         if node.kind in ("L", "IF", "Σ", "THEN", "HOLD"):
@@ -186,6 +195,10 @@ class BodyWriter:
                 return NOTHING if facts.settled else self.scope[node]
             case "HELD":
                 return NOTHING if facts.settled else self.scope[node.refers[0]]
+            case "SOLVING":
+                self.builder.place = node.place
+                self.builder.assign(SOLVING_FOR, Const(node.name))
+                return NOTHING
             case "SEARCH":
                 unknown = Const(str(self.outline.cells[node.name].key))
                 difference = Global(self.outline.called[node.refers[0]].name)
@@ -220,7 +233,7 @@ class BodyWriter:
         condition, then, otherwise = map(self._evaluate, node.args)
         if isinstance(condition, Const):
             return then if condition.value else otherwise
-        if then == otherwise and self.known[node.args[0]].idle:
+        if then == otherwise and self.known[node.args[0]].pure:
             return then
         result = type_of(self.known[node])
         return Select(condition, as_type(then, result), as_type(otherwise, result))
@@ -250,7 +263,7 @@ class BodyWriter:
         if wanted and not facts.settled:
             if node.kind in CONNECTIVES:
                 left, right = args
-                return connection(node.kind, left, right, self.known[node.args[1]].idle)
+                return connection(node.kind, left, right, self.known[node.args[1]].pure)
             return formula(node, facts, args)
         if facts.risk is Risk.CERTAIN:
             self._leave(Halt(FAIL))
@@ -314,6 +327,8 @@ class BodyWriter:
 
     def _loop(self, node: Node, wanted: bool) -> Expr:
         limits = self._arguments(node.args[:3], [True] * 3)
+        outside = self.hoisted
+        self._hoist(node)
         self.builder.place = node.place
         name = f"sum_{identifier(node.name)}" if self.has_many_sums else "total"
         total = self.builder.local(name, type_of(self.known[node]))
@@ -329,7 +344,24 @@ class BodyWriter:
             self.builder.jump(head)
         done.order = self.builder.new_block().order
         self.builder.start(done)
+        self.hoisted = outside
         return total if wanted else NOTHING
+
+    def _hoist(self, loop: Node) -> None:
+        self.hoisted = dict(self.hoisted)
+        literals = {n.value: x for n, x in self.hoisted.items() if n.kind == "NUMBER"}
+        for part in invariants(loop, self.known):
+            if part in self.hoisted:
+                continue
+            value, name = self._evaluate(part), self.roles[part]
+            self.builder.place = loop.place
+            if part.kind == "NUMBER":
+                if part.value not in literals:
+                    plain = value.args[0] if isinstance(value, Apply) else value
+                    once, name = apply(NUM_ONCE, plain), literal_name(part.value)
+                    literals[part.value] = self.builder.keep(once, name)
+                value = literals[part.value]
+            self.hoisted[part] = self._kept(value, name)
 
     @contextmanager
     def _indented(self, levels: int) -> Iterator[None]:
@@ -340,21 +372,21 @@ class BodyWriter:
 
     def _is_called(self, node: Node) -> bool:
         if node in self.outline.called:
-            return self.outline.called[node] is not self.routine
+            return self.outline.called[node] is not self.plan
         too_deep = self.depth >= DEEPEST_BLOCK and self.known[node].nesting > 1
         return too_deep and node.kind in ("IF", "Σ")
 
     def _call(self, node: Node, wanted: bool) -> Expr:
         facts = self.known[node]
         given = tuple(part for part in self.scope if not self.known[part].settled)
-        routine = self.outline.called.get(node) or self.outline.add_part(node, given)
+        plan = self.outline.called.get(node) or self.outline.add_part(node, given)
         state = "variables chance"
         effects = touching(
             f"{state} settings", state if facts.writes else "", fails=facts.fails
         )
-        args = tuple(self.scope[part] for part in routine.given)
+        args = tuple(self.scope[part] for part in plan.given)
         self.builder.place = node.place
-        call = Call(routine.name, args, routine.result, effects)
+        call = Call(plan.name, args, plan.result, effects)
         value = self._used(call, wanted and not facts.settled)
         return as_type(value, INT) if facts.bounds else value
 

@@ -13,8 +13,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
-from typing import NamedTuple
 
+from transpile.analysis.intervals import Interval, hull, image
 from transpile.machines.solver.syntax.nodes import CONNECTIVES, Node, bottom_up
 from transpile.machines.solver.syntax.vocabulary import FUNCTIONS, Needs
 from transpile.runtime.solver.arithmetic import MATH_ERRORS, Saturating
@@ -49,12 +49,7 @@ MONOTONIC: dict[str, Callable[..., int]] = {
 }
 
 
-class Bounds(NamedTuple):
-    low: int
-    high: int
-
-
-ZERO = Bounds(0, 0)
+ZERO = Interval.exactly(0)
 
 
 class Risk(Enum):
@@ -67,13 +62,13 @@ class Risk(Enum):
 
 @dataclass(frozen=True)
 class Facts:
-    bounds: Bounds | None
-    """Of its value, if that is a whole number. A doomed part counts as zero."""
+    bounds: Interval | None
+    """Of its value, if that is a whole number. One that always fails counts as zero."""
     constant: Decimal | None
     truth: bool | None
     """Of a condition, if that is settled."""
     risk: Risk
-    doomed: bool
+    always_fails: bool
     """Evaluating it always ends in a math error."""
     fails: bool
     writes: bool
@@ -85,7 +80,7 @@ class Facts:
     """It can be written as one expression, with no statement before it."""
 
     @property
-    def idle(self) -> bool:
+    def pure(self) -> bool:
         return not self.fails and not self.writes
 
     @property
@@ -94,7 +89,7 @@ class Facts:
         return self.bounds == ZERO or self.truth is not None
 
 
-class Knowledge:
+class FactTable:
     """`known[node]` gives the node's facts."""
 
     def __init__(self) -> None:
@@ -109,18 +104,19 @@ class Knowledge:
     def _derive(self, node: Node) -> Facts:
         parts = [self._facts[part] for part in node.args]
         risk = self._risk(node, parts)
-        doomed = risk is Risk.CERTAIN or _inherits_doom(node, parts)
-        bounds = ZERO if doomed else self._bounds(node, parts)
-        if bounds and max(-bounds.low, bounds.high) > LARGEST_EXACT:
+        always_fails = risk is Risk.CERTAIN or _part_always_fails(node, parts)
+        bounds = ZERO if always_fails else self._bounds(node, parts)
+        if bounds and bounds.magnitude > LARGEST_EXACT:
             bounds = None
         facts = Facts(
             bounds=bounds,
             constant=_constant(node, parts, bounds),
             truth=_truth(node, parts),
             risk=risk,
-            doomed=doomed,
+            always_fails=always_fails,
             fails=risk is not Risk.NONE or any(part.fails for part in parts),
-            writes=node.kind in ("L", "RAN#", "SEARCH") or any(p.writes for p in parts),
+            writes=node.kind in ("L", "RAN#", "SEARCH", "SOLVING")
+            or any(p.writes for p in parts),
             size=1 + sum(part.size for part in parts),
             nesting=(node.kind in ("IF", "Σ"))
             + max((part.nesting for part in parts), default=0),
@@ -156,11 +152,11 @@ class Knowledge:
             return _risk_of_call(function.kernel, parts)
         return Risk.POSSIBLE
 
-    def _bounds(self, node: Node, parts: list[Facts]) -> Bounds | None:
+    def _bounds(self, node: Node, parts: list[Facts]) -> Interval | None:
         match node.kind:
             case "NUMBER":
                 whole = int(node.value)
-                return Bounds(whole, whole) if whole == node.value else None
+                return _between(whole, whole) if whole == node.value else None
             case "COUNTER":
                 return _counter_bounds(*(self._facts[limit] for limit in node.refers))
             case "HELD":
@@ -168,11 +164,14 @@ class Knowledge:
             case "L" | "HOLD" | "THEN":
                 return parts[-1].bounds
             case "IF":
-                return _hull([p.bounds for p in _possible(parts) if not p.doomed])
+                taken = [p.bounds for p in _possible(parts) if not p.always_fails]
+                return hull(taken) if all(taken) else None
             case "Σ":
                 return _sum_bounds(self._facts[node.refers[0]].bounds, parts[3].bounds)
+            case "SOLVING":
+                return ZERO
             case "SGN":
-                return Bounds(-1, 1)
+                return _between(-1, 1)
             case "×" if ZERO in (parts[0].bounds, parts[1].bounds):
                 return ZERO
             case "÷" if parts[0].bounds == ZERO:
@@ -187,7 +186,7 @@ def _may_be_long(first: Facts, last: Facts, step: Facts) -> bool:
     """Whether a Σ could run into a limit on passes."""
     if not (first.bounds and last.bounds and step.constant):
         return True
-    ends = itertools.product(first.bounds, last.bounds)
+    ends = itertools.product(first.bounds.ends, last.bounds.ends)
     return max((b - a) // int(step.constant) for a, b in ends) >= SHORT_SUM
 
 
@@ -196,7 +195,7 @@ def _needs_statements(node: Node, facts: Facts) -> bool:
         return True
     if facts.size > LONGEST_CHAIN or node.depth > DEEPEST_FORMULA:
         return True
-    return node.kind in ("L", "Σ", "THEN", "HOLD") or (facts.settled and not facts.idle)
+    return node.kind in ("L", "Σ", "THEN", "HOLD") or (facts.settled and not facts.pure)
 
 
 def _possible(parts: list[Facts]) -> list[Facts]:
@@ -207,13 +206,17 @@ def _possible(parts: list[Facts]) -> list[Facts]:
     return [then if condition.truth else otherwise]
 
 
-def _inherits_doom(node: Node, parts: list[Facts]) -> bool:
+def _part_always_fails(node: Node, parts: list[Facts]) -> bool:
     if node.kind == "IF":
-        return parts[0].doomed or all(part.doomed for part in _possible(parts))
-    return any(part.doomed for part in (parts[:3] if node.kind == "Σ" else parts))
+        return parts[0].always_fails or all(
+            part.always_fails for part in _possible(parts)
+        )
+    return any(part.always_fails for part in (parts[:3] if node.kind == "Σ" else parts))
 
 
-def _constant(node: Node, parts: list[Facts], bounds: Bounds | None) -> Decimal | None:
+def _constant(
+    node: Node, parts: list[Facts], bounds: Interval | None
+) -> Decimal | None:
     if bounds:
         return Saturating(bounds.low) if bounds.low == bounds.high else None
     if node.kind == "NEGATE" and parts[0].constant:
@@ -242,7 +245,7 @@ def _is_positive(facts: Facts) -> bool:
 
 def _is_never_zero(facts: Facts) -> bool:
     if facts.bounds:
-        return facts.bounds.low > 0 or facts.bounds.high < 0
+        return not facts.bounds.holds(0)
     return bool(facts.constant)
 
 
@@ -256,47 +259,46 @@ def _risk_of_call(kernel: Callable[..., Decimal], parts: list[Facts]) -> Risk:
     return Risk.NONE
 
 
-def _hull(ranges: list[Bounds | None]) -> Bounds | None:
-    ends = [end for bounds in ranges if bounds for end in bounds]
-    return Bounds(min(ends), max(ends)) if all(ranges) else None
+def _between(low: float, high: float) -> Interval:
+    return Interval(low, high, whole=True)
 
 
-def _counter_bounds(first: Facts, last: Facts, step: Facts) -> Bounds | None:
+def _counter_bounds(first: Facts, last: Facts, step: Facts) -> Interval | None:
     if not (first.bounds and step.bounds and step.constant):
         return None
-    (low, high), reach = first.bounds, step.bounds.low * MOST_PASSES
-    limit = last.bounds or Bounds(low + reach, high + reach)
+    (low, high), reach = first.bounds.ends, step.bounds.low * MOST_PASSES
+    limit = last.bounds or _between(low + reach, high + reach)
     if reach > 0:
         high = max(low, min(high + reach, limit.high))
     else:
         low = min(high, max(low + reach, limit.low))
     is_exact = max(-low, high) + abs(step.bounds.low) <= LARGEST_EXACT
-    return Bounds(low, high) if is_exact else None
+    return _between(low, high) if is_exact else None
 
 
-def _sum_bounds(counter: Bounds | None, term: Bounds | None) -> Bounds | None:
+def _sum_bounds(counter: Interval | None, term: Interval | None) -> Interval | None:
     if not (counter and term):
         return ZERO if term == ZERO else None
     passes = min(counter.high - counter.low + 1, MOST_PASSES)
-    return Bounds(min(0, passes * term.low), max(0, passes * term.high))
+    return _between(min(0, passes * term.low), max(0, passes * term.high))
 
 
-def _whole_bounds(kind: str, arguments: list[Bounds]) -> Bounds | None:
+def _whole_bounds(kind: str, arguments: list[Interval]) -> Interval | None:
     """Of an operation on whole numbers, if Python's own gives the machine's result."""
     x, y = arguments[0], arguments[-1]
     match kind:
         case "FP":
             return ZERO
-        case "ABS" | "SQ":
-            least, most = max(x.low, -x.high, 0), max(-x.low, x.high)
-            return Bounds(least, most) if kind == "ABS" else Bounds(least**2, most**2)
+        case "ABS":
+            return x.absolute()
+        case "SQ":
+            return image(operator.mul, x.absolute(), x.absolute())
         case "MOD":
-            return Bounds(min(0, y.low + 1), max(0, y.high - 1))
+            return _between(min(0, y.low + 1), max(0, y.high - 1))
         case "IDIV" if x.low >= 0 and y.low > 0:
-            return Bounds(x.low // y.high, x.high // y.low)
+            return image(operator.floordiv, x, y)
         case "^" if x.low > 0 and y.low >= 0 and y.high < 64:
-            return Bounds(x.low**y.low, x.high**y.high)
+            return image(operator.pow, x, y)
         case _ if kind in MONOTONIC:
-            corners = [MONOTONIC[kind](*ends) for ends in itertools.product(*arguments)]
-            return Bounds(min(corners), max(corners))
+            return image(MONOTONIC[kind], *arguments)
     return None

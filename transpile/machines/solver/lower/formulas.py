@@ -27,7 +27,10 @@ from transpile.machines.solver.syntax.vocabulary import FUNCTIONS, Needs
 DECIMAL: Type = "Decimal"
 V = Ambient("v", "Variables")
 ANGLE_MODE = Cell(V, "angle_mode", STR, "settings")
+SOLVING_FOR = Cell(V, "solving_for", STR, "variables")
 NUM = Op(Form.FUNCTION, "num", DECIMAL, boxes=True)
+# No pass takes this for a literal and writes it back into the loop.
+NUM_ONCE = Op(Form.FUNCTION, "num", DECIMAL)
 TO_INT = Op(Form.FUNCTION, "int", INT)
 NOTHING = Const(0)
 
@@ -69,6 +72,8 @@ def formula(node: Node, facts: Facts, args: Sequence[Expr]) -> Expr:
     kind, result = node.kind, type_of(facts)
     if kind in RELATIONS:
         return apply(Op(Form.INFIX, SIGNS.get(kind, kind), BOOL), *args)
+    if kind == "S":
+        return apply(Op(Form.INFIX, "==", BOOL), SOLVING_FOR, Const(node.name))
     if kind == "NOT":
         return negated(args[0])
     if kind == "NEGATE":
@@ -88,12 +93,12 @@ def formula(node: Node, facts: Facts, args: Sequence[Expr]) -> Expr:
     return _call(node, facts, args)
 
 
-def connection(kind: str, left: Expr, right: Expr, right_is_idle: bool) -> Expr:
+def connection(kind: str, left: Expr, right: Expr, right_is_pure: bool) -> Expr:
     """The machine evaluates both sides. Python's `and` will do if that cannot show."""
     for one, other in (left, right), (right, left):
         if isinstance(one, Const):
             return negated(other) if kind == "XOR" and one.value else other
-    if kind == "XOR" or not right_is_idle:
+    if kind == "XOR" or not right_is_pure:
         return apply(Op(Form.INFIX, SIGNS[kind], BOOL), left, right)
     if isinstance(left, Logic) and left.operator == kind.lower():
         return Logic(left.operator, (*left.args, right))

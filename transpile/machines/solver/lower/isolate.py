@@ -2,9 +2,10 @@
 
     A×X+B=C, for X      becomes      (C-B)÷A
 
-The result is a tree like the equation's, with no S in it, and with these further kinds:
+The result is a tree like the equation's, as a rule with no S, and with further kinds:
 
     TRUE, FALSE        what became of an S
+    SOLVING            notes the unknown, where S is left to run time
     THEN(..., value)   evaluates its arguments in order, and gives the last
     HOLD(w), HELD      evaluates w now; stands for that value later
     DIVISOR, RADICAND  undo w÷u and SQRT(u)
@@ -16,16 +17,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from transpile.machines.solver.lower.facts import Knowledge
-from transpile.machines.solver.syntax.nodes import Equation, Node, bottom_up
+from transpile.machines.solver.lower.facts import FactTable
+from transpile.machines.solver.lower.unknowns import Unknowns
+from transpile.machines.solver.syntax.nodes import Equation, Node
 from transpile.machines.solver.syntax.vocabulary import INVERSES
 
-INVERTIBLE_IN_ANY = frozenset({"=", "+", "-", "×", "÷", "DATE"})
-INVERTIBLE_IN_FIRST = frozenset({"^", "NEGATE", "SQRT", *INVERSES})
 # Inverting puts one formula inside another. Beyond this depth, the inner is held.
 DEEPEST_INVERSE = 50
-
-Rebuilt = dict[tuple[Node, str, tuple[Node, ...]], Node]
 
 
 @dataclass(frozen=True)
@@ -40,92 +38,115 @@ class Layer:
         return self.node.args[len(self.before) + 1 :]
 
 
-def isolate_all(equation: Equation, known: Knowledge) -> dict[str, Node]:
+def isolate_all(equation: Equation, known: FactTable) -> dict[str, Node]:
     """The tree of each menu variable. Parts that they have in common are one node."""
-    top = Node("=", equation.left.place, (equation.left, equation.right))
-    rebuilt: Rebuilt = {}
+    unknowns = Unknowns(equation, known)
+    starts = _undo_for_all(unknowns)
     return {
-        unknown: Isolation(top, unknown, known, rebuilt).solution()
+        unknown: Isolation(unknowns, unknown).solution(*starts.get(unknown, ()))
         for unknown in equation.menu
     }
 
 
+@dataclass(frozen=True)
+class Target:
+    """The value that a part must have. It is evaluated after all within the part."""
+
+    value: Node
+    holds: tuple[Node, ...] = ()
+    """They come before the value, which refers to them."""
+    base_depth: int = 0
+    """How much of the value's depth lies in a part that is shared, and so called."""
+
+    def closed(self) -> Target:
+        whole = _after(list(self.holds), self.value)
+        return Target(whole, (), whole.depth) if self.holds else self
+
+    def within(self, node: Node, side: int, others: tuple[Node, ...]) -> Target:
+        return replace(self, value=_undo(node, side, others, self.value))
+
+
+def _undo_for_all(unknowns: Unknowns) -> dict[str, tuple[Node, Node]]:
+    """Undoes the outer operations once, for all the unknowns that lie within them.
+
+    For each unknown, gives the part that is left and the value that it must have.
+    Otherwise a sum of n unknowns would be rearranged n times over.
+    """
+    top = unknowns.top
+    starts: dict[str, tuple[Node, Node]] = {}
+    stack = [
+        (top.args[side], Target(unknowns.settled(top.args[1 - side])), onwards)
+        for side, onwards in unknowns.ways_in(top, unknowns.isolable[top]).items()
+    ]
+    while stack:
+        node, target, waiting = stack.pop()
+        is_deep = target.value.depth - target.base_depth > DEEPEST_INVERSE
+        ways = {} if is_deep else unknowns.ways_in(node, waiting)
+        if list(ways.values()) != [waiting]:
+            target = target.closed()
+        for side, onwards in ways.items():
+            holds: list[Node] = []
+            others = tuple(
+                unknowns.settled(part)
+                if unknowns.can_wait(part)
+                else _held(unknowns.settled(part), holds)
+                for part in node.args[:side] + node.args[side + 1 :]
+            )
+            inner = replace(target, holds=(*holds, *target.holds))
+            stack.append((node.args[side], inner.within(node, side, others), onwards))
+            waiting &= ~onwards
+        if waiting:
+            starts |= dict.fromkeys(unknowns.names(waiting), (node, target.value))
+    return starts
+
+
 class Isolation:
-    def __init__(
-        self,
-        top: Node,
-        unknown: str,
-        known: Knowledge,
-        rebuilt: Rebuilt,
-    ) -> None:
-        self.top = top
+    def __init__(self, unknowns: Unknowns, unknown: str) -> None:
+        self.unknowns = unknowns
         self.unknown = unknown
-        self.known = known
-        self.rebuilt = rebuilt
-        self.folded: dict[Node, Node] = {}
-        self.isolable: dict[Node, bool] = {}
-        """Has an entry for each node in which the unknown occurs."""
-        for node in bottom_up(top):
-            self.folded[node] = self._fold(node)
-            self._look_for_unknown(node)
+        self.bit = unknowns.bits[unknown]
+        self.known = unknowns.known
+        self.top = unknowns.top
         # Without stores, nobody can tell in what order the parts are evaluated.
-        self.order_matters = known[self.folded[top]].writes
+        self.order_matters = self.known[self._settled(self.top)].writes
+        self.target: Node | None = None
 
-    def solution(self) -> Node:
-        return self._peel(self.top, ())
+    def solution(self, part: Node | None = None, target: Node | None = None) -> Node:
+        """From the top, or from a part and the value that it must have."""
+        self.target = target
+        tree = self._peel(part or self.top, ())
+        if not self.unknowns.asks_at_run_time:
+            return tree
+        mark = Node("SOLVING", self.top.place, name=self.unknown)
+        return _after([mark], tree)
 
-    def _fold(self, node: Node) -> Node:
-        """The node with each S settled, and each IF that it decides left out."""
-        if node.kind == "S":
-            kind = "TRUE" if node.name == self.unknown else "FALSE"
-            return self._rebuild(node, kind, ())
-        args = tuple(self.folded[argument] for argument in node.args)
-        if node.kind == "IF" and (taken := self._branch_taken(args[0])):
-            return args[taken]
-        return node if args == node.args else self._rebuild(node, node.kind, args)
+    def _settled(self, node: Node) -> Node:
+        return self.unknowns.settled(node, self.unknown)
 
-    def _rebuild(self, node: Node, kind: str, args: tuple[Node, ...]) -> Node:
-        key = node, kind, args
-        if key not in self.rebuilt:
-            self.rebuilt[key] = replace(node, kind=kind, args=args)
-        return self.rebuilt[key]
+    def _is_isolable(self, node: Node) -> bool:
+        return bool(self.unknowns.isolable[node] & self.bit)
 
     def _branch_taken(self, condition: Node) -> int | None:
-        facts = self.known[condition]
-        if facts.truth is None or not facts.idle:
-            return None
-        return 1 if facts.truth else 2
-
-    def _look_for_unknown(self, node: Node) -> None:
-        inside = {
-            side: self.isolable[part]
-            for side, part in enumerate(node.args)
-            if part in self.isolable
-        }
-        if node.kind == "VARIABLE" and node.name == self.unknown:
-            self.isolable[node] = True
-        elif node.kind == "IF" and inside:
-            self.isolable[node] = 0 not in inside and any(inside.values())
-        elif inside:
-            (side, isolable), *more = inside.items()
-            self.isolable[node] = isolable and not more and _inverts(node.kind, side)
+        if condition.kind == "S":
+            return 1 if condition.name == self.unknown else 2
+        return self.unknowns.branch_taken(condition)
 
     def _peel(self, node: Node, outer: tuple[Layer, ...]) -> Node:
         """Goes down to the unknown, evaluating what the text has before it."""
         layers, steps = list(outer), list[Node]()
-        while self.isolable.get(node) and node.args:
+        while self._is_isolable(node) and node.args:
             if node.kind == "IF":
-                condition = self.folded[node.args[0]]
+                condition = self._settled(node.args[0])
                 if taken := self._branch_taken(condition):
                     node = node.args[taken]
                     continue
                 then = self._peel(node.args[1], tuple(layers))
                 otherwise = self._peel(node.args[2], tuple(layers))
                 return _after(steps, _made("IF", node, condition, then, otherwise))
-            side = next(i for i, part in enumerate(node.args) if part in self.isolable)
+            side = list(map(self._is_isolable, node.args)).index(True)
             layers.append(Layer(node, self._ready(node.args[:side], steps)))
             node = node.args[side]
-        if self.isolable.get(node):
+        if self._is_isolable(node):
             return self._invert(layers, steps)
         passed = [part for layer in layers for part in layer.before]
         return _after(steps, self._search(passed))
@@ -134,7 +155,7 @@ class Isolation:
         """The parts, for use in any order."""
         return tuple(
             _held(part, steps) if self.order_matters and part.kind != "NUMBER" else part
-            for part in map(self.folded.__getitem__, parts)
+            for part in map(self._settled, parts)
         )
 
     def _invert(self, layers: list[Layer], steps: list[Node]) -> Node:
@@ -143,14 +164,15 @@ class Isolation:
         ]
         others.reverse()
         inner: list[Node] = []
-        result, calendars = others[0][0], []
-        for layer, arguments in zip(layers[1:], others[1:], strict=True):
+        to_undo = list(zip(layers, others, strict=True))
+        result, calendars = self.target or to_undo.pop(0)[1][0], []
+        for layer, arguments in to_undo:
             if result.depth > DEEPEST_INVERSE:
                 result = _held(result, inner)
             result = _undo(layer.node, len(layer.before), arguments, result)
             if layer.node.kind == "DDAYS" and self.known[arguments[1]].constant != 1:
                 calendars.append(arguments[1])
-            elif layer.node.kind == "DDAYS" and not self.known[arguments[1]].idle:
+            elif layer.node.kind == "DDAYS" and not self.known[arguments[1]].pure:
                 inner.append(arguments[1])
         result = _after(inner, result)
         for calendar in calendars:
@@ -161,16 +183,10 @@ class Isolation:
 
     def _search(self, passed: list[Node]) -> Node:
         """Iterates after all. An error in the parts passed on the way comes first."""
-        top = self.folded[self.top]
-        difference = self._rebuild(top, "-", top.args)
+        top = self._settled(self.top)
+        difference = self.unknowns.rebuild(top, "-", top.args)
         search = Node("SEARCH", top.place, name=self.unknown, refers=(difference,))
         return _after([part for part in passed if self.known[part].fails], search)
-
-
-def _inverts(kind: str, side: int) -> bool:
-    if kind == "DDAYS":
-        return side < 2
-    return kind in INVERTIBLE_IN_ANY or (kind in INVERTIBLE_IN_FIRST and side == 0)
 
 
 def _undo(node: Node, side: int, others: tuple[Node, ...], r: Node) -> Node:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from transpile.ir.names import Namespace, identifier
 from transpile.ir.nodes import Cell
 from transpile.ir.ops import NONE, Type
-from transpile.machines.solver.lower.facts import Knowledge
+from transpile.machines.solver.lower.facts import FactTable
 from transpile.machines.solver.lower.formulas import DECIMAL, type_of
 from transpile.machines.solver.syntax.jumps import steps_in
 from transpile.machines.solver.syntax.nodes import (
@@ -21,7 +21,7 @@ from transpile.machines.solver.syntax.nodes import (
 )
 from transpile.machines.solver.syntax.vocabulary import FUNCTIONS
 
-CONDITIONS = RELATIONS | CONNECTIVES | {"NOT", "TRUE", "FALSE"}
+CONDITIONS = RELATIONS | CONNECTIVES | {"NOT", "S", "TRUE", "FALSE"}
 # How many nodes make a part worth calling rather than repeating.
 LONG_FORMULA = 30
 LONG_PROCEDURE = 14
@@ -38,7 +38,7 @@ ROLES: dict[str, tuple[str, ...]] = {
 
 
 @dataclass(frozen=True)
-class Routine:
+class FunctionPlan:
     name: str
     body: Node
     result: Type
@@ -50,49 +50,54 @@ class Routine:
 
 
 class Outline:
-    """The program's routines. More are added while the first are being written."""
+    """The program's functions. More are added while the first are being written."""
 
     def __init__(
         self,
         equation: Equation,
         solutions: Mapping[str, Node],
         cells: Mapping[str, Cell],
-        known: Knowledge,
+        known: FactTable,
         names: Namespace,
     ) -> None:
         self.steps = steps_in(equation)
         self.cells = cells
         self.known = known
         self.names = names
-        self.called: dict[Node, Routine] = {}
-        """The parts that are computed by calling a routine."""
-        self._unwritten: deque[Routine] = deque()
+        self.called: dict[Node, FunctionPlan] = {}
+        """The parts that are computed by calling a function."""
+        self._unwritten: deque[FunctionPlan] = deque()
         self.solvers = {
             unknown: self._add_solver(unknown, tree)
             for unknown, tree in solutions.items()
         }
         self._add_shared_parts(list(solutions.values()))
 
-    def routines(self) -> Iterator[Routine]:
+    def plans(self) -> Iterator[FunctionPlan]:
         while self._unwritten:
             yield self._unwritten.popleft()
 
-    def add_part(self, node: Node, given: tuple[Node, ...] = ()) -> Routine:
+    def written_in(self, plan: FunctionPlan) -> list[Node]:
+        """The nodes of a function, short of the parts that it calls."""
+        roots = plan.body.refers + plan.body.args
+        return [*bottom_up(*roots, known=self.called), plan.body]
+
+    def add_part(self, node: Node, given: tuple[Node, ...] = ()) -> FunctionPlan:
         facts = self.known[node]
         result = NONE if facts.settled else type_of(facts)
         name = self.names.claim(self._name_for(node))
-        return self._add(Routine(name, node, result, given))
+        return self._add(FunctionPlan(name, node, result, given))
 
-    def _add(self, routine: Routine) -> Routine:
-        self._unwritten.append(routine)
-        return routine
+    def _add(self, plan: FunctionPlan) -> FunctionPlan:
+        self._unwritten.append(plan)
+        return plan
 
-    def _add_solver(self, unknown: str, tree: Node) -> Routine:
+    def _add_solver(self, unknown: str, tree: Node) -> FunctionPlan:
         name = self.names.claim(f"solve_{self._word(unknown)}")
-        routine = self._add(Routine(name, tree, DECIMAL, public=True))
+        plan = self._add(FunctionPlan(name, tree, DECIMAL, public=True))
         if not self.known[tree].settled and self.known[tree].size >= LONG_SOLUTION:
-            self.called.setdefault(tree, routine)
-        return routine
+            self.called.setdefault(tree, plan)
+        return plan
 
     def _add_shared_parts(self, trees: list[Node]) -> None:
         searches = [node for node in bottom_up(*trees) if node.kind == "SEARCH"]
@@ -100,15 +105,15 @@ class Outline:
             if (difference := search.refers[0]) not in self.called:
                 name = self.names.claim("difference")
                 doc = "The left side less the right."
-                routine = Routine(name, difference, DECIMAL, doc=doc)
-                self.called[difference] = self._add(routine)
+                plan = FunctionPlan(name, difference, DECIMAL, doc=doc)
+                self.called[difference] = self._add(plan)
         for node, count in _uses(trees + [s.refers[0] for s in searches]).items():
             if count > 1 and node not in self.called and self._is_worth_calling(node):
                 self.called[node] = self.add_part(node)
 
     def _is_worth_calling(self, node: Node) -> bool:
         facts = self.known[node]
-        if node.kind in CONDITIONS or (facts.settled and facts.idle):
+        if node.kind in CONDITIONS or (facts.settled and facts.pure):
             return False
         is_procedure = facts.writes or facts.nesting
         return facts.size >= (LONG_PROCEDURE if is_procedure else LONG_FORMULA)
@@ -117,8 +122,8 @@ class Outline:
         settled = self.known[node].settled
         if node.kind == "Σ":
             return f"{'loop' if settled else 'sum'}_over_{identifier(node.name)}"
-        stores = [part.name for part in bottom_up(node) if part.kind == "L"]
-        if stores and (settled or node.kind == "L"):
+        parts = bottom_up(node) if settled or node.kind == "L" else ()
+        if stores := [part.name for part in parts if part.kind == "L"]:
             return f"update_{self._word(stores[-1])}"
         return "choice" if node.kind == "IF" else "part"
 
@@ -126,10 +131,10 @@ class Outline:
         return str(self.cells[variable].key).rstrip("_")
 
 
-def roles_in(body: Node) -> Mapping[Node, str]:
+def roles_in(nodes: list[Node]) -> Mapping[Node, str]:
     """What a local that holds a part is called, after the use that is made of it."""
     roles: dict[Node, str] = defaultdict(lambda: "value")
-    for node in bottom_up(body):
+    for node in nodes:
         names = ["argument"] * len(node.args) if node.kind in FUNCTIONS else []
         for part, name in zip(node.args, ROLES.get(node.kind, names), strict=False):
             roles[part.refers[0] if part.kind == "HELD" else part] = name

@@ -10,7 +10,7 @@ from transpile.ir.nodes import Cell, Const, Definition, Global, Program
 from transpile.ir.ops import STR, Form, Op
 from transpile.listing import Options
 from transpile.machines.solver.lower.body import BodyWriter
-from transpile.machines.solver.lower.facts import Knowledge
+from transpile.machines.solver.lower.facts import FactTable
 from transpile.machines.solver.lower.formulas import DECIMAL, V
 from transpile.machines.solver.lower.isolate import isolate_all
 from transpile.machines.solver.lower.outline import Outline
@@ -54,12 +54,10 @@ def solve(unknown: str, /, **values: Entry | tuple[Entry, Entry]) -> Decimal:
 def lower(listing: Equation, options: Options) -> Program:
     if options.entries:
         raise listing.source.error("an equation has no entries; its menu is the way in")
-    cells, known = _cells(listing, options.names), Knowledge()
+    cells, known = _cells(listing, options.names), FactTable()
     names = module_namespace(RUNTIME, ("VARIABLES", "MENU", "solve", "new_solver"))
     outline = Outline(listing, isolate_all(listing, known), cells, known, names)
-    functions = [
-        BodyWriter(routine, outline).function() for routine in outline.routines()
-    ]
+    functions = [BodyWriter(plan, outline).function() for plan in outline.plans()]
     menu = {name: Global(solver.name) for name, solver in outline.solvers.items()}
     return Program(
         ambients=(V,),
