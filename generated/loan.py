@@ -115,10 +115,29 @@ def saturated(x: Number) -> Decimal:
     return LARGEST.copy_sign(x) if x and x.adjusted() >= 0 else Decimal(0)
 
 
+def needs_rerun(error: ArithmeticError) -> bool:
+    """Whether plain Decimal has failed where the machine might not.
+
+    Its `//` and `%` call a quotient of more than twelve digits invalid.
+    """
+    is_limit = isinstance(error, (*OUT_OF_RANGE, decimal.InvalidOperation))
+    return is_limit and getcontext() is TRAPPING
+
+
+def whole_quotient(x: Number, y: Number) -> Decimal:
+    return TWELVE.plus(EXACT.divide_int(x, y))
+
+
+def floored_remainder(x: Number, y: Number) -> Decimal:
+    rest = EXACT.remainder(x, y)
+    return TWELVE.add(rest, y if rest and (rest < 0) != (y < 0) else 0)
+
+
 def saturating(operation: Callable[..., Decimal], reflected: bool = False) -> Any:
-    def method(*operands: Number) -> Decimal:
-        result = operation(*(operands[::-1] if reflected else operands))
-        return Saturating(saturated(result))
+    def method(x: Decimal, y: Number) -> Decimal:
+        result = operation(y, x) if reflected else operation(x, y)
+        in_range = result and -499 <= result.adjusted() <= 499
+        return Saturating(result if in_range else saturated(result))
 
     return method
 
@@ -133,8 +152,16 @@ class Saturating(Decimal):
     __rsub__ = saturating(TWELVE.subtract, reflected=True)
     __truediv__ = saturating(TWELVE.divide)
     __rtruediv__ = saturating(TWELVE.divide, reflected=True)
-    __neg__ = saturating(TWELVE.minus)
-    __abs__ = saturating(TWELVE.abs)
+    __floordiv__ = saturating(whole_quotient)
+    __rfloordiv__ = saturating(whole_quotient, reflected=True)
+    __mod__ = saturating(floored_remainder)
+    __rmod__ = saturating(floored_remainder, reflected=True)
+
+    def __neg__(self) -> Decimal:
+        return Saturating(TWELVE.minus(self))
+
+    def __abs__(self) -> Decimal:
+        return Saturating(TWELVE.abs(self))
 
 
 def rounded(x: Number) -> Decimal:
@@ -161,10 +188,11 @@ def settled(estimate: float, doubt: float) -> Decimal | None:
     if not 1e-290 < (size := abs(estimate)) < 1e290:
         return None
     scale, unit = last_place(math.floor(math.log10(size)))
-    digits = round(scaled := estimate * scale)
-    # Scaling errs by under 0.001. Below a power of ten, the places are finer.
-    room = 0.499 if abs(digits) > 10**11 else 0.049
-    if abs(scaled - digits) + doubt * 1e-15 * scale > room:
+    digits = math.floor((scaled := estimate * scale) + 0.5)
+    # Scaling errs by under 0.4E-15 too. Below a power of ten, the places are finer.
+    error = (doubt + 0.4 * size) * 1e-15 * scale
+    room = (0.5 if size * scale > 1e11 + 1.0 else 0.05) - error
+    if not -room < scaled - digits < room:
         return None
     return unit * digits if getcontext() is TRAPPING else Saturating(unit) * digits
 
@@ -172,7 +200,7 @@ def settled(estimate: float, doubt: float) -> Decimal | None:
 @functools.cache
 def last_place(exponent: int) -> tuple[float, Decimal]:
     """What brings a number's twelfth digit before the point, and what that is worth."""
-    return 10.0 ** (11 - exponent), Decimal(f"1E{exponent - 11}")
+    return float(f"1E{11 - exponent}"), Decimal(f"1E{exponent - 11}")
 
 
 def fail() -> NoReturn:
@@ -186,9 +214,9 @@ TINY = Decimal("1E-20")
 
 def power(base: Number, exponent: Number) -> Decimal:
     x, y = float(base), float(exponent)
-    if 1e-290 < x < 1e290 and (size := abs(y * math.log(x))) < 600:
+    if 1e-290 < x < 1e290 and (size := abs(y * math.log2(x))) < 900.0:
         estimate = x**y
-        if result := settled(estimate, estimate * (1 + (abs(y) + size) / 4)):
+        if result := settled(estimate, estimate * (1.0 + abs(y) / 4.0 + size / 5.0)):
             return result
     return rounded(WIDE.power(base, exponent)) if base or exponent > 0 else fail()
 
@@ -368,6 +396,7 @@ class Variables:
         self.stopped_clock = datetime.datetime.fromisoformat(clock) if clock else None
         self.random_state = seeded_state(seed)
         self.given_randoms = tuple(map(entered, random))
+        self.solving_for = ""
         self.other_estimate: Decimal | None = None
         self.sum_lists = {
             name.upper(): [entered(value) for value in values]
@@ -463,12 +492,12 @@ class RootTest:
         if not self._grows_away(x, jump, reach):
             return False
         ends = (low, -1), (high, 1)
+        size = 1000 * max(abs(self._rise(x, way * reach)) for way in (1, -1))
+        if gap <= min(CENT, size / 10**7):
+            return True
         if any(
             gap <= abs(self._rise(end, way * 2 * (high - low))) for end, way in ends
         ):
-            return True
-        size = 1000 * max(abs(self._rise(end, way * reach)) for end, way in ends)
-        if gap <= min(CENT, size / 10**7):
             return True
         if self.stairs or self.cents and gap > size / 10**6:
             return False
@@ -479,7 +508,7 @@ class RootTest:
 
     def _grows_away(self, x: Decimal, jump: Decimal, reach: Decimal) -> bool:
         """Whether the sides part much further within reach. From a pole they close."""
-        beside = (x + reach / part for part in (1000, -1000, 1, -1, 30, -30))
+        beside = (x + reach / part for part in (1, -1, 30, -30, 1000, -1000))
         return any(self._greatest([point]) >= 4 * jump for point in beside)
 
     def _rise(self, start: Decimal, distance: Decimal) -> Decimal:
@@ -592,7 +621,9 @@ class RootSearch:
             self.latest = x
             try:
                 self.values[x] = Saturating(self.function(rounded(x)))
-            except MATH_ERRORS:
+            except MATH_ERRORS as error:
+                if needs_rerun(error):
+                    raise
                 return None
         return self.values.get(x)
 
@@ -707,11 +738,11 @@ class RootSearch:
     def narrow(self, a: Decimal, b: Decimal) -> Decimal | None:
         """The root inside a change of sign, or None if it is a jump, pole or gap."""
         at_a, at_b = self.values[a], self.values[b]
-        weight, widths = at_a, []
+        weight, widths, is_flat = at_a, [], False
         while at_a and at_b:
             widths.append(abs(b - a))
             estimate = b + (a - b) / (1 - weight / at_b)
-            slow = len(widths) > 3 and widths[-1] > widths[-4] / 2
+            slow = is_flat or len(widths) > 3 and widths[-1] > widths[-4] / 2
             if slow or not min(a, b) < estimate < max(a, b):
                 estimate = halfway(a, b)
                 if not min(a, b) < estimate < max(a, b):
@@ -722,8 +753,11 @@ class RootSearch:
             if (value := self.at(estimate)) is None:
                 found = self.between(a, estimate)
                 return self.between(b, estimate) if found is None else found
+            is_flat = value in (at_a, at_b)  # on a step, a secant tells nothing
             if (value < 0) == (at_b < 0):
-                weight /= 2  # the Illinois rule: an end that stays counts for less
+                # Anderson and Björck's rule: an end that stays counts for less.
+                progress = 1 - value / at_b
+                weight = weight * progress if progress > 0 else weight / 2
             else:
                 a, at_a, weight = b, at_b, at_b
             b, at_b = estimate, value
@@ -924,7 +958,10 @@ class Solver:
     def __init__(self, names: str, menu: Mapping[str, Solution], **setup: Any) -> None:
         """`names` lists the variables, each as NAME or as NAME:attribute."""
         pairs = (word.partition(":") for word in names.split())
-        self.attributes = {name: short or name.lower() for name, _, short in pairs}
+        # Python finds an attribute quickly only if its name is interned.
+        self.attributes = {
+            name: sys.intern(short or name.lower()) for name, _, short in pairs
+        }
         self.menu = menu
         self.variables = Variables(**setup)
         self._stored: str | None = None
@@ -987,13 +1024,15 @@ class Solver:
         self._stored = None
 
     def _run(self, solution: Solution) -> Decimal:
-        """Runs fast; and after an overflow or underflow, again from the start."""
+        """Runs fast; and past the limits of plain Decimal, again from the start."""
         before = dict(vars(self.variables))
         try:
             setcontext(TRAPPING)
             self._convert(Decimal)
             return solution(self.variables)
-        except OUT_OF_RANGE:
+        except ArithmeticError as error:
+            if not needs_rerun(error):
+                raise
             setcontext(TWELVE)
             vars(self.variables).update(before)
             return solution(self.variables)

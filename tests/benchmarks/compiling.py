@@ -12,6 +12,7 @@ from unittest import mock
 
 import click
 
+from tests.benchmarks import long_equations
 from tests.benchmarks.long_programs import SHAPES, program
 from tests.benchmarks.tables import duration, markdown, ratio, rounded
 from transpile.reading import machine_of_suffix
@@ -37,6 +38,7 @@ def tables(repeat):
             _games_table(repeat=1)  # fills the cache
             yield _games_table(repeat)
             yield _growth_table(repeat)
+            yield equations_table(repeat)
             yield folder_table()
 
 
@@ -64,6 +66,17 @@ def _growth_table(repeat):
     headings = ["BASIC program", "time", "memory"]
     headings += ["growth in time", "in memory", "in time beyond one line's"]
     return markdown("Long listings", headings, rows)
+
+
+def equations_table(repeat):
+    floor, rows = _build_text("Y=X", repeat, ".hp17b").seconds, []
+    for shape in long_equations.SHAPES:
+        texts = (long_equations.equation(shape, terms) for terms in (100, 1000))
+        short, long = (_build_text(text, repeat, ".hp17b").seconds for text in texts)
+        own = ratio((long - floor) / (short - floor))
+        rows.append([shape, duration(short), duration(long), ratio(long / short), own])
+    headings = ["equation", "100 terms", "1,000 terms", "growth", "beyond one term's"]
+    return markdown("Long equations", headings, rows)
 
 
 def folder_table(count=FOLDER_SIZE):
@@ -123,9 +136,9 @@ def _build(listing, folder, repeat):
     return Cost(*map(min, zip(*runs, strict=True)))
 
 
-def _build_text(text, repeat):
+def _build_text(text, repeat, suffix=".bas"):
     with tempfile.TemporaryDirectory() as folder:
-        listing = Path(folder, "long.bas")
+        listing = Path(folder, f"long{suffix}")
         listing.write_text(text, encoding="utf-8")
         return _build(listing, folder, repeat)
 

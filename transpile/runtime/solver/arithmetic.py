@@ -47,6 +47,24 @@ def saturated(x: Number) -> Decimal:
     return LARGEST.copy_sign(x) if x and x.adjusted() >= 0 else Decimal(0)
 
 
+def needs_rerun(error: ArithmeticError) -> bool:
+    """Whether plain Decimal has failed where the machine might not.
+
+    Its `//` and `%` call a quotient of more than twelve digits invalid.
+    """
+    is_limit = isinstance(error, (*OUT_OF_RANGE, decimal.InvalidOperation))
+    return is_limit and getcontext() is TRAPPING
+
+
+def whole_quotient(x: Number, y: Number) -> Decimal:
+    return TWELVE.plus(EXACT.divide_int(x, y))
+
+
+def floored_remainder(x: Number, y: Number) -> Decimal:
+    rest = EXACT.remainder(x, y)
+    return TWELVE.add(rest, y if rest and (rest < 0) != (y < 0) else 0)
+
+
 def saturating(operation: Callable[..., Decimal], reflected: bool = False) -> Any:
     def method(x: Decimal, y: Number) -> Decimal:
         result = operation(y, x) if reflected else operation(x, y)
@@ -66,6 +84,10 @@ class Saturating(Decimal):
     __rsub__ = saturating(TWELVE.subtract, reflected=True)
     __truediv__ = saturating(TWELVE.divide)
     __rtruediv__ = saturating(TWELVE.divide, reflected=True)
+    __floordiv__ = saturating(whole_quotient)
+    __rfloordiv__ = saturating(whole_quotient, reflected=True)
+    __mod__ = saturating(floored_remainder)
+    __rmod__ = saturating(floored_remainder, reflected=True)
 
     def __neg__(self) -> Decimal:
         return Saturating(TWELVE.minus(self))

@@ -8,7 +8,6 @@ from decimal import (
     ROUND_FLOOR,
     ROUND_HALF_UP,
     Decimal,
-    InvalidOperation,
     getcontext,
 )
 
@@ -19,10 +18,12 @@ from transpile.runtime.solver.arithmetic import (
     TWELVE,
     Number,
     fail,
+    floored_remainder,
     num,
     precise,
     rounded,
     whole_number,
+    whole_quotient,
 )
 
 
@@ -59,25 +60,14 @@ def floor(x: Decimal) -> Decimal:
 
 
 def mod(x: Number, y: Number) -> Decimal:
-    """The remainder, with the sign of y."""
+    """The remainder, with the sign of y. Plain Decimal's has the sign of x."""
     if type(x) is Decimal and not x.is_signed() and y > 0:
-        try:
-            return x % y
-        except InvalidOperation:  # the quotient has more than twelve digits
-            pass
-    rest = EXACT.remainder(x, y)
-    if rest and (rest < 0) != (y < 0):
-        return rounded(EXACT.add(rest, y))
-    return +rest if getcontext() is TRAPPING else rounded(rest)
+        return x % y
+    return rounded(floored_remainder(x, y))
 
 
 def idiv(x: Number, y: Number) -> Decimal:
-    if type(x) is Decimal:
-        try:
-            return x // y
-        except InvalidOperation:  # the quotient has more than twelve digits
-            pass
-    return rounded(EXACT.divide_int(x, y))
+    return rounded(whole_quotient(x, y))
 
 
 def to_places(x: Number, places: Number, rounding: str) -> Decimal:

@@ -39,12 +39,12 @@ class RootTest:
         if not self._grows_away(x, jump, reach):
             return False
         ends = (low, -1), (high, 1)
+        size = 1000 * max(abs(self._rise(x, way * reach)) for way in (1, -1))
+        if gap <= min(CENT, size / 10**7):
+            return True
         if any(
             gap <= abs(self._rise(end, way * 2 * (high - low))) for end, way in ends
         ):
-            return True
-        size = 1000 * max(abs(self._rise(end, way * reach)) for end, way in ends)
-        if gap <= min(CENT, size / 10**7):
             return True
         if self.stairs or self.cents and gap > size / 10**6:
             return False

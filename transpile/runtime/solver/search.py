@@ -14,6 +14,7 @@ from transpile.runtime.solver.arithmetic import (
     Number,
     Saturating,
     fail,
+    needs_rerun,
     rounded,
 )
 from transpile.runtime.solver.memory import Variables
@@ -105,7 +106,9 @@ class RootSearch:
             self.latest = x
             try:
                 self.values[x] = Saturating(self.function(rounded(x)))
-            except MATH_ERRORS:
+            except MATH_ERRORS as error:
+                if needs_rerun(error):
+                    raise
                 return None
         return self.values.get(x)
 
@@ -237,7 +240,9 @@ class RootSearch:
                 return self.between(b, estimate) if found is None else found
             is_flat = value in (at_a, at_b)  # on a step, a secant tells nothing
             if (value < 0) == (at_b < 0):
-                weight /= 2  # the Illinois rule: an end that stays counts for less
+                # Anderson and Björck's rule: an end that stays counts for less.
+                progress = 1 - value / at_b
+                weight = weight * progress if progress > 0 else weight / 2
             else:
                 a, at_a, weight = b, at_b, at_b
             b, at_b = estimate, value

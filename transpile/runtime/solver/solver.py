@@ -11,10 +11,10 @@ from transpile.runtime.console import unknown_key
 from transpile.runtime.solver.arithmetic import (
     EXACT,
     MATH_ERRORS,
-    OUT_OF_RANGE,
     TRAPPING,
     TWELVE,
     Saturating,
+    needs_rerun,
 )
 from transpile.runtime.solver.memory import (
     Entry,
@@ -112,13 +112,15 @@ class Solver:
         self._stored = None
 
     def _run(self, solution: Solution) -> Decimal:
-        """Runs fast; and after an overflow or underflow, again from the start."""
+        """Runs fast; and past the limits of plain Decimal, again from the start."""
         before = dict(vars(self.variables))
         try:
             setcontext(TRAPPING)
             self._convert(Decimal)
             return solution(self.variables)
-        except OUT_OF_RANGE:
+        except ArithmeticError as error:
+            if not needs_rerun(error):
+                raise
             setcontext(TWELVE)
             vars(self.variables).update(before)
             return solution(self.variables)

@@ -34,10 +34,25 @@ NUM_ONCE = Op(Form.FUNCTION, "num", DECIMAL)
 TO_INT = Op(Form.FUNCTION, "int", INT)
 NOTHING = Const(0)
 
-SIGNS = {"×": "*", "÷": "/", "=": "==", "<>": "!=", "XOR": "!=", "AND": "&", "OR": "|"}
+SIGNS = {
+    "×": "*",
+    "÷": "/",
+    "IDIV": "//",
+    "=": "==",
+    "<>": "!=",
+    "XOR": "!=",
+    "AND": "&",
+    "OR": "|",
+}
 WHOLE_SIGNS = {"MOD": "%", "IDIV": "//", "^": "**"}
 HELPERS = {"^": "power", "DIVISOR": "divisor", "RADICAND": "radicand"}
-NOUNS = {"+": "total", "-": "total", "×": "product", "÷": "quotient"}
+NOUNS = {
+    "+": "total",
+    "-": "total",
+    "×": "product",
+    "÷": "quotient",
+    "IDIV": "quotient",
+}
 # They work by operators on their argument, so an int would not be rounded.
 NEED_DECIMALS = frozenset(
     {"ABS", "SQ", "INV", "IP", "FP", "INT", "MIN", "MAX", "RADICAND", "DIVISOR"}
@@ -70,6 +85,8 @@ def number(value: Decimal, facts: Facts) -> Expr:
 
 def formula(node: Node, facts: Facts, args: Sequence[Expr]) -> Expr:
     kind, result = node.kind, type_of(facts)
+    if kind in ("=", "<>") and NOTHING in args:
+        args = list(map(_remainder_of_any_sign, args))
     if kind in RELATIONS:
         return apply(Op(Form.INFIX, SIGNS.get(kind, kind), BOOL), *args)
     if kind == "S":
@@ -78,7 +95,7 @@ def formula(node: Node, facts: Facts, args: Sequence[Expr]) -> Expr:
         return negated(args[0])
     if kind == "NEGATE":
         return _minus(args[0])
-    if kind in NOUNS:
+    if kind in NOUNS and not (kind == "IDIV" and result == INT):
         return _arithmetic(kind, facts, *args)
     if result == INT:
         if kind in ("IP", "INT"):
@@ -152,6 +169,17 @@ def _arithmetic(kind: str, facts: Facts, left: Expr, right: Expr) -> Expr:
     effects = effects_of(facts)
     op = Op(Form.INFIX, SIGNS.get(kind, kind), type_of(facts), effects, NOUNS[kind])
     return apply(op, left, right)
+
+
+def _remainder_of_any_sign(value: Expr) -> Expr:
+    """`%` differs from MOD in the sign, but is zero when MOD is."""
+    match value:
+        case Apply(Op(Form.FUNCTION, "mod") as op, (x, y)) if DECIMAL in (
+            x.type,
+            y.type,
+        ):
+            return apply(Op(Form.INFIX, "%", DECIMAL, op.effects), x, y)
+    return value
 
 
 def _without_int(value: Expr) -> Expr:
