@@ -135,7 +135,7 @@ def pick_a_guess(zx: Spectrum, v: Variables) -> None:
             if v.k[v.z] == v.m:  # 470
                 v.count += 1
         if v.count <= 0:  # 490
-            return
+            return  # 500
 
 
 def set_up(zx: Spectrum, v: Variables) -> None:

@@ -90,7 +90,7 @@ def masa(m: Machine, r: Registers) -> Next:
         m.append(" ", r[TURNS])  # 52-53
         product = r[LENGTH] * 1.1  # 54-56
         if r[SCORE] == product:  # 57-58
-            break
+            break  # 59
         m.prompt(x=r[SCORE], y=product, z=x, t=y, lastx=num(1.1))  # 60
         m.write(int_part(abs(m.x)))  # 61-64
         r[TURNS] += 1  # 65-66

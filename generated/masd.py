@@ -92,7 +92,7 @@ def masd(m: Machine, r: Registers) -> Next:
         m.append(" ", r[TURNS])  # 52-53
         product = r[LENGTH] * 1.1  # 54-56
         if r[SCORE] == product:  # 57-58
-            break
+            break  # 59
         m.prompt(x=r[SCORE], y=product, z=x, t=y, lastx=num(1.1))  # 60
         r[REST] = int_part(abs(m.x))  # 61-63
         m.write(r[REST])  # 64-65

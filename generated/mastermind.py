@@ -55,24 +55,24 @@ def run(m: Calculator) -> NoReturn:
     x = num(0)  # 07
     while True:
         m.surplus = x  # 08
-        quotient = 1 / m.base  # 09-10
-        m.colour += quotient  # 11: the next colour, as a fraction like the pegs
+        reciprocal = 1 / m.base  # 09-10
+        m.colour += reciprocal  # 11: the next colour, as a fraction like the pegs
         m.secret_left, m.guess_left = m.secret, m.guess  # 12-15
         if m.guess == m.secret:  # 16
             # 17: a right guess is shown itself
-            m.stop(x=m.guess, y=m.secret, z=quotient, t=m.surplus, lastx=m.base)  # 17
+            m.stop(x=m.guess, y=m.secret, z=reciprocal, t=m.surplus, lastx=m.base)  # 17
         while True:
             m.secret_left /= m.base  # 18-19
             m.guess_left /= m.base  # 20
-            fraction = frac(m.guess_left)  # 21-22
-            m.guess_left -= fraction  # 23: take the last peg off the guess
-            if m.colour == fraction:  # 24-25
+            guess_left_fraction = frac(m.guess_left)  # 21-22
+            m.guess_left -= guess_left_fraction  # 23: take the last peg off the guess
+            if m.colour == guess_left_fraction:  # 24-25
                 m.surplus -= m.colour  # 26
-            fraction2 = frac(m.secret_left)  # 27-28
-            m.secret_left -= fraction2  # 29: and off the secret
-            if fraction2 == m.colour:  # 30-31
-                m.surplus += fraction2  # 32
-                if m.colour == fraction:  # 33-34
+            secret_left_fraction = frac(m.secret_left)  # 27-28
+            m.secret_left -= secret_left_fraction  # 29: and off the secret
+            if secret_left_fraction == m.colour:  # 30-31
+                m.surplus += secret_left_fraction  # 32
+                if m.colour == guess_left_fraction:  # 33-34
                     # 37: 10 if the guess has it here, else 1 on credit
                     m.score += 1e1  # 35-37
                 else:

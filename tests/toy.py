@@ -24,7 +24,7 @@ from transpile.ir.nodes import (
 from transpile.ir.ops import BOOL, FAILS, INT, NONE, Form, Op, touching
 from transpile.listing import Listing
 from transpile.source import Place, Source
-from transpile.structure.routines import structure
+from transpile.structure.program import structure
 
 M = Ambient("m", "Toy")
 A, B = (Cell(M, name, INT, "cells") for name in "ab")

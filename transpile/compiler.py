@@ -28,7 +28,7 @@ from transpile.passes.sinking import sink_values
 from transpile.passes.values import name_values
 from transpile.passes.wrappers import merge_wrappers
 from transpile.structure.functions import find_functions
-from transpile.structure.routines import structure
+from transpile.structure.program import structure
 
 Pass = Callable[[Program], None]
 

@@ -94,7 +94,7 @@ def test_a_line_without_a_step_marks_those_of_its_neighbours(visit):
     page = visit(GAME)
     item(page, "python", "def run").hover()
     assert not lit(page, "listing")
-    assert lit(page, "listing", "near") == ["10 INPUT a:"]
+    assert lit(page, "listing", "near") == ["GO TO 5"]
 
 
 def test_the_keyboard_does_what_the_pointer_does(visit):

@@ -24,7 +24,7 @@ from transpile.ir.walk import subexpressions
 from transpile.listing import Listing
 from transpile.machines.registry import MACHINES
 from transpile.source import Diagnostic, Place
-from transpile.structure.tree import Routine
+from transpile.structure.tree import Structured
 
 BLANK = Line(0, "")
 
@@ -43,7 +43,9 @@ class Translation:
     program_lines: range
     """The numbers, from 1, of the lines of the program part."""
     places: Mapping[int, tuple[Place, ...]]
-    """What each of those lines stands for in the listing."""
+    """What each of those lines stands for in the listing. Its own place is last."""
+    implied: Mapping[int, tuple[Place, ...]]
+    """For a `def` or a loop, the returns or jumps that reaching its end stands for."""
     tangles: Mapping[str, str]
     """The functions that run under `dispatch`, and why."""
     warnings: tuple[Diagnostic, ...]
@@ -57,11 +59,14 @@ class Translation:
 
 
 def emit(
-    listing: Listing, program: Program, routines: Sequence[Routine], linkage: Linkage
+    listing: Listing,
+    program: Program,
+    functions: Sequence[Structured],
+    linkage: Linkage,
 ) -> Translation:
     wrap = linkage is not Linkage.IN_PROCESS
     printer = Printer(program)
-    lines = list(_program_lines(program, routines, printer))
+    lines = list(_program_lines(program, functions, printer))
     page = Page(listing, exact_places=program.exact_places, wrap=wrap)
     page.write(lines)
     body = "\n".join(page.text)
@@ -90,6 +95,7 @@ def emit(
         opening + frame().rest(body, runtime, positions, interface),
         range(start, start + len(page.text)),
         {start + number: places for number, places in page.places.items()},
+        {start + number: places for number, places in page.implied.items()},
         {f.name: f.tangle for f in program.functions if f.tangle},
         (*listing.warnings, *program.warnings),
         shared,
@@ -105,7 +111,9 @@ def _importing(shared: SharedRuntime, used: set[str]) -> tuple[set[Import], str]
 
 
 def _program_lines(
-    program: Program, routines: Sequence[Routine], printer: Printer
+    program: Program,
+    functions: Sequence[Structured],
+    printer: Printer,
 ) -> Iterator[Line]:
     """Constants, then functions, then the tables that name those."""
     late = {function.name for function in program.functions}
@@ -117,7 +125,7 @@ def _program_lines(
             late.add(definition.name)
     groups = [
         [printer.definition(d) for d in program.definitions if d.name not in late],
-        *(list(printer.routine(routine)) for routine in routines),
+        *(list(printer.function(each)) for each in functions),
         [printer.definition(d) for d in program.definitions if d.name in late],
     ]
     for number, group in enumerate(filter(None, groups)):

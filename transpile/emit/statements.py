@@ -1,9 +1,9 @@
-"""Structured routines as lines of Python, each with the places it stands for."""
+"""Structured code as lines of Python, each with the places it stands for."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from transpile.emit.prose import docstring
 from transpile.emit.runs import Run
@@ -34,8 +34,8 @@ from transpile.structure.tree import (
     Item,
     Loop,
     Match,
-    Routine,
     SetFlag,
+    Structured,
     all_items,
     lone_if,
 )
@@ -52,6 +52,8 @@ class Line:
     places: tuple[Place, ...] = ()
     connectives: Sequence[Place | None] = ()
     """For each `and` and `or` in it, the place of what follows."""
+    implies: tuple[Place, ...] = ()
+    """The jumps and returns that the end of its block stands for."""
 
     def as_statement(self) -> tuple[list[str], str, list[str]]:
         """The text amid the least that makes it a whole statement, for a parser."""
@@ -87,17 +89,18 @@ class Printer:
             0, f"{definition.name}{annotation} = {self.spell(definition.value)}"
         )
 
-    def routine(self, routine: Routine) -> Iterator[Line]:
-        function = routine.function
+    def function(self, structured: Structured) -> Iterator[Line]:
+        function = structured.function
         self.tangled = bool(function.tangle)
         for decorator in function.decorators:
             yield Line(0, f"@{decorator.name}")
         variables = self.program.signature(function)
         parameters = ", ".join(f"{v.name}: {v.type}" for v in variables)
-        yield Line(0, f"def {function.name}({parameters}) -> {_result(routine)}:")
+        heading = f"def {function.name}({parameters}) -> {_result(structured)}:"
+        yield Line(0, heading, implies=structured.returns)
         if function.doc:
             yield Line(1, docstring(function.doc, one_line=True))
-        yield from self.block(routine.code, 1)
+        yield from self.block(structured.code, 1)
 
     def block(self, code: Code, depth: int) -> Iterator[Line]:
         if not code:
@@ -134,7 +137,8 @@ class Printer:
         if isinstance(item.target, Cell) and item.over:
             cells = (e for e in subexpressions([item.over]) if isinstance(e, Cell))
             self.loops_on_own_attribute |= item.target.owner in (c.owner for c in cells)
-        yield self.line(depth, f"{start} {over}:", item.places)
+        line = self.line(depth, f"{start} {over}:", item.places)
+        yield replace(line, implies=item.repeats)
         yield from self.block(item.body, depth + 1)
         yield from self.otherwise(item.otherwise, depth)
 
@@ -206,8 +210,8 @@ class Printer:
         return f"return dispatch({', '.join([piece, *self.speller.ambients])})"
 
 
-def _result(routine: Routine) -> str:
-    function, code = routine.function, routine.code
+def _result(structured: Structured) -> str:
+    function, code = structured.function, structured.code
     items = list(all_items(code))
     if function.tangle or any(isinstance(item, Transfer) for item in items):
         return "Onward"

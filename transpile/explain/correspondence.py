@@ -6,7 +6,7 @@ import bisect
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from transpile.emit.module import Translation
@@ -51,7 +51,7 @@ class Correspondence:
         """In the order of the text, which may have several columns of steps."""
         found = {piece.place: piece for piece in self.pieces}
         self.steps = {place: found[place] for place in listing.places}
-        self.code = _code(translation)
+        self.code = _code(translation, survey.inert)
         for place, name in zip(listing.places, _names(listing.places), strict=True):
             piece = self.steps[place]
             piece.name = name
@@ -60,7 +60,7 @@ class Correspondence:
             )
             piece.misses_target = place in survey.missing
         for line in self.code:
-            for place in line.places:
+            for place in {*line.places, *translation.implied.get(line.number, ())}:
                 self.steps[place].code.append(line.number)
 
     def has_labels(self) -> bool:
@@ -129,15 +129,18 @@ def _names(places: Sequence[Place]) -> Iterator[str]:
         yield from (f"{label}:{n + 1}" if count > 1 else label for n in range(count))
 
 
-def _code(translation: Translation) -> list[Code]:
-    """A comment on a line of its own stands for what the line below does."""
+def _code(translation: Translation, inert: Collection[Place]) -> list[Code]:
+    """A comment that only cites steps stands for what the line below does."""
     texts = translation.text.split("\n")
     code: list[Code] = []
     places: tuple[Place, ...] = ()
     for number in reversed(translation.program_lines):
         text = texts[number - 1]
-        if not text.lstrip().startswith("#"):
-            places = tuple(sorted(set(translation.places.get(number, ()))))
+        found = translation.places.get(number, ())
+        if found or not text.lstrip().startswith("#"):
+            # A line's own place is its last. A remark before it was only passed over.
+            passed = {place for place in found[:-1] if place not in inert}
+            places = tuple(sorted(passed.union(found[-1:])))
         code.append(Code(number, printable(text), places))
     return code[::-1]
 

@@ -123,7 +123,7 @@ PLANTS: Plants = {
             "if left == target",
             "if type(left) is type(target)",
         ),
-        ("elif becomes if", "'elif'", "'if'"),
+        ("elif becomes if", "(following, 'elif')", "(following, 'if')"),
         ("break becomes continue", "isinstance(item, Break)", "False"),
     ],
 }

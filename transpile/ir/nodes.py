@@ -44,7 +44,7 @@ class Ambient:
     """An object that every function is given, such as the machine `m`."""
 
     name: str
-    type: Type
+    type: Type = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -175,6 +175,8 @@ class Branch(Located):
     condition: Expr
     then: Block
     otherwise: Block
+    jumps: tuple[tuple[Place, ...], ...] = field(default=((), ()), compare=False)
+    """For each side, the listing's own jump that it has taken over, if any."""
 
 
 @dataclass(frozen=True)

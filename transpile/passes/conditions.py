@@ -10,6 +10,7 @@ from transpile.analysis.graphs import blocks_of, predecessors
 from transpile.ir.conditions import combined, negated
 from transpile.ir.nodes import Block, Branch, Function
 from transpile.ir.spelling import width
+from transpile.source import Place
 
 # Two or three lines of condition can still be taken in at once.
 WIDEST = 200
@@ -45,6 +46,16 @@ def _absorb_test(block: Block, bare: set[Block]) -> bool:
         if width(both) <= WIDEST:
             other = second.then if shared is second.otherwise else second.otherwise
             targets = (other, shared) if operator == "and" else (shared, other)
-            block.exit = Branch(both, *targets, places=second.places + first.places)
+            jumps = _jumps(first) | _jumps(second)
+            block.exit = Branch(
+                both,
+                *targets,
+                jumps=tuple(jumps[target] for target in targets),
+                places=second.places + first.places,
+            )
             return True
     return False
+
+
+def _jumps(branch: Branch) -> dict[Block, tuple[Place, ...]]:
+    return dict(zip((branch.then, branch.otherwise), branch.jumps, strict=True))

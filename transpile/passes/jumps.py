@@ -61,13 +61,27 @@ def _decided_successors(block: Block) -> tuple[Block, ...]:
     if not isinstance(block.exit, (Branch, Switch)):
         return successors(block)
     exit = decided(block.exit)
-    block.exit = exit = _grouped(exit) if isinstance(exit, Switch) else exit
+    if isinstance(exit, Switch):
+        exit = _grouped(exit)
+    elif isinstance(exit, Branch) and not any(exit.jumps):
+        jumps = tuple(map(_own_jump, (exit.then, exit.otherwise)))
+        exit = changed(exit, jumps=jumps) if any(jumps) else exit
+    block.exit = exit
     targets = successors(block)
     if not isinstance(exit, Jump) and len(set(targets)) == 1:
         if not summary(exit).effects.removable:
             block.statements.append(Do(operands(exit)[0], places=exit.places))
         block.exit = Jump(targets[0], places=exit.places)
     return successors(block)
+
+
+def _own_jump(block: Block) -> tuple[Place, ...]:
+    """Its place, if the block is a jump of the listing and no mere running on."""
+    jump = block.exit
+    if block.statements or not isinstance(jump, Jump) or not jump.places:
+        return ()
+    runs_on = 0 <= jump.target.order - jump.places[-1].index <= 1
+    return () if runs_on else jump.places[-1:]
 
 
 def _grouped(switch: Switch) -> Switch:
@@ -110,6 +124,10 @@ def _append(block: Block, following: Block, jump_places: tuple[Place, ...]) -> N
         block.exit = following.exit
     else:
         block.exit = inheriting(following.exit, passed)
+    # A loop's first steps may have been copied to its foot. It still closes by a jump.
+    back = tuple(place for place in jump_places[-1:] if following.order < place.index)
+    if back and isinstance(block.exit, Jump) and not following.statements[1:]:
+        block.exit = changed(block.exit, places=back)
 
 
 def _skip_empty_blocks(blocks: list[Block]) -> bool:

@@ -5,7 +5,7 @@
     x, y = y, x                 x.3 = x.2 - x.1
     x = y - x
 
-Where paths meet with different values, the edges assign a common local.
+Where paths meet with different values, the edges assign a common local: a phi.
 """
 
 from __future__ import annotations
@@ -60,7 +60,8 @@ class ValueNamer:
         self.leaving: dict[Block, Values] = {}
         self.items: dict[Block, Values] = {}
         """What a `for` head adds on the way into its body."""
-        self.meetings: dict[Block, dict[Local, Local]] = {}
+        self.phis: dict[Block, dict[Local, Local]] = {}
+        """Where paths join: for each live local, the one that the edges assign."""
         self.same: Values = {}
         self.loaded: dict[Cell, Expr] = {}
         """The cells read so far in the current block, and not written since."""
@@ -76,12 +77,12 @@ class ValueNamer:
                 values = self.along(self.sources[block][0], block)
                 self.rename(block, {local: values[local] for local in live[block]})
             else:
-                met = {
+                phis = {
                     local: self.fresh(local) for local in in_reading_order(live[block])
                 }
-                self.meetings[block] = met
-                self.rename(block, {**met})
-        while self.drop_needless_meetings():
+                self.phis[block] = phis
+                self.rename(block, {**phis})
+        while self.drop_needless_phis():
             pass
         self.finish()
 
@@ -148,19 +149,19 @@ class ValueNamer:
             value = self.same[value]
         return value
 
-    def drop_needless_meetings(self) -> bool:
+    def drop_needless_phis(self) -> bool:
         """Those where all paths agree, or that repeat another at the same place."""
         known = len(self.same)
-        for block, met in self.meetings.items():
+        for block, phis in self.phis.items():
             paths = [self.along(source, block) for source in self.sources[block]]
             seen: dict[tuple[Expr | None, ...], Local] = {}
-            for local, common in list(met.items()):
+            for local, common in list(phis.items()):
                 arriving = [self.resolved(path[local]) for path in paths]
                 key = tuple(None if value == common else value for value in arriving)
                 distinct = {value for value in key if value}
                 if len(distinct) == 1 or key in seen:
                     self.same[common] = seen.get(key) or distinct.pop()
-                    del met[local]
+                    del phis[local]
                 else:
                     seen[key] = common
         return len(self.same) > known
@@ -177,11 +178,11 @@ class ValueNamer:
                 for node in nodes_of(block)
             ]
             set_nodes(block, nodes)
-        for block, met in self.meetings.items():
+        for block, phis in self.phis.items():
             for source in self.sources[block]:
                 path = self.along(source, block)
                 arriving = {
-                    common: self.resolved(path[old]) for old, common in met.items()
+                    common: self.resolved(path[old]) for old, common in phis.items()
                 }
                 _assign_on_edge(source, block, arriving)
 

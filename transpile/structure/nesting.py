@@ -6,6 +6,8 @@ the code of its target is put in its place, or after it, or when its loop is clo
 
 from __future__ import annotations
 
+import itertools
+
 from transpile.analysis.liveness import liveness
 from transpile.ir.conditions import negated
 from transpile.ir.names import Namespace
@@ -22,7 +24,7 @@ from transpile.structure.tree import (
     Code,
     Loop,
     Match,
-    Routine,
+    Structured,
     choose,
     goto,
     replace_gotos,
@@ -41,7 +43,7 @@ class Nester:
         self.items = LoopItems(layout, live)
         self.pieces = Pieces(function, layout, live, names)
 
-    def run(self) -> list[Routine]:
+    def run(self) -> list[Structured]:
         """The function, and those made of its parts."""
         codes = self.pieces.codes
         for block in reversed(self.layout.order):
@@ -49,7 +51,7 @@ class Nester:
         code = replace_gotos(
             codes[self.function.entry], [END], lambda _: Code(Return())
         )
-        return [Routine(self.function, code), *self.pieces.outliner.routines]
+        return [Structured(self.function, code), *self.pieces.outliner.functions]
 
     def code_for(self, block: Block) -> Code:
         """That of the block and of all that is placed under it."""
@@ -88,7 +90,11 @@ class Nester:
     def exit(self, block: Block, private: set[Block]) -> Code:
         """With the code of the private successors, to which nothing else leads."""
         codes, exit = self.pieces.codes, block.exit
-        sides = [codes[b] if b in private else goto(b) for b in successors(block)]
+        jumps = exit.jumps if isinstance(exit, Branch) else itertools.repeat(())
+        sides = [
+            codes[target] if target in private else goto(target, places)
+            for target, places in zip(successors(block), jumps, strict=False)
+        ]
         match exit:
             case Jump(target):
                 return sides[0] if target in private else goto(target, exit.places)
@@ -101,7 +107,7 @@ class Nester:
                 arms = tuple(zip(constants, sides, strict=True))
                 return Code(Match(value, arms, places=exit.places))
             case Return(()):
-                return goto(END)
+                return goto(END, exit.places)
         assert not isinstance(exit, Iterate)
         return Code(exit)
 

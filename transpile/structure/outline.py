@@ -28,7 +28,7 @@ from transpile.structure.tree import (
     Item,
     Loop,
     Match,
-    Routine,
+    Structured,
     all_items,
     choose,
     goto,
@@ -72,7 +72,7 @@ class Outliner:
     ) -> None:
         self.function, self.live, self.names = function, {**live, END: ()}, names
         self.rank = rank
-        self.routines: list[Routine] = []
+        self.functions: list[Structured] = []
         self.heights: dict[str, int] = {}
         """For each function made here, how deep its calls of the others go."""
 
@@ -128,7 +128,7 @@ class Outliner:
         if len(signals) == 2:
             function.doc = f"True to go on at {piece.exits[0].name.replace('_', ' ')}."
         body = replace_gotos(piece.code, piece.exits, returning)
-        self.routines.append(Routine(function, body))
+        self.functions.append(Structured(function, body))
         return self._call(piece, function.call(function.parameters))
 
     def _call(self, piece: Extract, call: Call) -> Code:

@@ -25,8 +25,10 @@ from transpile.structure.tree import (
     SetFlag,
     breaks,
     either,
+    leaps,
     lone_if,
     parts,
+    places_of,
     sequence,
     with_parts,
 )
@@ -59,7 +61,8 @@ class Polisher:
                 otherwise = self.block(
                     item.otherwise, None if rest else implied, room - 1
                 )
-                loop = replace(item, body=body, otherwise=otherwise)
+                repeats = item.repeats or places_of(leaps(item.body, Continue))
+                loop = replace(item, body=body, otherwise=otherwise, repeats=repeats)
                 rest = as_counted(loop, rest) or Code(loop, rest)
             elif isinstance(item, Match):
                 rest = Code(self.match(item, None if rest else implied, room), rest)

@@ -41,6 +41,8 @@ class Loop(Located):
     over: Expr | None
     body: Code
     otherwise: Code
+    repeats: tuple[Place, ...] = ()
+    """The listing's jumps back to its head, of which the last needs no `continue`."""
 
 
 @dataclass(frozen=True)
@@ -128,9 +130,13 @@ EMPTY = Code()
 
 
 @dataclass(eq=False)
-class Routine:
+class Structured:
+    """A function of the IR, with its blocks as loops and conditionals."""
+
     function: Function
     code: Code
+    returns: tuple[Place, ...] = ()
+    """The listing's returns from it, of which the last needs no `return`."""
 
 
 def _falls(item: Item, inner: tuple[Code, ...]) -> bool:
@@ -141,13 +147,22 @@ def _falls(item: Item, inner: tuple[Code, ...]) -> bool:
     return not isinstance(item, Leap)
 
 
+def leaps(code: Code, kind: type | tuple[type, ...]) -> Iterator[Item]:
+    """Those of this kind that act on the loop around the code."""
+    for item in code:
+        if isinstance(item, kind):
+            yield item
+        for part in (item.otherwise,) if isinstance(item, Loop) else parts(item):
+            yield from leaps(part, kind)
+
+
 def breaks(code: Code, kind: type | tuple[type, ...] = Break) -> bool:
     """Whether a `break` in it, or a leap of that kind, acts on the loop around it."""
-    for item in code:
-        inner = (item.otherwise,) if isinstance(item, Loop) else parts(item)
-        if isinstance(item, kind) or any(breaks(part, kind) for part in inner):
-            return True
-    return False
+    return any(leaps(code, kind))
+
+
+def places_of(items: Iterable[Item]) -> tuple[Place, ...]:
+    return tuple(place for item in items for place in item.places[-1:])
 
 
 def lone_if(code: Code) -> If | None:
@@ -233,9 +248,7 @@ def replace_gotos(
         code = code.rest
     for item in reversed(items):
         if isinstance(item, Goto):
-            code = replacement(item.target)
-            if code.size == 1 and isinstance(code.first, (Break, Continue)):
-                code = Code(replace(code.first, places=item.places))
+            code = _standing_for(replacement(item.target), item.places)
         elif all(
             part.gotos.isdisjoint(targets) for part in parts(item)
         ) and not _is_guard(item):
@@ -250,6 +263,18 @@ def replace_gotos(
             item = with_parts(item, lambda p: replace_gotos(p, targets, replacement))
             code = Code(item, code)
     return code
+
+
+def _standing_for(code: Code, jump: tuple[Place, ...]) -> Code:
+    """If the code only leaps, perhaps raising a flag first, the leap is that jump."""
+    if not jump or not 0 < code.size <= 2:
+        return code
+    *flags, leap = code
+    if not isinstance(leap, Break | Continue | Goto | Return) or leap.places:
+        return code
+    if not all(isinstance(item, SetFlag) for item in flags):
+        return code
+    return sequence([*flags, replace(leap, places=jump)])
 
 
 def _is_guard(item: Item) -> bool:

@@ -1,4 +1,4 @@
-"""From the functions of the IR to structured routines, in the order of the listing."""
+"""From the functions of the IR to structured code, in the order of the listing."""
 
 from __future__ import annotations
 
@@ -14,16 +14,16 @@ from transpile.structure.functions import promote
 from transpile.structure.layout import TooDeep
 from transpile.structure.nesting import Nester
 from transpile.structure.polish import Polisher
-from transpile.structure.tree import Routine
+from transpile.structure.tree import Structured, all_items, places_of
 
 # In columns: a longer one is not worth repeating.
 WIDEST_RETURN = 24
 
 
-def structure(program: Program) -> list[Routine]:
+def structure(program: Program) -> list[Structured]:
     while True:
         names = Namespace(reserved_names(program))
-        routines: list[Routine] = []
+        done: list[Structured] = []
         unsolved: set[Block] = set()
         for function in program.functions:
             _unshare_endings(function)
@@ -32,16 +32,19 @@ def structure(program: Program) -> list[Routine]:
             except TooDeep as error:
                 unsolved.update(error.heads)
                 continue
-            routines += nester.run()
+            done += nester.run()
             unsolved |= nester.pieces.unsolved
         if not unsolved:
             break
         promote(program, unsolved)
         name_locals(program)
     polisher = Polisher(places_show=uses_positions(program))
-    for routine in routines:
-        routine.code = polisher.function(routine.code)
-    return sorted(routines, key=lambda routine: routine.function.entry.order)
+    for each in done:
+        each.returns = places_of(
+            i for i in all_items(each.code) if isinstance(i, Return)
+        )
+        each.code = polisher.function(each.code)
+    return sorted(done, key=lambda each: each.function.entry.order)
 
 
 def _unshare_endings(function: Function) -> None:
