@@ -27,6 +27,9 @@ class Toy:
         self.c = (self.c * 75 + self.a + 74) % 65537
         return self.c % 5 < 2
 
+    def put(self, a: int | None = None, b: int | None = None) -> None:
+        self.a, self.b = self.a if a is None else a, self.b if b is None else b
+
     def stop(self, *values: int) -> NoReturn:
         raise Stopped(values)
 

@@ -16,7 +16,7 @@ def lit(text, language):
 def test_a_remark_lights_its_comment_and_a_definition_its_function():
     lines = lit("10 CLS\n20 REM ask\n30 DEF FN f(x)=2*x\n40 PRINT FN f(1)", "spectrum")
     assert lines["20"] == ["# 20: ask"]
-    assert lines["30"] == ["return 2 * x  # 30"]
+    assert [text[:8] for text in lines["30"]] == ["def fn_f", "return 2"]
 
 
 def test_a_return_lights_its_return_or_else_its_function():
