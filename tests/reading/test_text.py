@@ -117,3 +117,11 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
 def test_an_unknown_language_is_named():
     with pytest.raises(ValueError, match="'ti59': choose from hp25, hp41"):
         transpile.parse("1", "ti59")
+
+
+@pytest.mark.parametrize(("escapes", "shown"), [("zmakebas", "©"), ("none", r"\*")])
+@pytest.mark.parametrize("layout", ["{}", "Here is my program:\n```\n{}```\n"])
+def test_the_escapes_can_be_named(tmp_path, layout, escapes, shown):
+    (tmp_path / "a.txt").write_text(layout.format('10 CLS\n20 PRINT "\\*"\n'))
+    listing = transpile.read(tmp_path / "a.txt", escapes=escapes)
+    assert transpile.interpret(listing, [])[-1]["text"] == shown

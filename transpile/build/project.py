@@ -19,6 +19,7 @@ class Settings:
     """How one file is to be compiled."""
 
     language: str | None = None
+    escapes: str | None = None
     entries: tuple[int, ...] = ()
     names: Mapping[str, str] = field(default_factory=dict)
     guards: bool = False
@@ -32,6 +33,7 @@ class Settings:
     def with_added(self, other: Settings) -> Settings:
         return Settings(
             language=other.language or self.language,
+            escapes=other.escapes or self.escapes,
             entries=tuple(sorted({*self.entries, *other.entries})),
             names={**self.names, **other.names},
             guards=self.guards or other.guards,
@@ -143,10 +145,11 @@ def _project(table: _Table, root: Path) -> Project:
 
 
 def _settings(table: _Table, root: Path) -> Settings:
-    table.allow("language", "entries", "names", "guards", "with")
+    table.allow("language", "escapes", "entries", "names", "guards", "with")
     languages = f"one of {', '.join(MACHINES)}"
     return Settings(
         language=table.get("language", None, languages, list(MACHINES).__contains__),
+        escapes=table.get("escapes", None, "a tool's name", _is_name),
         entries=tuple(table.get("entries", [], "a list such as [10, 20]", _is_entries)),
         names=table.get("names", {}, 'a table such as { R2 = "score" }', _is_names),
         guards=table.switch("guards"),
@@ -166,7 +169,9 @@ def _is_entries(value: object) -> bool:
     return isinstance(value, list) and all(type(n) is int and n >= 0 for n in value)
 
 
+def _is_name(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip())
+
+
 def _is_names(value: object) -> bool:
-    return isinstance(value, dict) and all(
-        isinstance(name, str) and name.strip() for name in value.values()
-    )
+    return isinstance(value, dict) and all(map(_is_name, value.values()))

@@ -69,7 +69,9 @@ def _in_folder(folder: Path, output: Path) -> Iterator[SourceFile]:
 def programs_of(path: Path, settings: Settings) -> list[Reading]:
     """What gets a module: each listing of the file, with the linked files in it."""
     try:
-        readings = attempt(path, settings.language, loaded=False)
+        readings = attempt(
+            path, settings.language, escapes=settings.escapes, loaded=False
+        )
     except OSError as error:
         raise FileError.of(error, "read it", path) from None
     if not settings.linked:

@@ -54,6 +54,11 @@ language_option = click.option(
     type=click.Choice(list(MACHINES), case_sensitive=False),
     help="The language, where the suffix and the content leave it open.",
 )
+escapes_option = click.option(
+    "--escapes",
+    metavar="TOOL",
+    help="Whose escapes a BASIC text uses, where it leaves that open; or none.",
+)
 with_option = click.option(
     "--with",
     "linked",
@@ -96,13 +101,14 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options that say how to compile; the command gets one `settings`."""
 
     @language_option
+    @escapes_option
     @_entry_option
     @_name_option
     @_guards_option
     @with_option
     @functools.wraps(command)
     def with_settings(**given: Any) -> None:
-        keys = ("language", "entries", "names", "guards", "linked")
+        keys = ("language", "escapes", "entries", "names", "guards", "linked")
         settings = Settings(**{key: given.pop(key) for key in keys})
         command(settings=settings, **given)
 

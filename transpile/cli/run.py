@@ -10,6 +10,7 @@ import click
 from transpile.build import Settings
 from transpile.cli.common import (
     PATH,
+    escapes_option,
     language_option,
     number_option,
     open_listing,
@@ -22,12 +23,14 @@ from transpile.machines.registry import MACHINES
 @click.argument("path", type=PATH, metavar="LISTING")
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 @language_option
+@escapes_option
 @with_option
 @number_option
 def command(
     path: Path,
     arguments: tuple[str, ...],
     language: str | None,
+    escapes: str | None,
     linked: tuple[Path, ...],
     number: int,
 ) -> None:
@@ -38,6 +41,7 @@ def command(
     """
     if path.name.startswith("--") and not path.exists():
         raise click.UsageError("The game's own options come after the LISTING.")
-    listing, _ = open_listing(path, Settings(language=language, linked=linked), number)
+    settings = Settings(language=language, escapes=escapes, linked=linked)
+    listing, _ = open_listing(path, settings, number)
     interpreter = MACHINES[listing.language].interpreter()
     sys.exit(interpreter.play(listing, list(arguments)))

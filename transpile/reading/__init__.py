@@ -34,23 +34,39 @@ __all__ = [
 ARTICLE_SUFFIX = ".txt"
 
 
-def parse(text: str, language: str, name: str = "<listing>") -> Listing:
+def parse(
+    text: str, language: str, name: str = "<listing>", *, escapes: str | None = None
+) -> Listing:
     """The listing in a string."""
-    return next(_sound([parsed(_machine(language), source_of(text, name))]))
+    return next(_sound([parsed(_machine(language), source_of(text, name, escapes))]))
 
 
-def read(path: str | PathLike[str], language: str | None = None) -> Listing:
+def read(
+    path: str | PathLike[str],
+    language: str | None = None,
+    *,
+    escapes: str | None = None,
+) -> Listing:
     """The first listing in a file."""
-    return next(_sound(attempt(path, language)))
+    return next(_sound(attempt(path, language, escapes=escapes)))
 
 
-def read_all(path: str | PathLike[str], language: str | None = None) -> list[Listing]:
+def read_all(
+    path: str | PathLike[str],
+    language: str | None = None,
+    *,
+    escapes: str | None = None,
+) -> list[Listing]:
     """Every listing in a file."""
-    return list(_sound(attempt(path, language)))
+    return list(_sound(attempt(path, language, escapes=escapes)))
 
 
 def attempt(
-    path: str | PathLike[str], language: str | None = None, *, loaded: bool = True
+    path: str | PathLike[str],
+    language: str | None = None,
+    *,
+    escapes: str | None = None,
+    loaded: bool = True,
 ) -> list[Reading]:
     """Each listing in a file, or its fault. A fault of the whole file is raised.
 
@@ -59,8 +75,8 @@ def attempt(
     chosen = None if language is None else _machine(language)
     file = opened(Path(path))
     if file.suffix == ".zip":
-        return _in_archive(file, chosen, loaded)
-    return _in_file(file, chosen, loaded)
+        return _in_archive(file, chosen, escapes, loaded)
+    return _in_file(file, chosen, escapes, loaded)
 
 
 def machine_of_suffix(path: PurePath) -> AnyMachine | None:
@@ -79,14 +95,19 @@ def _machines_of(suffix: str) -> list[AnyMachine]:
     ]
 
 
-def _in_file(file: File, chosen: AnyMachine | None, loaded: bool) -> list[Reading]:
+def _in_file(
+    file: File, chosen: AnyMachine | None, escapes: str | None, loaded: bool
+) -> list[Reading]:
     machine = _machine_of_binary(file, chosen)
     if machine and (binary := machine.binary_reader()):
         if chosen not in (None, machine):
             cause = f"this is a binary {machine.title} file, not {chosen.language}"
             raise Source(file.name, "").error(cause)
         return list(binary.read_binary(file.data, file.name, loaded))
-    source, named = source_of(decode(file.data), file.name), _machines_of(file.suffix)
+    source, named = (
+        source_of(decode(file.data), file.name, escapes),
+        _machines_of(file.suffix),
+    )
     if "\0" in source.text:
         error = Source(file.name, "").error(
             "this is neither a known binary format nor text in UTF-8, Windows-1252 "
@@ -102,7 +123,7 @@ def _in_file(file: File, chosen: AnyMachine | None, loaded: bool) -> list[Readin
 
 
 def _in_archive(
-    archive: File, chosen: AnyMachine | None, loaded: bool
+    archive: File, chosen: AnyMachine | None, escapes: str | None, loaded: bool
 ) -> list[Reading]:
     """Its files with a listing's suffix or, if it has none, those that may hold one."""
 
@@ -116,7 +137,7 @@ def _in_archive(
     readings: list[Reading] = []
     for file in members(archive, is_listing) or members(archive, is_candidate):
         try:
-            readings += _in_file(file, chosen, loaded)
+            readings += _in_file(file, chosen, escapes, loaded)
         except NoListingError:
             continue
         except ListingError as error:

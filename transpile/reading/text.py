@@ -36,9 +36,9 @@ def decode(data: bytes) -> str:
     return str(matches.best())
 
 
-def source_of(text: str, name: str) -> Source:
+def source_of(text: str, name: str, escapes: str | None = None) -> Source:
     plain = text.removeprefix("\ufeff").rstrip(PADDING)
-    return Source(name, _LINE_END.sub("\n", plain))
+    return Source(name, _LINE_END.sub("\n", plain), escapes=escapes)
 
 
 def garbled(source: Source, reading: Listing | ListingError) -> ListingError | None:

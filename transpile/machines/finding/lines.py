@@ -63,7 +63,7 @@ class Excerpt(Source):
     @classmethod
     def of(cls, article: Source, lines: Sequence[Line]) -> Excerpt:
         text = "".join(f"{line.text}\n" for line in lines)
-        return cls(article.name, text, article, tuple(lines))
+        return cls(article.name, text, article, tuple(lines), escapes=article.escapes)
 
     def error(self, cause: str, line: int = 1, column: int = 1) -> ListingError:
         return self.article.error(cause, *self._origin(line, column))
