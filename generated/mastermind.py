@@ -114,6 +114,9 @@ class Locator(Protocol):
     def of_error(self, error: BaseException) -> Position | None:
         """The innermost place of the listing that the error passed through."""
 
+    def is_program(self, frame: FrameType) -> bool:
+        """Whether the frame runs the program itself, and not the runtime."""
+
 
 class NameOrder:
     """The globals and attributes that a function names, in the order of its text."""

@@ -35,10 +35,30 @@ from collections.abc import (
     Sequence,
 )
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from copy import copy
 from functools import cache, lru_cache
-from math import copysign, frexp, ldexp, trunc, ulp
+from math import copysign, frexp, isfinite, ldexp, trunc, ulp
 from types import CodeType, FrameType, SimpleNamespace
 from typing import Any, ClassVar, Generic, NamedTuple, NoReturn, Protocol, Self, TypeVar
+
+
+class Vars(Protocol):
+    a_s: str
+    angle: Number
+    castle: int
+    dx: Number
+    dy: Number
+    force: Number
+    hill: int
+    hit: int
+    n: int
+    r: int
+    row: int
+    s: int
+    wind: int
+    x: Any
+    y: Number
+
 
 DATA = {
     730: (192, 224, 48, 24, 44, 70, 255, 102),
@@ -46,7 +66,7 @@ DATA = {
 }
 
 
-def run(zx: Spectrum, v: Variables) -> NoReturn:
+def run(zx: Spectrum, v: Vars) -> NoReturn:
     zx.randomize()  # 10
     shapes(zx, v)
     while True:
@@ -83,7 +103,7 @@ def run(zx: Spectrum, v: Variables) -> NoReturn:
             zx.stop()  # 200
 
 
-def throw_the_stone(zx: Spectrum, v: Variables) -> None:
+def throw_the_stone(zx: Spectrum, v: Vars) -> None:
     # 300: Throw the stone
     v.x = num(16)  # 310
     v.y = num(24)
@@ -106,7 +126,7 @@ def throw_the_stone(zx: Spectrum, v: Variables) -> None:
     v.hit = 1  # 380
 
 
-def draw_the_field(zx: Spectrum, v: Variables) -> None:
+def draw_the_field(zx: Spectrum, v: Vars) -> None:
     # 500: Draw the field
     zx.border(5)  # 510
     zx.paper(5)
@@ -132,7 +152,7 @@ def draw_the_field(zx: Spectrum, v: Variables) -> None:
     )
 
 
-def shapes(zx: Spectrum, v: Variables) -> None:
+def shapes(zx: Spectrum, v: Vars) -> None:
     # 700: Shapes: a catapult and a tower
     for v.n in range(16):  # 710
         v.row = zx.read_whole()
@@ -164,12 +184,21 @@ class PythonLine(NamedTuple):
     line: int
 
 
+def position_text(position: Position) -> str:
+    if isinstance(position, PythonLine):
+        return f"Python line {position.line}"
+    return ":".join(map(str, position))
+
+
 class Locator(Protocol):
     def of_error(self, error: BaseException) -> Position | None:
         """The innermost place of the listing that the error passed through."""
 
     def current(self) -> Position | None:
         """The innermost place of the listing that is running now."""
+
+    def is_program(self, frame: FrameType) -> bool:
+        """Whether the frame runs the program itself, and not the runtime."""
 
 
 class NameOrder:
@@ -1976,7 +2005,7 @@ SEARCH_SECONDS_A_BYTE, MOST_BYTES_SEARCHED = 0.000_002, 4000
 
 
 class Pacer:
-    """Charges for each statement. The program's functions all begin `(zx, v`."""
+    """Charges for each statement. The program's functions have the machine as `zx`."""
 
     def __init__(self, locator: Locator) -> None:
         self.locator = locator
@@ -1987,7 +2016,7 @@ class Pacer:
     def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         if seconds := WORK_SECONDS.get(frame.f_code):
             self._spend(seconds)
-        return self._on_line if frame.f_code.co_varnames[:2] == ("zx", "v") else None
+        return self._on_line if self.locator.is_program(frame) else None
 
     def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
         if event == "line":
@@ -2480,6 +2509,117 @@ class Game(NamedTuple):
                 raise AssertionError("a program ends in a report")
             except Restart as restart:
                 start = restart.start or self.start
+
+
+class MachineError(Exception):
+    """The program has stopped short. The machine can go on."""
+
+    def __init__(self, message: str, place: str = "") -> None:
+        super().__init__(f"{message}, {place}" if place else message)
+        self.message, self.place = message, place
+
+
+class Caller(Console):
+    """Answers from a queue that the caller fills."""
+
+    def __init__(self, board: Board, seed: int, frames: int | None) -> None:
+        super().__init__(board, seed, frames)
+        self.inputs: deque[object] = deque()
+
+    def answer(self, wait: str) -> str:
+        if not self.inputs:
+            raise EOFError(f"the program waits for a {wait}, and `inputs` is empty")
+        return self.typable(str(self.inputs.popleft()))
+
+    def show_report(self, text: str) -> None:
+        """It is raised instead."""
+
+
+class Values(Mapping[str, Any]):
+    """The variables at one moment, by their names in BASIC or in the module."""
+
+    __slots__ = ("_held", "_names")
+
+    def __init__(self, held: dict[str, Any], names: Mapping[str, str]) -> None:
+        self._held, self._names = held, names
+
+    def __getitem__(self, name: str) -> Any:
+        value = self._held[self._names.get(name, name)]
+        if type(value) is Number:
+            return float(value)
+        if isinstance(value, Array):
+            return nested([*map(float, value.cells)], value.sizes)
+        if isinstance(value, Grid):
+            return nested(value.contents(), value.sizes)
+        return value if isinstance(value, str) else float(value)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name, held in self._names.items() if held in self._held)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+class Session:
+    def __init__(self, game: Game, seed: int = 0, frames: int | None = None) -> None:
+        self._game, self._entries = game, game.entries or {}
+        self._console = Caller(game.new_board(), seed, frames)
+        self._zx = game.switch_on(self._console)
+        self._held = vars(self._zx.variables)
+        self._names = names = game.names or {}
+        self._arrays = [held for name, held in names.items() if name[-1] in "$)"]
+        self._scalars = {
+            key: held
+            for name, held in names.items()
+            for key in (name, held)
+            if name[-1] not in "$)"
+        }
+        self.inputs = self._console.inputs
+        """What INPUT, INKEY$ and a wait for a key are given next."""
+
+    @property
+    def screen(self) -> str:
+        return self._console.board.upper_text()
+
+    @property
+    def variables(self) -> Values:
+        v = self._zx.variables
+        held = {attribute: copy(value) for attribute, value in self._held.items()}
+        return Values(held, {name_of_attribute(v, each): each for each in held})
+
+    def _call(self, routine: Callable[[Any, Any], object]) -> None:
+        zx, deep = self._zx, self._game.recurses
+        if deep:
+            add_to_limit(PYTHON_FRAMES)
+        try:
+            try:
+                routine(zx, zx.variables)
+            except Restart as restart:
+                self._game.run_from(zx, restart.start or self._game.start)
+        except (EOFError, *ENDINGS) as error:
+            outcome = error if isinstance(error, EOFError) else zx.outcome_of(error)
+            position = zx.position_of(error)
+            zx.abandon_statement()
+            place = position_text(position) if position else ""
+            raise MachineError(str(outcome), place) from None
+        finally:
+            if deep:
+                add_to_limit(-PYTHON_FRAMES)
+
+    def _number(self, value: Any) -> Number:
+        """Rounded to the nearest that the machine has, and not read from digits."""
+        plain = float(value)
+        if not isfinite(plain):
+            raise ValueError(f"{value!r} is not a number that the machine can hold")
+        if plain.is_integer() and -65535 <= plain <= 65535:
+            return self._zx.maths.boxes[int(plain)]
+        try:
+            return self._zx.maths.exact(plain)
+        except Report as overflow:
+            raise MachineError(str(overflow)) from None
 
 
 # CHR$ 165 to CHR$ 255
@@ -3542,8 +3682,18 @@ def replay(inputs: Iterable[str], **setup: Any) -> list[dict[str, Any]]:
 
 def driver() -> Any:
     return Game(
-        Spectrum, run, PositionTable(POSITIONS, globals()), data=DATA, size=1706
+        Spectrum,
+        run,
+        PositionTable(POSITIONS, globals()),
+        data=DATA,
+        size=1706,
+        recurses=True,
     )
+
+
+def new_machine(seed: int = 0) -> Session:
+    """A machine for Python to call, with `gosub` and `run`. It keeps its state."""
+    return Session(driver(), seed)
 
 
 if __name__ == "__main__":

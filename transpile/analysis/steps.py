@@ -22,6 +22,7 @@ class EdgeKind(Enum):
     CALL = auto()  # into a routine
     AFTER_CALL = auto()  # from a call onward, once the routine `via` has returned
     RESTART = auto()  # to a step where all pending returns are forgotten
+    ERROR = auto()  # from a routine's first step to where an error in it is handled
     LOOP_ENTER = auto()  # from the head of a counted loop, `via`, into its body
     LOOP_SKIP = auto()  # from that head past the loop, which has no turn to make
     LOOP_BACK = auto()  # from the foot of a loop into the body of the head `via`

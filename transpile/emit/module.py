@@ -88,7 +88,7 @@ def emit(
         import_lines(imports),
         printer.loops_on_own_attribute,
     )
-    opening += "\n\n" if body.startswith(("def ", "@")) else "\n"
+    opening += "\n\n" if body.startswith(("def ", "@", "class ")) else "\n"
     start = opening.count("\n") + 1
     positions = position_table(lines) if uses_positions(program) else ""
     return Translation(
@@ -115,7 +115,7 @@ def _program_lines(
     functions: Sequence[Structured],
     printer: Printer,
 ) -> Iterator[Line]:
-    """Constants, then functions, then the tables that name those."""
+    """Classes, constants, then functions, then the tables that name those."""
     late = {function.name for function in program.functions}
     for definition in program.definitions:
         named = {
@@ -124,6 +124,7 @@ def _program_lines(
         if named & late:
             late.add(definition.name)
     groups = [
+        *(list(printer.record(record)) for record in program.records),
         [printer.definition(d) for d in program.definitions if d.name not in late],
         *(list(printer.function(each)) for each in functions),
         [printer.definition(d) for d in program.definitions if d.name in late],

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 import bisect
 import dis
+import inspect
 import textwrap
 from collections.abc import Iterator, Sequence
 from types import CodeType
@@ -27,7 +28,9 @@ def position_table(lines: Sequence[Line]) -> str:
     source = "\n".join(" " * line.depth + line.text for line in lines)
     module = compile(source, "<program>", "exec", dont_inherit=True)
     places = PlaceFinder(lines)
-    functions = (code for code in module.co_consts if isinstance(code, CodeType))
+    codes = (code for code in module.co_consts if isinstance(code, CodeType))
+    # A class has a body too, but no statement of the listing.
+    functions = (code for code in codes if code.co_flags & inspect.CO_NEWLOCALS)
     return "\n".join(
         row
         for function in functions

@@ -16,12 +16,14 @@ from transpile.ir.nodes import (
     Definition,
     Do,
     Expr,
+    Global,
     Halt,
     Program,
+    Record,
     Return,
     Transfer,
 )
-from transpile.ir.ops import OPPOSITES, Form, Op
+from transpile.ir.ops import NOT, OPPOSITES, Form, Op
 from transpile.ir.spelling import Speller, literal
 from transpile.ir.summary import effects_of
 from transpile.ir.walk import subexpressions
@@ -62,6 +64,10 @@ class Line:
         match text.partition(" ")[0]:
             case "elif":
                 return ["if _:", *body], text, body
+            case "try:":
+                return [], text, [*body, "finally:", *body]
+            case "except" if body:
+                return ["try:", *body], text, body
             case "match" if body:
                 return [], text, [f"{INDENT}case _:", INDENT + body[0]]
             case "case" if body:
@@ -82,6 +88,13 @@ class Printer:
     def line(self, depth: int, text: str, places: tuple[Place, ...] = ()) -> Line:
         connectives, self.speller.connectives = self.speller.connectives, []
         return Line(depth, text, places, connectives)
+
+    def record(self, record: Record) -> Iterator[Line]:
+        yield from (Line(0, f"@{decorator}") for decorator in record.decorators)
+        bases = f"({', '.join(record.bases)})" if record.bases else ""
+        yield Line(0, f"class {record.name}{bases}:")
+        fields = [f"{name}: {type}" for name, type in record.fields]
+        yield from (Line(1, text) for text in fields or ["pass"])
 
     def definition(self, definition: Definition) -> Line:
         annotation = f": {definition.annotation}" if definition.annotation else ""
@@ -112,6 +125,15 @@ class Printer:
                 while code and not self.program.exact_places and run.takes(code.first):
                     code = code.rest
                 yield self.line(depth, self.assignment(run.assigns), run.places())
+            elif isinstance(item, Do) and _catches(item.value):
+                yield from self.attempt(item.value, depth)
+            elif isinstance(item, If) and (tried := _tried(item.condition)):
+                failed, passed = item.then, item.otherwise
+                if tried is not item.condition:
+                    failed, passed = passed, failed
+                yield from self.attempt(tried, depth)
+                yield from self.block(failed, depth + 1) if failed else ()
+                yield from self.otherwise(passed, depth)
             elif isinstance(item, If):
                 yield from self.conditional(item, depth)
             elif isinstance(item, Loop):
@@ -120,6 +142,15 @@ class Printer:
                 yield from self.match(item, depth)
             else:
                 yield self.line(depth, self.simple(item), item.places)
+
+    def attempt(self, call: Expr, depth: int) -> Iterator[Line]:
+        assert isinstance(call, Apply) and call.op.catches
+        (owner, function), (errors, handler) = call.args, call.op.catches
+        assert isinstance(function, Global)
+        yield Line(depth, "try:")
+        yield self.line(depth + 1, self.spell(Call(function.name)))
+        yield Line(depth, f"except {errors} as error:")
+        yield self.line(depth + 1, f"{self.spell(owner)}.{handler}(error)")
 
     def conditional(self, item: If, depth: int) -> Iterator[Line]:
         word = "if"
@@ -208,6 +239,17 @@ class Printer:
         if self.tangled:
             return f"return {piece}"
         return f"return dispatch({', '.join([piece, *self.speller.ambients])})"
+
+
+def _catches(value: Expr) -> bool:
+    return isinstance(value, Apply) and value.op.catches is not None
+
+
+def _tried(condition: Expr) -> Expr | None:
+    """The call that catches errors, if the condition is that or its opposite."""
+    if isinstance(condition, Apply) and condition.op == NOT:
+        (condition,) = condition.args
+    return condition if _catches(condition) else None
 
 
 def _result(structured: Structured) -> str:

@@ -6,6 +6,7 @@ import builtins
 import importlib
 import operator
 from collections.abc import Callable, Iterable, Sequence
+from types import FrameType
 from typing import Any
 
 from transpile.ir.nodes import (
@@ -102,6 +103,9 @@ class Evaluator:
             self.names[function.name] = self._callable(function)
         for definition in program.definitions:
             self.names[definition.name] = Activation(self, {}).value(definition.value)
+
+    def is_program(self, frame: FrameType) -> bool:
+        return False
 
     def current(self) -> Position | None:
         positions = (activation.position for activation in reversed(self.running))

@@ -267,11 +267,22 @@ class Definition:
     annotation: Type = ""
 
 
+@dataclass(frozen=True)
+class Record:
+    """A class that only declares attributes. Its bases come from imports."""
+
+    name: str
+    fields: tuple[tuple[str, Type], ...]
+    bases: tuple[str, ...] = ()
+    decorators: tuple[str, ...] = ()
+
+
 @dataclass(eq=False, kw_only=True)
 class Program:
     ambients: tuple[Ambient, ...]
     functions: list[Function]
     definitions: list[Definition] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)
     runtime: tuple[str, ...]
     """The modules whose top-level names, imports included, the program may use."""
     driver: Expr
@@ -286,7 +297,8 @@ class Program:
     """Those that only the lowering's analyses can give."""
 
     def defined_names(self) -> list[str]:
-        return [f.name for f in self.functions] + [d.name for d in self.definitions]
+        names = [f.name for f in self.functions] + [d.name for d in self.definitions]
+        return names + [record.name for record in self.records]
 
     def signature(self, function: Function) -> tuple[Ambient | Local, ...]:
         return *self.ambients, *function.parameters

@@ -110,6 +110,9 @@ class Op:
     """A method for which leaving out `y=m.y` is the same as passing it."""
     as_loop: str = ""
     """Of a test on constants: a generator that yields once, then while it holds."""
+    catches: tuple[str, str] | None = None
+    """Of a method that runs a function and tells whether it failed: the exceptions that
+    it catches, and the method that it hands them to. It is printed as that `try`."""
 
 
 # Number classes must keep these pairs complementary, in their errors too.

@@ -38,6 +38,9 @@ class Locator(Protocol):
     def current(self) -> Position | None:
         """The innermost place of the listing that is running now."""
 
+    def is_program(self, frame: FrameType) -> bool:
+        """Whether the frame runs the program itself, and not the runtime."""
+
 
 class NameOrder:
     """The globals and attributes that a function names, in the order of its text."""

@@ -51,6 +51,7 @@ class Dialect:
     """The method of `computer` for each function that reads a device."""
     cautions: Callable[[BasicListing], tuple[Diagnostic, ...]]
     """Warns of what a listing asks for and a translation cannot give well."""
+    clear_restores_data: bool = False
 
     @property
     def language(self) -> str:

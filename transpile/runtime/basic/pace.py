@@ -18,7 +18,7 @@ SEARCH_SECONDS_A_BYTE, MOST_BYTES_SEARCHED = 0.000_002, 4000
 
 
 class Pacer:
-    """Charges for each statement. The program's functions all begin `(zx, v`."""
+    """Charges for each statement. The program's functions have the machine as `zx`."""
 
     def __init__(self, locator: Locator) -> None:
         self.locator = locator
@@ -29,7 +29,7 @@ class Pacer:
     def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         if seconds := WORK_SECONDS.get(frame.f_code):
             self._spend(seconds)
-        return self._on_line if frame.f_code.co_varnames[:2] == ("zx", "v") else None
+        return self._on_line if self.locator.is_program(frame) else None
 
     def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
         if event == "line":

@@ -154,7 +154,7 @@ def test_a_routine_is_named_from_its_heading(routine, name, python):
 def test_options_name_routines_and_refuse_what_means_nothing(python):
     text = "10 GO SUB 100: GO SUB 100: STOP\n100 CLS : RETURN"
     assert "def wipe(" in python(text, names={"100": "Wipe"})
-    for options in {"names": {"R2": "score"}}, {"entries": (10,)}:
+    for options in {"names": {"R2": "score"}}, {"entries": (15,)}:
         with pytest.raises(transpile.ListingError):
             python(text, **options)
 

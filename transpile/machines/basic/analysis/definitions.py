@@ -7,7 +7,7 @@ but different webs of one name need not.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -21,9 +21,9 @@ from transpile.analysis.reaching import (
 )
 from transpile.analysis.steps import Edge, EdgeKind
 from transpile.machines.basic.analysis.conditions import tested_by
-from transpile.machines.basic.analysis.flow import erases_variables
+from transpile.machines.basic.analysis.flow import erases_variables, is_unforeseen
 from transpile.machines.basic.analysis.loops import Loops, name_of
-from transpile.machines.basic.analysis.steps import Step
+from transpile.machines.basic.analysis.steps import Entry, Step, Unit, variable_names
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import is_whole_variable, variable_of, walk
 
@@ -56,13 +56,14 @@ class Definitions:
         self.all = [
             definition
             for step in flow.steps
-            for edge in flow.out[step]
-            for definition in _definitions(edge)
+            for edge in flow.ordinary(step)
+            for definition in _definitions(edge, flow.units)
         ]
         names = dict.fromkeys(definition.name for definition in self.all)
         self._facts = Universe[Definition | Missing]([*self.all, *map(Missing, names)])
         self._missing = {name: self._facts.set_of([Missing(name)]) for name in names}
         self._initial = self._facts.set_of(map(Missing, names))
+        self._any = self._initial | self._facts.set_of(self.all)
         self._of_name: dict[str, FactSet] = defaultdict(FactSet)
         self._made: dict[Step, dict[str, Definition]] = defaultdict(dict)
         self._on_edge: dict[Edge[Step], list[Definition]] = defaultdict(list)
@@ -144,6 +145,8 @@ class Definitions:
                 yield self._of_name[name]
 
     def _change(self, edge: Edge[Step]) -> Change:
+        if is_unforeseen(edge):
+            return Change(NO_FACTS, self._any)
         if erases_variables(edge):
             return Change(ALL_FACTS, self._initial)
         made, killed = self._on_edge.get(edge, []), NO_FACTS
@@ -155,13 +158,15 @@ class Definitions:
         return Change(killed, self._facts.set_of(made))
 
 
-def _definitions(edge: Edge[Step]) -> Iterator[Definition]:
+def _definitions(edge: Edge[Step], units: Sequence[Unit]) -> Iterator[Definition]:
     match edge.source.action:
         case s.If(condition):
             tested = tested_by(condition, edge.kind is not EdgeKind.FALSE)
             yield from (Definition(name, edge) for name in sorted(tested))
         case s.For() | s.Next() | s.SavedLoop():
             yield Definition(name_of(edge.source), edge)
+        case Entry():
+            yield from (Definition(name, edge) for name in variable_names(units))
         case s.SavedScalar(name):
             yield Definition(name, edge)
         case s.Dim(name) | s.SavedArray(name) | s.TapeCommand(array=name) if name:

@@ -8,6 +8,7 @@ from transpile.analysis.steps import Edge, EdgeKind, StepGraph
 from transpile.machines.basic.analysis.ranges import LARGEST
 from transpile.machines.basic.analysis.steps import (
     End,
+    Entry,
     Junction,
     LoopJunction,
     Step,
@@ -28,23 +29,37 @@ VARYING = frozenset({"RND", "INKEY$", "PEEK", "IN", "USR", "VAL", "VAL$"})
 Choices = Mapping[Step, Sequence[Step]]
 """For a computed jump, the steps it can go to; for a NEXT, the FORs it can resume.
 
-The choices of a loop junction are those of all the NEXTs that lead to it.
+For ON ERR CONTINUE, they are the steps at which it can go on. The choices
+of a loop junction are those of all the NEXTs that lead to it.
 """
 
 
 class Flow(StepGraph[Step]):
     """The steps that can be reached, given the choices, and the edges between them."""
 
-    def __init__(self, units: Sequence[Unit], choices: Choices) -> None:
+    def __init__(
+        self, units: Sequence[Unit], choices: Choices, handlers: Choices
+    ) -> None:
+        """`handlers` are where ON ERR may go, by the first step of a routine."""
+        self.handlers = handlers
         self.units = units
         self.start = units[0].start
         self.choices = choices
         super().__init__(
-            [self.start],
-            self._edges,
+            [self.start, *units[0].entries],
+            self._all_edges,
             is_return=lambda step: step.keyword == "RETURN",
             key=lambda step: step.place,
         )
+
+    def ordinary(self, step: Step) -> list[Edge[Step]]:
+        """Its edges for when nothing goes wrong."""
+        return [edge for edge in self.out[step] if edge.kind is not EdgeKind.ERROR]
+
+    def _all_edges(self, step: Step) -> Iterator[Edge[Step]]:
+        yield from self._edges(step)
+        for handler in self.handlers.get(step, ()):
+            yield Edge(step, EdgeKind.ERROR, handler)
 
     def _edges(self, step: Step) -> Iterator[Edge[Step]]:
         match step.action:
@@ -70,6 +85,11 @@ class Flow(StepGraph[Step]):
                 )
             case Junction(lines):
                 yield from (Edge(step, EdgeKind.NEXT, line) for line in lines)
+            case s.Command("ON ERR CONTINUE"):
+                for target in self.choices.get(step, ()):
+                    yield Edge(step, EdgeKind.NEXT, target)
+            case Entry():
+                yield Edge(step, EdgeKind.CALL, step.following)
             case End():
                 pass
             case _ if step.keyword not in LAST_WORDS:
@@ -82,7 +102,9 @@ class Flow(StepGraph[Step]):
     def _jump_edges(self, step: Step) -> Iterator[Edge[Step]]:
         fixed = fixed_target(step)
         targets = [fixed] if fixed else self.choices.get(step, ())
-        if len(targets) > MOST_DIRECT and step.keyword != "RUN":
+        # Where errors are trapped, a routine has to start at a line of its own.
+        is_direct = step.keyword == "GO SUB" and step.unit.has_traps
+        if len(targets) > MOST_DIRECT and step.keyword != "RUN" and not is_direct:
             lines = tuple(each for each in targets if each is not step.ending)
             targets = [step.unit.junction(lines), *targets[len(lines) :]]
         for target in targets:
@@ -104,6 +126,11 @@ def loop_junction(closing: Step, choices: Choices) -> Step | None:
     assert isinstance(closing.action, s.Next)
     many = len(choices.get(closing, ())) > MOST_DIRECT
     return closing.unit.loop_junction(closing.action.name) if many else None
+
+
+def is_unforeseen(edge: Edge[Step]) -> bool:
+    """Whether anything that ever holds may hold after it."""
+    return edge.kind is EdgeKind.ERROR or isinstance(edge.source.action, Entry)
 
 
 def erases_variables(edge: Edge[Step]) -> bool:
@@ -139,9 +166,11 @@ def always_enters(head: Step, loop: s.For) -> bool | None:
 
 def _loop_edges(step: Step, loop: s.For) -> Iterator[Edge[Step]]:
     enters = always_enters(step, loop)
-    if enters is not False:
+    closing = step.unit.first_next(step, loop.name)
+    # A FOR that lacks its NEXT sets the variable all the same, and a handler sees that.
+    if enters is not False or (step.unit.has_traps and not closing):
         yield Edge(step, EdgeKind.LOOP_ENTER, step.following, step)
-    if enters is not True and (closing := step.unit.first_next(step, loop.name)):
+    if enters is not True and closing:
         yield Edge(step, EdgeKind.LOOP_SKIP, closing.following, step)
 
 

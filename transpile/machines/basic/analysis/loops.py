@@ -30,10 +30,12 @@ from transpile.machines.basic.analysis.flow import (
     always_enters,
     erases_variables,
     fixed_target,
+    is_unforeseen,
     loop_junction,
     step_of,
 )
-from transpile.machines.basic.analysis.steps import Step, Unit
+from transpile.machines.basic.analysis.steps import INERT, Step, Unit
+from transpile.machines.basic.analysis.traps import Traps
 from transpile.machines.basic.syntax import nodes as s
 
 
@@ -92,6 +94,7 @@ class Loops:
         for fact in facts:
             self._groups[fact.name, fact.status] |= self._facts.set_of([fact])
         self._initial = self._facts.set_of(Fact(name, Status.NO_LOOP) for name in names)
+        self._any = self._facts.set_of(facts)
         self._reaching = Reaching(flow, self._change, self._initial)
         self._starts_in = cache(self._list_starts)
         self.states = {closing: self._state(closing) for closing in closings}
@@ -125,6 +128,8 @@ class Loops:
 
     def _change(self, edge: Edge[Step]) -> Change:
         step = edge.source
+        if is_unforeseen(edge):
+            return Change(NO_FACTS, self._any)
         if erases_variables(edge):
             return Change(ALL_FACTS, self._initial)
         if edge.kind is EdgeKind.LOOP_EXIT:
@@ -176,7 +181,7 @@ class Loops:
         body = self._body(start)
         if len(set(map(_landing, ends))) > 1 or not self._is_private(start, body):
             return None
-        edges = (edge for step in body for edge in self.flow.out[step] if edge.is_local)
+        edges = (e for step in body for e in self.flow.ordinary(step) if e.is_local)
         early = any(
             e.target not in body and e.kind is not EdgeKind.LOOP_EXIT for e in edges
         )
@@ -203,10 +208,18 @@ class Loops:
 
 
 def settle_loops(units: Sequence[Unit], jumps: Choices) -> Loops:
-    """Adds edges from NEXT back to FOR until no new one turns up."""
+    """Adds edges from NEXT back to FOR, and those of ON ERR, until none is new."""
     back: dict[Step, Sequence[Step]] = {}
+    handlers: dict[Step, Sequence[Step]] = {}
+    uses_on_err = any(at.keyword.startswith("ON ERR") for u in units for at in u.steps)
     while True:
-        loops = Loops(Flow(units, {**jumps, **back}))
+        flow = Flow(units, {**jumps, **back}, dict(handlers))
+        if uses_on_err:
+            traps = Traps(flow)
+            guarded = _extend(handlers, traps.by_routine())
+            if _extend(back, traps.continuations()) or guarded:
+                continue
+        loops = Loops(flow)
         found = {closing: state.resumable for closing, state in loops.states.items()}
         if not _extend(back, found):
             return loops
@@ -262,7 +275,7 @@ def _landing(step: Step) -> Step:
     passed = set()
     while step not in passed:
         passed.add(step)
-        if isinstance(step.action, s.Rem | s.Empty | s.Data | s.DefFn):
+        if isinstance(step.action, INERT):
             step = step.following
         elif step.keyword == "GO TO":
             step = fixed_target(step) or step

@@ -1,4 +1,4 @@
-"""Subroutines: which must be counted on the GO SUB stack, and what to call them.
+"""Subroutines: which must be counted on the GO SUB stack.
 
 Every GO SUB is a Python call. The machine's stack shows only where it can run over,
 run dry or be cleared, and only there does the program keep count of it.
@@ -7,7 +7,6 @@ run dry or be cleared, and only there does the program keep count of it.
 from __future__ import annotations
 
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -15,16 +14,8 @@ from enum import Enum, auto
 from transpile.analysis.calls import Calls
 from transpile.analysis.graphs import reachable
 from transpile.analysis.steps import EdgeKind
-from transpile.ir.names import identifier
 from transpile.machines.basic.analysis.flow import Flow
-from transpile.machines.basic.analysis.steps import Step, Unit
-from transpile.machines.basic.syntax import nodes as s
-
-MOST_WORDS = 4
-# A heading's title ends where an explanation starts.
-EXPLANATION = re.compile(r"(?<=\w)\s*(?:[:(,;=]|\s-+\s|\.\s).*\w.*")
-DANGLING = re.compile("(?i)an?|and|by|for|from|if|in|is|of|on|or|the|to|with")
-FILLER = re.compile(r"(?i)\b(?:sub-?routine|routine|sub|gosub)\b")
+from transpile.machines.basic.analysis.steps import Step
 
 
 class Mark(Enum):
@@ -47,6 +38,9 @@ class Routines(Calls[Step]):
         emptied = [flow.start, *flow.targets(EdgeKind.RESTART), *clears]
         seeds = [(Mark.AFTER_PUSH, step) for step in emptied]
         seeds += [(Mark.COUNTED, entry) for entry in self.recursive]
+        deepest = flow.start.unit.dialect.computer.deepest_go_sub
+        if len(self.routines) > deepest and self.depth(deepest + 1) > deepest:
+            seeds += [(Mark.COUNTED, entry) for entry in self.routines]
         marks = reachable(seeds, self._implied)
         self.counted = {step for mark, step in marks if mark is Mark.COUNTED}
         """The entries whose calls push, and the RETURNs that pop."""
@@ -65,35 +59,3 @@ class Routines(Calls[Step]):
             yield from ((mark, earlier) for earlier in self.graph.predecessors(step))
             if step in self._entries:
                 yield Mark.COUNTED, step
-
-
-def titles(unit: Unit) -> dict[Step, str]:
-    """Names for the lines that open with a REM, or follow lines that only have REMs."""
-    found = {}
-    title = ""
-    for line, start in zip(unit.program.lines, unit.line_starts, strict=True):
-        first, last = line.statements[0], line.statements[-1]
-        if isinstance(first, s.Rem):
-            title = title or _title(first.text)
-        elif isinstance(last, s.Rem) and not title:
-            title = _title(last.text)
-        if title:
-            found[start] = title
-        if not isinstance(first, s.Rem):
-            title = ""
-    # A heading may open with a row of stars.
-    for line, start in zip(
-        unit.program.lines[::-1], unit.line_starts[::-1], strict=True
-    ):
-        if isinstance(line.statements[0], s.Rem) and start.following in found:
-            found.setdefault(start, found[start.following])
-    return found
-
-
-def _title(remark: str) -> str:
-    heading = EXPLANATION.sub("", FILLER.sub("", remark).lstrip(" :-*="))
-    words = re.findall(r"\w+", heading.replace("'", ""))[:MOST_WORDS]
-    while len(words) > 1 and DANGLING.fullmatch(words[-1]):
-        words.pop()
-    name = identifier(" ".join(words), "sub")
-    return "" if name == "sub" else name

@@ -4,10 +4,17 @@ from __future__ import annotations
 
 import bisect
 import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from transpile.machines.basic.constants import constant, constant_whole
+from transpile.machines.basic.deletion import (
+    END_WITHOUT_LINES,
+    HAS_LINE,
+    NEEDS_LINE,
+    deletable_lines,
+)
 from transpile.machines.basic.dialect import Dialect
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import Node, programs_in, statements_of, walk
@@ -34,7 +41,17 @@ class LoopJunction:
     name: str
 
 
-Action = s.Statement | s.SavedVariable | s.BasicProgram | End | Junction | LoopJunction
+@dataclass(frozen=True)
+class Entry:
+    """A GO SUB from Python, which may have set any variable to anything."""
+
+    line: int
+
+
+INERT = (s.Rem, s.Data, s.DefFn, s.Empty)
+"""The statements that do nothing when the program passes them."""
+Waypoint = End | Junction | LoopJunction | Entry
+Action = s.Statement | s.SavedVariable | s.BasicProgram | Waypoint
 """A program stands for its own loading, and a saved variable for its own assignment."""
 
 
@@ -131,6 +148,52 @@ class Unit:
                     self.data += [(step, item) for item in items]
                 case s.Next(name) if self._is_sought(step):
                     self._nexts.setdefault(name, []).append(step)
+        self.entries: list[Step] = []
+        self.deletable = deletable_lines(program, dialect)
+        self.deletable_end: set[int] = set()
+        """The last lines, as far back as all of them may be deleted."""
+        self._ends: dict[Step, Step] = {}
+        if self.deletable:
+            self._test_for_deletion()
+
+    def _test_for_deletion(self) -> None:
+        """Puts an IF before each line that may be gone, and tests the ways into it."""
+        backward = reversed(self.line_numbers)
+        self.deletable_end.update(
+            itertools.takewhile(self.deletable.__contains__, backward)
+        )
+        tests = {
+            start: Step(
+                s.If(s.Function(HAS_LINE, _line_of(start))), start.place, self, start
+            )
+            for start in self.line_starts
+            if start.line in self.deletable
+        }
+        self.line_starts = [tests.get(start, start) for start in self.line_starts]
+        for step in self.steps:
+            if step.after in tests:
+                step.after = self._onto_line(step, tests[step.after])
+            resumed = (
+                isinstance(step.action, s.For | s.Next) or step.keyword == "GO SUB"
+            )
+            if resumed and step.line in self.deletable:
+                needed = s.Command(NEEDS_LINE, _line_of(step))
+                step.after = Step(needed, step.place, self, step.after)
+
+    def _onto_line(self, step: Step, start: Step) -> Step:
+        """If no line is left, report 0 names the last statement carried out."""
+        if start.line not in self.deletable_end or step in self.line_tests:
+            return start
+        action = s.Command(END_WITHOUT_LINES, _line_of(start))
+        return self._ends.setdefault(step, Step(action, step.place, self, start))
+
+    @cached_property
+    def line_tests(self) -> set[Step]:
+        return set(self.line_starts) - set(self.steps)
+
+    @cached_property
+    def has_traps(self) -> bool:
+        return any(step.keyword == "ON ERR GO TO" for step in self.steps)
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -151,7 +214,9 @@ class Unit:
 
     def next_line(self, step: Step) -> Step:
         index = bisect.bisect(self.line_starts, step.place, key=lambda s: s.place)
-        return self.line_starts[index] if index < len(self.line_starts) else step.ending
+        if index == len(self.line_starts):
+            return step.ending
+        return self._onto_line(step, self.line_starts[index])
 
     def _is_sought(self, closing: Step) -> bool:
         starts_line = closing.place.position[1] == 1
@@ -166,7 +231,7 @@ class Unit:
     @cached_property
     def start(self) -> Step:
         """Where the first program begins. Only an auto-start keeps its variables."""
-        first = self.steps[0]
+        first = self.line_starts[0]
         if self.program.auto_start is None:
             return first
         return self._set_up(replace(first.place, position=(0, 1)))
@@ -187,12 +252,46 @@ class Unit:
         return step
 
 
-def units_of(listing: s.BasicListing) -> list[Unit]:
+def _line_of(step: Step) -> tuple[s.Expression]:
+    return (s.Numeral(str(step.line)),)
+
+
+def variable_names(units: Sequence[Unit]) -> list[str]:
+    """Such as "b", "b$" and "b()". A string array has the name of a string."""
+    return sorted({name for unit in units for name in _names_in(unit)})
+
+
+def _names_in(unit: Unit) -> Iterator[str]:
+    for node in (*unit.nodes, *unit.program.variables):
+        match node:
+            case (
+                s.Element(name)
+                | s.Dim(name)
+                | s.SavedArray(name)
+                | s.TapeCommand(array=name)
+            ) if name:
+                yield name if name.endswith("$") else f"{name}()"
+            case (
+                s.Variable()
+                | s.StringVariable()
+                | s.For()
+                | s.Next()
+                | s.SavedScalar()
+                | s.SavedLoop()
+            ):
+                yield node.name
+
+
+def units_of(listing: s.BasicListing, entries: Sequence[int] = ()) -> list[Unit]:
     ranks = [
         n for n, file in enumerate(listing.tape) if isinstance(file, s.BasicProgram)
     ]
     programs = programs_in([listing.program, *listing.tape])
-    return [
-        Unit(*each, listing.dialect)
-        for each in zip(programs, [-1, *ranks], strict=True)
-    ]
+    pairs = zip(programs, [-1, *ranks], strict=True)
+    units = [Unit(*each, listing.dialect) for each in pairs]
+    for line in dict.fromkeys(entries):
+        start = units[0].line_at(line)
+        if start is None or start.line != line:
+            raise listing.source.error(f"--entry {line}: there is no such line")
+        units[0].entries.append(Step(Entry(line), start.place, units[0], start))
+    return units

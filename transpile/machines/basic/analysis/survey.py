@@ -8,15 +8,13 @@ from transpile.analysis.graphs import reachable
 from transpile.listing import Options
 from transpile.machines.basic.analysis.flow import JUMPS, LOST_LINE
 from transpile.machines.basic.analysis.jumps import settle_jumps
-from transpile.machines.basic.analysis.steps import End, Step, units_of
+from transpile.machines.basic.analysis.steps import INERT, End, Step, units_of
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.survey import Survey
 
-INERT = (s.Rem, s.Data, s.DefFn, s.Empty)
-
 
 def survey(listing: s.SpectrumListing, options: Options) -> Survey:
-    units = units_of(listing)
+    units = units_of(listing, options.entries)
     steps = [step for unit in units for step in unit.steps]
     reached = reachable(settle_jumps(units).loops.flow.steps, _repeated_test)
     return Survey(

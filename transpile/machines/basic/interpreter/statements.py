@@ -5,8 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from types import FrameType
 from typing import Any, NamedTuple
 
+from transpile.machines.basic.deletion import deletable_lines
+from transpile.machines.basic.interpreter.command_line import CommandLine
 from transpile.machines.basic.interpreter.devices import (
     carry_out_command,
     carry_out_input,
@@ -23,9 +26,11 @@ from transpile.runtime.basic.arithmetic import is_negative
 from transpile.runtime.basic.arrays import checked_sizes, dim_string
 from transpile.runtime.basic.board import Frame
 from transpile.runtime.basic.computer import Computer
+from transpile.runtime.basic.console import Console
 from transpile.runtime.basic.game import Game
 from transpile.runtime.basic.jumps import line_number
 from transpile.runtime.basic.numbers import Number, whole
+from transpile.runtime.basic.play import Turn, play_game
 from transpile.runtime.basic.reports import Report, unsupported
 from transpile.runtime.basic.variables import (
     Variables,
@@ -63,18 +68,45 @@ def interpret(
 
 
 def play(listing: s.BasicListing, arguments: Sequence[str]) -> int:
-    return game_of(listing, None).play(arguments)
+    return Driver(listing, None).play(arguments)
 
 
 def game_of(listing: s.BasicListing, trace: Trace | None) -> Game:
-    current = CurrentPlace()
+    return Driver(listing, trace).game
 
-    def run(zx: Computer, v: Variables) -> None:
-        interpreter = Interpreter(zx, listing, current, trace)
-        while True:
-            interpreter.step()
 
-    return Game(listing.dialect.computer, run, current, tape=tape_of(listing))
+class Driver:
+    """Runs a listing, and then whatever is typed at the command line."""
+
+    interpreter: Interpreter
+
+    def __init__(self, listing: s.BasicListing, trace: Trace | None) -> None:
+        self.listing, self.trace = listing, trace
+        self.current = CurrentPlace()
+        self.game = Game(
+            listing.dialect.computer, self._run, self.current, tape=tape_of(listing)
+        )
+
+    def _run(self, zx: Computer, v: Variables) -> None:
+        self.interpreter = Interpreter(zx, self.listing, self.current, self.trace)
+        self.interpreter.start()
+        self.interpreter.run(zx, v)
+
+    def play(self, arguments: Sequence[str]) -> int:
+        game, commands = self.game, CommandLine(self.listing.dialect)
+
+        def after_report(outcome: BaseException) -> Turn | None:
+            self.interpreter.note_report(outcome)
+            command = commands.next_command()
+            return partial(self._obey, command) if command else None
+
+        board = game.new_board()
+        return play_game(board, game.run_at, self.current, arguments, after_report)
+
+    def _obey(self, command: s.Line, console: Console) -> BaseException | None:
+        self.interpreter.take_command(command)
+        zx = self.interpreter.zx
+        return self.game.run_to_report(zx, self.interpreter.run)
 
 
 class CurrentPlace:
@@ -84,6 +116,9 @@ class CurrentPlace:
 
     def current(self) -> Position | None:
         return self.place.position if self.place else None
+
+    def is_program(self, frame: FrameType) -> bool:
+        return frame.f_code is Interpreter.run.__code__
 
     def of_error(self, error: BaseException) -> Position | None:
         return self.current()
@@ -116,16 +151,40 @@ class Interpreter:
         self.returns: list[int] = []
         self.next = 0
         """The index of the statement to run next."""
+        self.continuation = 0
+        """That of the statement at which CONTINUE goes on."""
+        self.running = 0
+        self.program = listing.program
         self._enter(listing.program)
-        if listing.program.auto_start is not None:
-            self._start_saved(listing.program)
+
+    def start(self) -> None:
+        if self.program.auto_start is not None:
+            self._start_saved(self.program)
+
+    def run(self, zx: Computer, v: Variables) -> None:
+        while True:
+            self.step()
+
+    def note_report(self, outcome: BaseException) -> None:
+        """CONTINUE repeats a statement that failed, and goes on after a STOP."""
+        code = outcome.code if isinstance(outcome, Report) else ""
+        if code != "0" and self.running < self.length:
+            self.continuation = self.running + (code == "9")
+
+    def take_command(self, line: s.Line) -> None:
+        """It goes behind the program, and behind a statement that ends the run."""
+        typed = [*zip(line.places, line.statements, strict=True)]
+        self.statements[self.length :] = [typed[0], *typed]
+        self.next = self.length + 1
 
     def _enter(self, program: s.BasicProgram) -> None:
         self.statements = list(statements_of(program))
+        self.length = len(self.statements)
         self.positions = [place.position for place, _ in self.statements]
         self.search_keys = program.search_keys
         starts = (n for n, position in enumerate(self.positions) if position[1] == 1)
         self.line_starts = [*starts, len(self.statements)]
+        self.deletes = bool(deletable_lines(program, self.dialect))
         self.loops: dict[str, ForLoop] = {}
         self.data = self._data_from(0)
         backward = (statement for _, statement in reversed(self.statements))
@@ -160,12 +219,44 @@ class Interpreter:
         self._go_to(program.auto_start)
 
     def _note(self, name: str) -> None:
-        if self.trace and self.current.place:
+        if self.trace and self.current.place and self.running < self.length:
             self.trace(self.current.place, name)
 
     def step(self) -> None:
-        if self.next >= len(self.statements):
+        if self.deletes:
+            self._pass_deleted_lines()
+        if self.next in (self.length, len(self.statements)):
             self.zx.end()
+        try:
+            self._step()
+        except Report as error:
+            if "ON ERR RESET" not in self.dialect.commands:
+                raise
+            self._trap(error)
+
+    def _pass_deleted_lines(self) -> None:
+        has_line = self.evaluator.device("has_line")
+        while self.next < self.length and not has_line(self.positions[self.next][0]):
+            self.next += 1
+
+    def _trap(self, error: Report) -> None:
+        self.evaluator.device("trap")(error)
+        del self.evaluator.scopes[1:]
+        self._go_to(self.evaluator.device("handler")())
+
+    def _continue_after_error(self) -> None:
+        where = self.evaluator.device("on_err_continue")()
+        if where == "unarmed":
+            return
+        position = tuple(map(int, where.split(":")))
+        self.next = 0 if position == (0, 0) else bisect_left(self.positions, position)
+        # The ROM cannot find its way to a statement after THEN.
+        if position[1] > 1 and isinstance(self.statements[self.next - 1][1], s.If):
+            self._resume(self.next)
+            raise Report("C")
+
+    def _step(self) -> None:
+        self.running = self.next
         self.current.place, statement = self.statements[self.next]
         self.next += 1
         self.evaluator.stack.clear()
@@ -186,7 +277,7 @@ class Interpreter:
             case s.If(condition):
                 if not evaluator.value(condition):
                     rank = bisect_left(self.line_starts, self.next)
-                    self.next = self.line_starts[rank]
+                    self.next = self.line_starts[min(rank, len(self.line_starts) - 1)]
             case s.Next(name):
                 self._next(name)
             case s.For():
@@ -216,6 +307,8 @@ class Interpreter:
         self.next = index
         if index:
             self.current.place = self.statements[index - 1][0]
+        if self.deletes and 0 < index <= self.length:
+            self.evaluator.device("needs_line")(self.positions[index - 1][0])
 
     def _for(self, statement: s.For) -> None:
         operands = statement.start, statement.limit, statement.step or s.Numeral("1")
@@ -225,8 +318,10 @@ class Interpreter:
         if not loop.has_ended(start):
             return
         rules = self.dialect.loops
-        for index in range(self.next, len(self.statements)):
-            hidden = rules.next_must_start_line and self.positions[index][1] > 1
+        last = self.length if self.next <= self.length else len(self.statements)
+        for index in range(self.next, last):
+            rank = self.statements[index][0].position[1]
+            hidden = rules.next_must_start_line and rank > 1
             if self.statements[index][1] == s.Next(statement.name) and not hidden:
                 self._resume(index + 1)
                 return
@@ -250,9 +345,12 @@ class Interpreter:
         self.values[attribute] = self.zx.allot(array)
 
     def _data_from(self, line: int) -> Iterator[s.Expression]:
-        for _, statement in self.statements[self._start_of(line) :]:
-            if isinstance(statement, s.Data):
-                yield from statement.items
+        for place, statement in self.statements[self._start_of(line) : self.length]:
+            for item in statement.items if isinstance(statement, s.Data) else ():
+                if not self.deletes or self.evaluator.device("has_line")(
+                    place.position[0]
+                ):
+                    yield item
 
     def _read(self, target: s.Target) -> None:
         store = self.evaluator.store_for(target)
@@ -269,12 +367,16 @@ class Interpreter:
             return self.evaluator.value(*command.arguments) if command.arguments else 0
 
         match command.keyword:
-            case "GO TO" | "CONTINUE":
+            case "CONTINUE":
+                self.next = self.continuation
+            case "ON ERR CONTINUE":
+                self._continue_after_error()
+            case "GO TO":
                 self._go_to(line_number(operand()))
             case "GO SUB":
                 line = line_number(operand())
-                self.zx.push()
                 self.returns.append(self.next)
+                self.zx.push()
                 self._go_to(line)
             case "RETURN":
                 self.zx.pop()
@@ -294,8 +396,10 @@ class Interpreter:
                 carry_out_command(self.evaluator, command)
 
     def _clear(self, *ramtop: Number) -> None:
-        self.zx.clear(*ramtop)
         self.loops.clear()
+        if self.dialect.clear_restores_data:
+            self.data = self._data_from(0)
+        self.zx.clear(*ramtop)
         del self.returns[self.zx.go_subs :]
 
     def _load(self, command: s.TapeCommand) -> None:

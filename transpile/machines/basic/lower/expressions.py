@@ -14,6 +14,7 @@ from transpile.ir.summary import effects_of
 from transpile.machines.basic.analysis import ranges
 from transpile.machines.basic.analysis.definitions import ANYWHERE
 from transpile.machines.basic.constants import quoted_numeral
+from transpile.machines.basic.deletion import HAS_LINE
 from transpile.machines.basic.lower import literals, operators
 from transpile.machines.basic.lower.operations import (
     ACTS,
@@ -46,6 +47,9 @@ MACHINE_FUNCTIONS = {
     "POINT": (INT, LOOKS),
     "SCREEN$": (STR, LOOKS),
     "USR": (INT, LOOKS),
+    "STICK": (INT, ACTS),
+    "FREE": (INT, WAITS),
+    HAS_LINE: (BOOL, touching("machine")),
     "VAL": (NUMBER, WAITS),
     "VAL$": (STR, WAITS),
 }

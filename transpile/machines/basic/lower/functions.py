@@ -38,6 +38,7 @@ from transpile.machines.basic.lower.expressions import Expressions, NeedsSteps, 
 from transpile.machines.basic.lower.operations import (
     ARGUMENTS,
     NUMBER,
+    SCOPE,
     ZX,
     V,
     Value,
@@ -184,7 +185,7 @@ class Functions:
     def _collector(self, definition: s.DefFn) -> str:
         body, kind = self._bodies[definition.name], _type_of(definition.name)
         stores = tuple(
-            Local("stored", V.type, n) for n in range(len(definition.parameters))
+            Local("stored", SCOPE, n) for n in range(len(definition.parameters))
         )
         arguments = tuple(_stored(stores[-1], name) for name in definition.parameters)
         place = self._unit.functions[definition.name].place
@@ -303,7 +304,7 @@ def _bind(name: str, values: dict[str, Value]) -> Expr:
     keywords = {attribute_of(key): values[key].boxed for key in sorted(values)}
     effects = touching(writes=ARGUMENTS)
     return method(
-        ZX, "bind", Const(name), result=V.type, effects=effects, keywords=keywords
+        ZX, "bind", Const(name), result=SCOPE, effects=effects, keywords=keywords
     )
 
 

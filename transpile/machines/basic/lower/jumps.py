@@ -17,11 +17,12 @@ from transpile.ir.nodes import (
     Global,
     Halt,
     Local,
+    Plain,
     Program,
     Return,
     Switch,
 )
-from transpile.ir.ops import ANYTHING, INT, NONE
+from transpile.ir.ops import ANYTHING, BOOL, INT, NONE
 from transpile.machines.basic.analysis.flow import (
     LOST_LINE,
     fixed_target,
@@ -32,6 +33,7 @@ from transpile.machines.basic.analysis.ranges import exactly
 from transpile.machines.basic.analysis.routines import Routines
 from transpile.machines.basic.analysis.steps import End, Junction, Step
 from transpile.machines.basic.analysis.values import Values
+from transpile.machines.basic.deletion import END_WITHOUT_LINES
 from transpile.machines.basic.lower import operators
 from transpile.machines.basic.lower.expressions import Expressions
 from transpile.machines.basic.lower.operations import (
@@ -43,6 +45,7 @@ from transpile.machines.basic.lower.operations import (
     method,
     report,
 )
+from transpile.machines.basic.lower.traps import TrapLowering
 from transpile.runtime.basic.jumps import LAST_LINE_NUMBER, PAST_THE_END
 
 LINE = Local("line", INT)
@@ -64,13 +67,19 @@ class JumpLowering:
         self.flow, self.program = values.loops.flow, program
         self.builder, self.block = builder, block
         self._names, self._titles = names, titles
-        self._routines = Routines(self.flow)
+        self.routines = Routines(self.flow)
         self._outcomes = Outcomes(values)
         self._functions: dict[Step, str] = {}
+        self._called_from_python = {at.following for at in self.flow.units[0].entries}
+        self._guarded: dict[Step, str] = {}
+        self._overflows: dict[Block, str] = {}
+        self.traps = TrapLowering(self.flow, block, self._guarded_code)
         self._tables: dict[Step, Global] = {}
 
     def jump(self, step: Step, expressions: Expressions) -> None:
         if fixed := fixed_target(step):
+            if fixed.line in step.unit.deletable_end:
+                self._end_without_lines(step, Const(fixed.line))
             self._go(step, fixed)
             return
         number = expressions.value(line_expression(step))
@@ -82,8 +91,14 @@ class JumpLowering:
             number = Value(self.builder.keep(rounded, "line"))
             self.builder.do(method(ZX, "clear", effects=ANYTHING))
         targets = [
-            e.target for e in self.flow.out[step] if e.kind is not EdgeKind.AFTER_CALL
+            e.target
+            for e in self.flow.ordinary(step)
+            if e.kind is not EdgeKind.AFTER_CALL
         ]
+        if step.unit.deletable_end:
+            rounded = function("line_number", INT, number.expr, effects=checks)
+            number = Value(self.builder.keep(rounded, "line"))
+            self._end_without_lines(step, number.expr)
         if len(self.flow.choices.get(step, ())) > 1:
             line = number.expr
             if not (number.native and self._hits_exactly(step, targets)):
@@ -97,28 +112,33 @@ class JumpLowering:
         else:  # No value is a line number, so the check itself stops the run.
             self.builder.end(Halt(report("B")))
 
+    def _end_without_lines(self, step: Step, line: Expr) -> None:
+        self.builder.do(method(ZX, step.unit.dialect.commands[END_WITHOUT_LINES], line))
+
     def junction(self, junction: Junction) -> None:
         cases = tuple(((step.line,), self.block(step)) for step in junction.lines)
         self.builder.block.exit = Switch(LINE, cases[:-1], cases[-1][1])
 
     def return_(self, step: Step) -> None:
-        if step not in self._routines.inside:
+        if step not in self.routines.inside:
             self.builder.end(Halt(report("7")))
             return
-        if step in self._routines.counted:
+        if step in self.routines.counted:
             self.builder.do(method(ZX, "pop"))
         self.builder.end(Return())
 
     def load(self, step: Step, name: Expr) -> None:
         rank = method(ZX, "load_program", name, result=INT, effects=ANYTHING)
-        starts = [edge.target for edge in self.flow.out[step]]
+        starts = [edge.target for edge in self.flow.ordinary(step)]
         if len(starts) > 1:
-            cases = tuple(((at.unit.rank,), self.block(at)) for at in starts[:-1])
-            self.builder.end(Switch(rank, cases, self.block(starts[-1])))
+            cases = tuple(
+                ((at.unit.rank,), self.traps.guarded(at)) for at in starts[:-1]
+            )
+            self.builder.end(Switch(rank, cases, self.traps.guarded(starts[-1])))
             return
         self.builder.do(rank)
         if starts:
-            self.builder.jump(self.block(starts[0]))
+            self.builder.jump(self.traps.guarded(starts[0]))
         else:  # The tape has no further program, so the call itself stops the run.
             self.builder.end(Halt(report("R")))
 
@@ -128,14 +148,15 @@ class JumpLowering:
         return self._outcomes.of(line_expression(step), step) <= lines
 
     def _choose(self, step: Step, line: Expr, targets: Sequence[Step]) -> None:
-        if self._pushes(step):
+        pushed = self._pushes(step) and not self.traps.in_every_routine
+        if pushed:
             line = self.builder.keep(line, "line")
             self.builder.do(method(ZX, "push"))
         origin, arms = self.builder.block, []
         for target in targets:
             arms.append(((target.line,), self.builder.new_block()))
             self.builder.start(arms[-1][1])
-            self._go(step, target, pushed=True)
+            self._go(step, target, pushed)
         self.builder.start(origin)
         if not isinstance(targets[0].action, Junction):
             self.builder.end(Switch(line, tuple(arms[:-1]), arms[-1][1]))
@@ -150,11 +171,11 @@ class JumpLowering:
     def _pushes(self, step: Step) -> bool:
         """The subroutines of one GO SUB are all counted, or none is."""
         calls = (edge for edge in self.flow.out[step] if edge.kind is EdgeKind.CALL)
-        return any(edge.target in self._routines.counted for edge in calls)
+        return any(edge.target in self.routines.counted for edge in calls)
 
     def _go(self, step: Step, target: Step, pushed: bool = False) -> None:
         if not pushed and self._pushes(step):
-            self.builder.do(method(ZX, "push"))
+            self._push(step, target)
         if step.keyword == "RUN":
             from_top = target is self.flow.start
             start = [] if from_top else [Global(self._function(target, "line"))]
@@ -164,8 +185,26 @@ class JumpLowering:
         else:
             self.builder.jump(self.block(target))
 
+    def _push(self, step: Step, entry: Step) -> None:
+        """A GO SUB that is one too many is stacked, so its handler can RETURN to it."""
+        handling = self.traps.handling(entry)
+        if handling is None:
+            self.builder.do(method(ZX, "push"))
+            return
+        if handling not in self._overflows:
+            name = self._overflows[handling] = self._names.claim("on_err")
+            self.program.functions.append(Function(name, handling))
+        trapped, onward = self.builder.new_block(), self.builder.new_block()
+        self.builder.branch(method(ZX, "push_fails", result=BOOL), trapped, onward)
+        self.builder.start(trapped)
+        self._return_from(step, entry, Call(self._overflows[handling], (), NONE))
+        self.builder.start(onward)
+
     def _call(self, step: Step, entry: Step) -> None:
         call = Call(self._function(entry, "sub"), _parameters(entry), NONE)
+        self._return_from(step, entry, call)
+
+    def _return_from(self, step: Step, entry: Step, call: Call) -> None:
         if entry in self.flow.returning:
             self.builder.do(call)
             self.builder.jump(self.block(step.following))
@@ -177,9 +216,27 @@ class JumpLowering:
             parameters = _parameters(entry)
             plain = f"{prefix}_at" if parameters else f"{prefix}_{entry.line}"
             name = self._names.claim(self._titles.get(entry, plain))
-            self.program.functions.append(Function(name, self.block(entry), parameters))
+            is_outermost = prefix != "sub" or entry in self._called_from_python
+            start = self.traps.guarded(entry, called=not is_outermost)
+            self.program.functions.append(Function(name, start, parameters))
             self._functions[entry] = name
         return self._functions[entry]
+
+    def entries(self) -> dict[Plain, Expr]:
+        """The functions that Python may call, by line."""
+        return {
+            entry.line: Global(self._function(entry.following, "sub"))
+            for entry in self.flow.units[0].entries
+        }
+
+    def _guarded_code(self, start: Step) -> str:
+        if start not in self._guarded:
+            is_named = start in self._titles and start not in self._functions
+            name = self._titles[start] if is_named else f"line_{start.line}"
+            self._guarded[start] = self._names.claim(name)
+            guarded = Function(self._guarded[start], self.block(start))
+            self.program.functions.append(guarded)
+        return self._guarded[start]
 
     def _lines(self, targets: Sequence[Step]) -> Expr:
         """Their numbers. Those of a junction are too many to write in place."""

@@ -87,7 +87,9 @@ class LoopLowering:
             self.builder.assign(cell, value.stored_as(cell.type))
             again = self._goes_on(Value(cell, value.range), start, expressions)
         else:
-            again = method(ZX, "next", Const(name), result=BOOL, effects=_turning(cell))
+            again = method(
+                ZX, "next", Const(str(cell.key)), result=BOOL, effects=_turning(cell)
+            )
         done = self.block(step.following)
         if junction := loop_junction(step, self.flow.choices):
             self.builder.branch(again, self.block(junction), done)
@@ -127,12 +129,12 @@ class LoopLowering:
             items = _python_range(turns)
             done = self._leaving(closing, cell, turns[-1] + turns.step, done)
         elif cell.type == INT:
-            items = _machine_loop("range", step, cell, operands)
+            items = _machine_loop("range", cell, operands)
         elif _next_may_overflow(loop, operands):
             position = constants(*closing.place.position)
-            items = _machine_loop("count", step, cell, operands, next_at=position)
+            items = _machine_loop("count", cell, operands, next_at=position)
         else:
-            items = _machine_loop("count", step, cell, operands)
+            items = _machine_loop("count", cell, operands)
         body = self.block(step.following)
         self._heads[step] = self.builder.loop_over(cell, items, body, done)
 
@@ -150,7 +152,7 @@ class LoopLowering:
             keywords["resume"] = Const(self._tag(step))
         if cell.type == INT:
             keywords["whole"] = Const(True)
-        return _machine_loop("loop", step, cell, operands, **keywords)
+        return _machine_loop("loop", cell, operands, **keywords)
 
     def _goes_on(self, value: Value, start: Step, expressions: Expressions) -> Expr:
         limit = expressions.value(bounds_of(start)[0])
@@ -165,7 +167,7 @@ class LoopLowering:
         cases = tuple(
             ((self._tag(start),), self.block(start.resume)) for start in others
         )
-        which = method(ZX, "resume", Const(name), result=INT)
+        which = method(ZX, "resume", Const(self.storage.attribute(name)), result=INT)
         choice = self.builder.new_block()
         places = (self.builder.place,) if self.builder.place else ()
         choice.exit = Switch(which, cases, self.block(last.resume), places=places)
@@ -181,7 +183,7 @@ class LoopLowering:
 
 
 def _machine_loop(
-    kind: str, step: Step, cell: Cell, operands: list[Value], /, **keywords: Expr
+    kind: str, cell: Cell, operands: list[Value], /, **keywords: Expr
 ) -> Expr:
     arguments = [value.expr for value in operands]
     if cell.type == INT:
@@ -189,7 +191,7 @@ def _machine_loop(
     return method(
         ZX,
         kind,
-        Const(name_of(step)),
+        Const(str(cell.key)),
         *arguments,
         result=BOOL if kind == "loop" else "Iterator",
         effects=_turning(cell),

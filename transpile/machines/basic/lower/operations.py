@@ -25,7 +25,10 @@ from transpile.ir.ops import (
 from transpile.machines.basic.analysis.ranges import ANY
 
 FAMILY_RUNTIME = "transpile.runtime.basic.api"
-V = Ambient("v", "Variables")
+V = Ambient("v", "Vars")
+"""Its class declares the program's own variables."""
+SCOPE: Type = "Variables"
+"""Of the object that holds the arguments of an FN."""
 ZX = Ambient("zx", "Computer")
 """A program's functions declare it with their dialect's own class."""
 

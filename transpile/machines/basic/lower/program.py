@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from transpile.ir.builder import Builder, apply
+from transpile.ir.builder import Builder, apply, table
 from transpile.ir.names import identifier, module_namespace
 from transpile.ir.nodes import (
     Block,
@@ -21,16 +21,19 @@ from transpile.ir.ops import ANYTHING, INT, STR, TUPLE, Form, Op, Type
 from transpile.listing import Options
 from transpile.machines.basic.analysis.flow import JUMPS, NEEDS_MICRODRIVE
 from transpile.machines.basic.analysis.jumps import settle_jumps, unbounded_jumps
-from transpile.machines.basic.analysis.routines import titles
 from transpile.machines.basic.analysis.steps import (
+    INERT,
     End,
+    Entry,
     Junction,
     LoopJunction,
     Step,
     Unit,
     units_of,
+    variable_names,
 )
-from transpile.machines.basic.lower import printing
+from transpile.machines.basic.analysis.titles import titles
+from transpile.machines.basic.lower import printing, variables
 from transpile.machines.basic.lower.assignments import Assignments
 from transpile.machines.basic.lower.expressions import Expressions, NeedsSteps
 from transpile.machines.basic.lower.functions import Functions, TooIntricate, is_val
@@ -51,21 +54,26 @@ from transpile.machines.basic.lower.operations import (
 )
 from transpile.machines.basic.lower.storage import Storage
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.walk import Node
+from transpile.machines.basic.syntax.walk import Node, walk
 
 USAGE = "Run this file to play; --help lists the options. Ctrl-C is BREAK."
 UNBOUNDED = (
     "no test bounds this jump, so any line may be its target; "
     "the module is exact, but harder to read"
 )
+LIBRARY = '''
+def new_machine(seed: int = 0) -> Session:
+    """A machine for Python to call, with `gosub` and `run`. It keeps its state."""
+    return Session(driver(), seed)
+'''
+# Calls that nest this deep are given more room on Python's stack.
+DEEP = 50
 GAME = Op(Form.FUNCTION, "Game", "Game")
 READERS = {STR: "read_string", INT: "read_whole", NUMBER: "read_number"}
 COMMAND_EFFECTS = {"CLEAR": ANYTHING, "PAUSE": WAITS}
 
 
 def lower(listing: s.BasicListing, options: Options) -> Program:
-    if options.entries:
-        raise listing.source.error("a BASIC program has no entries from the keyboard")
     lowering = Lowering(listing, options)
     try:
         return lowering.program()
@@ -78,12 +86,15 @@ class Lowering:
     def __init__(self, listing: s.BasicListing, options: Options) -> None:
         self.listing, self.dialect = listing, listing.dialect
         runtime = FAMILY_RUNTIME, self.dialect.runtime
-        self.units = units_of(listing)
+        self.units = units_of(listing, options.entries)
         self.titles = _titles(listing, self.units, options)
         values = settle_jumps(self.units)
         self.flow = values.loops.flow
-        self.storage = Storage(values, self.dialect)
-        self.names = module_namespace(runtime, [ZX.name, V.name])
+        names = variable_names(self.units)
+        self.renamed = variables.renamed_variables(listing.source, options.names, names)
+        self.storage = Storage(values, self.dialect, self.renamed)
+        self.attributes = variables.attributes(listing.source, self.storage, names)
+        self.names = module_namespace(runtime, [ZX.name, V.name, V.type, "new_machine"])
         self.builder = Builder()
         self.blocks = {step: self._new_block(step) for step in self.flow.steps}
         run = Function(self.names.claim("run"), self.blocks[self.flow.start])
@@ -93,6 +104,7 @@ class Lowering:
             runtime=runtime,
             driver=Global(run.name),
             usage=USAGE,
+            library=LIBRARY,
             exact_places=True,
             warnings=[
                 listing.source.warning(
@@ -121,7 +133,11 @@ class Lowering:
                 self._step(step, stepwise=False)
             except NeedsSteps:
                 self._step(step, stepwise=True)
-        keywords = self.tables[self.units[0]]
+        keywords = self.tables[self.units[0]] | self._interface()
+        self.output.functions[0].entry = self.jumps.traps.guarded(self.flow.start)
+        self.jumps.traps.finish()
+        declared = variables.declaration(self.output, self.storage, self.attributes)
+        self.output.records.append(declared)
         if self.listing.tape:
             files = apply(TUPLE, *map(_tape_file, self.listing.tape))
             keywords["tape"] = self._define("TAPE", files)
@@ -130,6 +146,23 @@ class Lowering:
             GAME, computer, self.output.driver, Positions(), **keywords
         )
         return self.output
+
+    def _interface(self) -> dict[str, Expr]:
+        """What the driver needs for callers, and to advise a person."""
+        found: dict[str, Expr] = {}
+        if entries := self.jumps.entries():
+            found["entries"] = self._define("ENTRIES", table(entries))
+        if entries or self.renamed:
+            found["names"] = table({n: Const(a) for n, a in self.attributes.items()})
+        routines = self.jumps.routines
+        nests = any(map(_may_nest, (n for unit in self.units for n in unit.nodes)))
+        if nests or routines.recursive or routines.depth(DEEP) == DEEP:
+            found["recurses"] = Const(True)
+        starts = set(routines.routines)
+        stops = (at for at in self.flow.steps if _has_code_after_stop(at, starts))
+        if pauses := [constants(*step.place.position) for step in stops]:
+            found["pauses"] = apply(TUPLE, *pauses)
+        return found
 
     def _new_block(self, step: Step) -> Block:
         if isinstance(step.action, Junction):
@@ -155,7 +188,9 @@ class Lowering:
         """Lowers the step if it does not simply go on to the next."""
         match step.action:
             case s.If(condition):
-                then, otherwise = (self.blocks[e.target] for e in self.flow.out[step])
+                then, otherwise = (
+                    self.blocks[e.target] for e in self.flow.ordinary(step)
+                )
                 test = expressions.value(condition, as_test=True).expr
                 self.builder.branch(test, then, otherwise)
             case s.For() as loop:
@@ -168,6 +203,10 @@ class Lowering:
                 self.jumps.junction(junction)
             case LoopJunction(variable):
                 self.loops.junction(step, variable)
+            case s.Command("ON ERR CONTINUE"):
+                self.jumps.traps.continue_(step, self.builder)
+            case Entry():
+                pass
             case s.Command("RETURN"):
                 self.jumps.return_(step)
             case s.TapeCommand("LOAD", name, ""):
@@ -178,7 +217,8 @@ class Lowering:
             case s.Command(keyword, arguments) if keyword in NEEDS_MICRODRIVE:
                 for operand in expressions.operands(arguments):
                     self.builder.keep(operand.expr)
-                self.builder.end(Halt(report("O")))
+                name_ = self.dialect.commands[keyword]
+                self.builder.end(Halt(method(ZX, name_, effects=ANYTHING)))
             case s.Command(s.NONSENSE):
                 self.builder.end(Halt(report("C")))
             case _ if step.keyword in s.UNSUPPORTED:
@@ -254,6 +294,8 @@ def _titles(
 ) -> dict[Step, str]:
     found = {step: title for unit in units for step, title in titles(unit).items()}
     for key, name in options.names.items():
+        if not key.isdigit():
+            continue
         named = [at for unit in units for at in unit.line_starts if str(at.line) == key]
         if not named:
             raise listing.source.error(
@@ -269,6 +311,24 @@ def _read(kind: Type) -> Value:
 
 def _evaluates_text(node: Node) -> bool:
     return is_val(node) or (isinstance(node, s.Ask) and not s.is_string(node.target))
+
+
+def _may_nest(node: Node) -> bool:
+    if isinstance(node, s.DefFn):
+        return any(isinstance(part, s.FnCall) for part in walk(node))
+    return _evaluates_text(node)
+
+
+def _has_code_after_stop(step: Step, subroutines: set[Step]) -> bool:
+    """A STOP that only keeps the program from falling into a subroutine has none."""
+    if step.keyword != "STOP":
+        return False
+    later = step.after
+    while later and later not in subroutines:
+        if not isinstance(later.action, INERT):
+            return True
+        later = later.after
+    return False
 
 
 def _tape_file(file: s.TapeFile) -> Expr:

@@ -6,7 +6,7 @@ import keyword
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
 
@@ -35,7 +35,10 @@ class StringKind(Enum):
 
 
 class Storage:
-    def __init__(self, values: Values, dialect: Dialect) -> None:
+    def __init__(
+        self, values: Values, dialect: Dialect, renamed: Mapping[str, str]
+    ) -> None:
+        self._renamed = renamed
         self.dialect = dialect
         self.values = values
         self.definitions = values.definitions
@@ -53,11 +56,21 @@ class Storage:
         return Value(cell, self.values.of_variable(name, facts) or ranges.ZERO)
 
     def scalar_set_by(self, step: Step, name: str) -> Cell:
-        return _cell(_attribute(name), self._type(self.definitions.made_by(step, name)))
+        return _cell(
+            self.attribute(name), self._type(self.definitions.made_by(step, name))
+        )
 
     def array(self, name: str, facts: int) -> Cell:
-        shared = name in self._scalars or self.definitions.is_defined(name)
-        return self._cell(f"{name}_a" if shared else name, "Array", f"{name}()", facts)
+        return self._cell(f"{name}()", "Array", f"{name}()", facts)
+
+    def attribute(self, name: str) -> str:
+        """Of `v`, for a name such as "b", "b$" or "b()"."""
+        if name in self._renamed:
+            return self._renamed[name]
+        if (letter := name.removesuffix("()")) != name:
+            shared = letter in self._scalars or self.definitions.is_defined(letter)
+            return f"{letter}_a" if shared else letter
+        return f"{name}_" if keyword.iskeyword(name) else attribute_of(name)
 
     def holds_plain(self, array: str) -> bool:
         return ranges.is_small(self.values.of_array(array))
@@ -172,7 +185,7 @@ class Storage:
 
     def _cell(self, name: str, type: Type, defined_as: str, facts: int) -> Cell:
         return _cell(
-            _attribute(name), type, not self.definitions.exists(defined_as, facts)
+            self.attribute(name), type, not self.definitions.exists(defined_as, facts)
         )
 
 
@@ -184,10 +197,6 @@ def contents(array: Cell, fails: bool, writing: bool = False) -> Effects:
 
 def _cell(attribute: str, type: Type, fails: bool = False) -> Cell:
     return Cell(V, attribute, type, "variables", fails)
-
-
-def _attribute(name: str) -> str:
-    return f"{name}_" if keyword.iskeyword(name) else attribute_of(name)
 
 
 def _is_opaque(node: object) -> bool:
