@@ -71,6 +71,13 @@ def test_the_code_grows_in_step_with_the_unknowns(shape):
     both(long_equations.equation(shape, 100), ["Y=7", "V3=2", "V0", "V9", "V17", "Y"])
 
 
+def test_a_store_before_many_unknowns_is_handed_to_their_shared_steps():
+    terms = long_equations.equation("a store in every term", 100).removeprefix("Y=")
+    text = f"L(U:G(T)+Y)=L(W:G(U)+2)×IF(A=0:{terms}:1)"
+    both(text, ["Y=7", "V3=2", "V0", "V9", "V17"])
+    assert program(text).count("v.t + 50") + program(text).count("v.t += 50") <= 3
+
+
 def test_what_is_the_same_at_every_pass_goes_before_the_loop():
     text = program("Y=Σ(I:1:9:1:L(B:G(B)×(1+R÷12))+.5×I+A÷C+G(B)÷2)")
     before, loop = text.split("for i in")[:2]

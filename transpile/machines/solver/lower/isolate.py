@@ -49,35 +49,54 @@ def isolate_all(equation: Equation, known: FactTable) -> dict[str, Node]:
 
 
 @dataclass(frozen=True)
+class Guard:
+    """An IF with the unknown in one branch only. The other leads to a search."""
+
+    condition: Node
+    side: int
+
+
+@dataclass(frozen=True)
 class Target:
-    """The value that a part must have. It is evaluated after all within the part."""
+    """The value that a part must have, with the holds that it refers to."""
 
     value: Node
-    holds: tuple[Node, ...] = ()
-    """They come before the value, which refers to them."""
+    early: tuple[Node | Guard, ...] = ()
+    """The holds and tests that come before all within the part."""
+    late: tuple[Node, ...] = ()
+    """The holds that come after it, just before the value."""
     base_depth: int = 0
     """How much of the value's depth lies in a part that is shared, and so called."""
 
     def closed(self) -> Target:
-        whole = _after(list(self.holds), self.value)
-        return Target(whole, (), whole.depth) if self.holds else self
+        whole = _after(list(self.late), self.value)
+        return Target(whole, self.early, (), whole.depth) if self.late else self
 
-    def within(self, node: Node, side: int, others: tuple[Node, ...]) -> Target:
-        return replace(self, value=_undo(node, side, others, self.value))
+    def within(self, node: Node, side: int, unknowns: Unknowns) -> Target:
+        if node.kind == "IF":
+            guard = Guard(unknowns.settled(node.args[0]), side)
+            return replace(self, early=(*self.early, guard))
+        early, late, others = list[Node](), list[Node](), []
+        for rank, part in enumerate(node.args):
+            if rank != side:
+                ready, holds = unknowns.settled(part), early if rank < side else late
+                others.append(ready if unknowns.can_wait(part) else _held(ready, holds))
+        is_top = node is unknowns.top
+        value = others[0] if is_top else _undo(node, side, tuple(others), self.value)
+        return Target(
+            value, (*self.early, *early), (*late, *self.late), self.base_depth
+        )
 
 
-def _undo_for_all(unknowns: Unknowns) -> dict[str, tuple[Node, Node]]:
+def _undo_for_all(unknowns: Unknowns) -> dict[str, tuple[Node, Target]]:
     """Undoes the outer operations once, for all the unknowns that lie within them.
 
     For each unknown, gives the part that is left and the value that it must have.
     Otherwise a sum of n unknowns would be rearranged n times over.
     """
     top = unknowns.top
-    starts: dict[str, tuple[Node, Node]] = {}
-    stack = [
-        (top.args[side], Target(unknowns.settled(top.args[1 - side])), onwards)
-        for side, onwards in unknowns.ways_in(top, unknowns.isolable[top]).items()
-    ]
+    starts: dict[str, tuple[Node, Target]] = {}
+    stack = [(top, Target(_number(0, top)), unknowns.isolable[top])]
     while stack:
         node, target, waiting = stack.pop()
         is_deep = target.value.depth - target.base_depth > DEEPEST_INVERSE
@@ -85,18 +104,11 @@ def _undo_for_all(unknowns: Unknowns) -> dict[str, tuple[Node, Node]]:
         if list(ways.values()) != [waiting]:
             target = target.closed()
         for side, onwards in ways.items():
-            holds: list[Node] = []
-            others = tuple(
-                unknowns.settled(part)
-                if unknowns.can_wait(part)
-                else _held(unknowns.settled(part), holds)
-                for part in node.args[:side] + node.args[side + 1 :]
-            )
-            inner = replace(target, holds=(*holds, *target.holds))
-            stack.append((node.args[side], inner.within(node, side, others), onwards))
+            inner = target.within(node, side, unknowns)
+            stack.append((node.args[side], inner, onwards))
             waiting &= ~onwards
-        if waiting:
-            starts |= dict.fromkeys(unknowns.names(waiting), (node, target.value))
+        if waiting and node is not top:
+            starts |= dict.fromkeys(unknowns.names(waiting), (node, target))
     return starts
 
 
@@ -111,10 +123,16 @@ class Isolation:
         self.order_matters = self.known[self._settled(self.top)].writes
         self.target: Node | None = None
 
-    def solution(self, part: Node | None = None, target: Node | None = None) -> Node:
+    def solution(self, part: Node | None = None, target: Target | None = None) -> Node:
         """From the top, or from a part and the value that it must have."""
-        self.target = target
+        self.target = target.value if target else None
         tree = self._peel(part or self.top, ())
+        for step in reversed(target.early if target else ()):
+            if isinstance(step, Guard):
+                ways = (tree, self._search([]))[:: 1 if step.side == 1 else -1]
+                tree = _made("IF", step.condition, step.condition, *ways)
+            else:
+                tree = _made("THEN", tree, step, tree)
         if not self.unknowns.asks_at_run_time:
             return tree
         mark = Node("SOLVING", self.top.place, name=self.unknown)

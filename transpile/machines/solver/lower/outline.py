@@ -107,13 +107,15 @@ class Outline:
                 doc = "The left side less the right."
                 plan = FunctionPlan(name, difference, DECIMAL, doc=doc)
                 self.called[difference] = self._add(plan)
+        needs = _holds_needed(trees)
         for node, count in _uses(trees + [s.refers[0] for s in searches]).items():
             if count > 1 and node not in self.called and self._is_worth_calling(node):
-                self.called[node] = self.add_part(node)
+                given = (h for h in needs.get(node, ()) if not self.known[h].settled)
+                self.called[node] = self.add_part(node, tuple(given))
 
     def _is_worth_calling(self, node: Node) -> bool:
         facts = self.known[node]
-        if node.kind in CONDITIONS or (facts.settled and facts.pure):
+        if node.kind in (*CONDITIONS, "HOLD") or (facts.settled and facts.pure):
             return False
         is_procedure = facts.writes or facts.nesting
         return facts.size >= (LONG_PROCEDURE if is_procedure else LONG_FORMULA)
@@ -139,6 +141,17 @@ def roles_in(nodes: list[Node]) -> Mapping[Node, str]:
         for part, name in zip(node.args, ROLES.get(node.kind, names), strict=False):
             roles[part.refers[0] if part.kind == "HELD" else part] = name
     return roles
+
+
+def _holds_needed(roots: list[Node]) -> dict[Node, tuple[Node, ...]]:
+    """For each part, the holds outside it whose values it uses."""
+    needs: dict[Node, tuple[Node, ...]] = {}
+    for node in bottom_up(*roots):
+        inner = dict.fromkeys(hold for part in node.args for hold in needs[part])
+        for part in node.args:
+            inner.pop(part, None)
+        needs[node] = node.refers if node.kind == "HELD" else tuple(inner)
+    return needs
 
 
 def _uses(roots: list[Node]) -> Counter[Node]:

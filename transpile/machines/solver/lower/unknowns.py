@@ -74,15 +74,14 @@ class Unknowns:
     def ways_in(self, node: Node, unknowns: int) -> dict[int, int]:
         """For each side, the unknowns in it that can share the node's undoing."""
         ways = {}
-        for side, part in enumerate(() if node.kind in ("IF", "DDAYS") else node.args):
-            before, after = node.args[:side], node.args[side + 1 :]
+        for side, part in enumerate(() if node.kind == "DDAYS" else node.args):
+            others = node.args[:side] + node.args[side + 1 :]
             onwards = unknowns & self.holding[part]
-            for other in before + after:
-                onwards &= ~(self._asked[other] | self._recalled[other])
+            for other in others:
+                onwards &= ~(self.holding[other] | self._asked[other] | self._recalled[other])
             may_hold = self._may_hold and onwards.bit_count() > FEW_UNKNOWNS
-            if onwards and all(
-                map(self.can_wait, before if may_hold else before + after)
-            ):
+            is_plain = node.kind != "IF" and all(map(self.can_wait, others))
+            if onwards and (may_hold or is_plain):
                 ways[side] = onwards
         return ways
 
