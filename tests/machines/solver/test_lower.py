@@ -73,8 +73,9 @@ def test_the_code_grows_in_step_with_the_unknowns(shape):
 
 def test_a_store_before_many_unknowns_is_handed_to_their_shared_steps():
     terms = long_equations.equation("a store in every term", 100).removeprefix("Y=")
-    text = f"L(U:G(T)+Y)=L(W:G(U)+2)×IF(A=0:{terms}:1)"
-    both(text, ["Y=7", "V3=2", "V0", "V9", "V17"])
+    other = "-".join(f"V{rank}" for rank in range(18))
+    text = f"L(U:G(T)+Y)=L(W:G(U)+2)×IF(A=0:{terms}:IF(A=1:{other}:V0×V0))"
+    both(text, ["Y=7", "V3=2", "V0", "V9", "V17", "A=1", "V4", "V0", "A=2", "V0"])
     assert program(text).count("v.t + 50") + program(text).count("v.t += 50") <= 3
 
 

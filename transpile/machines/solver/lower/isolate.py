@@ -14,6 +14,7 @@ The result is a tree like the equation's, as a rule with no S, and with further 
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -43,14 +44,14 @@ def isolate_all(equation: Equation, known: FactTable) -> dict[str, Node]:
     unknowns = Unknowns(equation, known)
     starts = _undo_for_all(unknowns)
     return {
-        unknown: Isolation(unknowns, unknown).solution(*starts.get(unknown, ()))
+        unknown: Isolation(unknowns, unknown).solution(starts[unknown])
         for unknown in equation.menu
     }
 
 
 @dataclass(frozen=True)
 class Guard:
-    """An IF with the unknown in one branch only. The other leads to a search."""
+    """An IF on the way to a part, and the branch that leads there."""
 
     condition: Node
     side: int
@@ -88,14 +89,17 @@ class Target:
         )
 
 
-def _undo_for_all(unknowns: Unknowns) -> dict[str, tuple[Node, Target]]:
+Start = tuple[Node, Target]
+
+
+def _undo_for_all(unknowns: Unknowns) -> dict[str, list[Start]]:
     """Undoes the outer operations once, for all the unknowns that lie within them.
 
-    For each unknown, gives the part that is left and the value that it must have.
+    For each unknown, gives the parts that are left, one to a branch, and their targets.
     Otherwise a sum of n unknowns would be rearranged n times over.
     """
     top = unknowns.top
-    starts: dict[str, tuple[Node, Target]] = {}
+    starts: dict[str, list[Start]] = defaultdict(list)
     stack = [(top, Target(_number(0, top)), unknowns.isolable[top])]
     while stack:
         node, target, waiting = stack.pop()
@@ -108,7 +112,8 @@ def _undo_for_all(unknowns: Unknowns) -> dict[str, tuple[Node, Target]]:
             stack.append((node.args[side], inner, onwards))
             waiting &= ~onwards
         if waiting and node is not top:
-            starts |= dict.fromkeys(unknowns.names(waiting), (node, target))
+            for unknown in unknowns.names(waiting):
+                starts[unknown].append((node, target))
     return starts
 
 
@@ -123,20 +128,30 @@ class Isolation:
         self.order_matters = self.known[self._settled(self.top)].writes
         self.target: Node | None = None
 
-    def solution(self, part: Node | None = None, target: Target | None = None) -> Node:
-        """From the top, or from a part and the value that it must have."""
-        self.target = target.value if target else None
-        tree = self._peel(part or self.top, ())
-        for step in reversed(target.early if target else ()):
-            if isinstance(step, Guard):
-                ways = (tree, self._search([]))[:: 1 if step.side == 1 else -1]
-                tree = _made("IF", step.condition, step.condition, *ways)
-            else:
-                tree = _made("THEN", tree, step, tree)
+    def solution(self, starts: list[Start]) -> Node:
+        tree = self._join(starts, 0) if starts else self._peel(self.top, ())
         if not self.unknowns.asks_at_run_time:
             return tree
         mark = Node("SOLVING", self.top.place, name=self.unknown)
         return _after([mark], tree)
+
+    def _join(self, starts: list[Start], passed: int) -> Node:
+        """The tree for parts that have their first early steps in common."""
+        if not starts:
+            return self._search([])
+        part, target = starts[0]
+        if passed == len(target.early):
+            self.target = target.value
+            return self._peel(part, ())
+        step = target.early[passed]
+        if isinstance(step, Node):
+            rest = self._join(starts, passed + 1)
+            return _made("THEN", rest, step, rest)
+        then, otherwise = (
+            self._join([s for s in starts if s[1].early[passed] == guard], passed + 1)
+            for guard in (Guard(step.condition, 1), Guard(step.condition, 2))
+        )
+        return _made("IF", step.condition, step.condition, then, otherwise)
 
     def _settled(self, node: Node) -> Node:
         return self.unknowns.settled(node, self.unknown)

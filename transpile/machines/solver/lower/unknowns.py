@@ -40,8 +40,8 @@ class Unknowns:
         stored = {node.name for node in nodes if node.kind == "L"}
         for node in nodes:
             self._survey(node, stored)
-        # DDAYS can turn to a search once all beside the unknown has been evaluated.
-        self._may_hold = all(node.kind != "DDAYS" for node in nodes)
+        # DDAYS in another calendar turns to a search after all else is evaluated.
+        self._may_hold = all(n.args[2].value == 1 for n in nodes if n.kind == "DDAYS")
         copies = sum(asked.bit_count() for asked in self._asked.values())
         self.asks_at_run_time = copies > MOST_COPIES + len(nodes)
         if self.asks_at_run_time:
@@ -73,17 +73,30 @@ class Unknowns:
 
     def ways_in(self, node: Node, unknowns: int) -> dict[int, int]:
         """For each side, the unknowns in it that can share the node's undoing."""
+        if node.kind == "IF":
+            unknowns &= ~self._singled_out(node.args[:1])
+            unknowns = unknowns if self._may_hold_for(unknowns) else 0
         ways = {}
         for side, part in enumerate(() if node.kind == "DDAYS" else node.args):
-            others = node.args[:side] + node.args[side + 1 :]
-            onwards = unknowns & self.holding[part]
-            for other in others:
-                onwards &= ~(self.holding[other] | self._asked[other] | self._recalled[other])
-            may_hold = self._may_hold and onwards.bit_count() > FEW_UNKNOWNS
-            is_plain = node.kind != "IF" and all(map(self.can_wait, others))
-            if onwards and (may_hold or is_plain):
+            others = (
+                () if node.kind == "IF" else node.args[:side] + node.args[side + 1 :]
+            )
+            onwards = unknowns & self.isolable[part] & ~self._singled_out(others)
+            if onwards and (
+                self._may_hold_for(onwards) or all(map(self.can_wait, others))
+            ):
                 ways[side] = onwards
         return ways
+
+    def _singled_out(self, parts: tuple[Node, ...]) -> int:
+        """The unknowns for which the parts are not what they are for the others."""
+        unknowns = 0
+        for part in parts:
+            unknowns |= self._asked[part] | self._recalled[part]
+        return unknowns
+
+    def _may_hold_for(self, unknowns: int) -> bool:
+        return self._may_hold and unknowns.bit_count() > FEW_UNKNOWNS
 
     def rebuild(self, node: Node, kind: str, args: tuple[Node, ...]) -> Node:
         key = node, kind, args
