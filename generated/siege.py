@@ -2107,9 +2107,33 @@ class Pipe(Player):
         self.printed = text
 
 
+# The last two chunks: the maker's name, and the end.
+PNG_ENDING = b"\0\0\0\x12tEXtSoftware\0transpile\x1d\xfb\xc5\x19\0\0\0\0IEND\xaeB`\x82"
+
+
+def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
+    """Rows of indices into red, green and blue bytes, at twice the size."""
+    import struct
+    import zlib
+
+    def chunk(content: bytes) -> bytes:
+        length, checksum = len(content) - 4, zlib.crc32(content)
+        return length.to_bytes(4) + content + checksum.to_bytes(4)
+
+    rows = [bytes(n for n in row for _ in range(2)) for row in pixels]
+    chunks = [
+        b"IHDR" + struct.pack(">2I5B", len(rows[0]), 2 * len(rows), 8, 3, 0, 0, 0),
+        b"PLTE" + palette,
+        b"IDAT" + zlib.compress(b"".join(2 * (b"\0" + row) for row in rows)),
+    ]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks)) + PNG_ENDING
+
+
 SAMPLE_RATE = 44100
 # A program at full speed can ask for hours of sound in a moment.
 LONGEST_RECORDING = 1800 * SAMPLE_RATE
+# A last chunk, with the maker's name.
+WAV_ENDING = b"LIST\x16\0\0\0INFOISFT\x0a\0\0\0transpile\0"
 
 
 def wav(sounds: Iterable[tuple[float, float]]) -> bytes:
@@ -2126,7 +2150,9 @@ def wav(sounds: Iterable[tuple[float, float]]) -> bytes:
     with wave.open(file, "wb") as writer:
         writer.setparams((1, 1, SAMPLE_RATE, 0, "NONE", ""))
         writer.writeframes(samples)
-    return file.getvalue()
+    # Chunks start at even offsets, and the first length counts them all.
+    chunks = file.getvalue()[8:] + bytes(len(samples) % 2) + WAV_ENDING
+    return b"RIFF" + len(chunks).to_bytes(4, "little") + chunks
 
 
 DELETE, END_OF_INPUT = "\x0c", "\x04"
@@ -2333,6 +2359,36 @@ class Terminal(Player):
         self.last_words = text
 
 
+class UnusableOutput(ValueError):
+    """A path that cannot be written, or that holds something else."""
+
+
+def check_output(path: str, ending: bytes) -> None:
+    """Call it before the work too, so that the work is not in vain."""
+    try:
+        if os.path.isfile(path) and (size := os.path.getsize(path)):
+            with open(path, "rb") as file:
+                file.seek(max(0, size - len(ending)))
+                if file.read() != ending:
+                    cause = "is there already, and is left as it is"
+                    raise UnusableOutput(f"{path!r} {cause}: choose another name")
+        is_new = not os.path.lexists(path)
+        open(path, "ab").close()
+        if is_new:
+            os.remove(path)
+    except OSError as error:
+        raise UnusableOutput(f"cannot write {path!r}: {error.strerror}") from None
+
+
+def save_output(path: str, content: bytes, ending: bytes) -> None:
+    check_output(path, ending)
+    try:
+        with open(path, "wb") as file:
+            file.write(content)
+    except OSError as error:
+        raise UnusableOutput(f"cannot write {path!r}: {error.strerror}") from None
+
+
 Turn = Callable[[Console], BaseException | None]
 """Runs until a report, which it gives, or until the input ends."""
 
@@ -2354,11 +2410,16 @@ def read_options(board: Board, arguments: Sequence[str]) -> Any:
     options = parser.parse_args(arguments)
     if not 0 <= (options.seed or 0) <= 65535:
         parser.error("--seed: it must be from 0 to 65535")
-    for path in filter(None, (options.screenshot, options.sound)):
-        try:  # now, and not when the game is over
-            open(path, "ab").close()
-        except OSError as error:
-            parser.error(f"cannot write {path!r}: {error.strerror}")
+    paths = [os.path.realpath(p) for p in (options.screenshot, options.sound) if p]
+    if len(set(paths)) < len(paths):
+        parser.error("--screenshot and --sound need a file each")
+    try:
+        if options.screenshot:
+            check_output(options.screenshot, PNG_ENDING)
+        if options.sound:
+            check_output(options.sound, WAV_ENDING)
+    except UnusableOutput as problem:
+        parser.error(str(problem))
     board.take_options(options)
     return options
 
@@ -2397,18 +2458,17 @@ def play_game(
     except BrokenPipeError:  # else Python complains as it flushes on the way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         outcome = None
-    if options.screenshot:
-        _save(options.screenshot, board.screenshot())
-    if options.sound:
-        _save(options.sound, wav(console.sounds or ()))
+    try:
+        if options.screenshot:
+            save_output(options.screenshot, board.screenshot(), PNG_ENDING)
+        if options.sound:
+            save_output(options.sound, wav(console.sounds or ()), WAV_ENDING)
+    except UnusableOutput as problem:
+        print(f"error: {problem}", file=sys.stderr)
+        return 2
     if isinstance(outcome, Report):
         return 130 if outcome.code == "L" else 0
     return 1 if outcome else 0
-
-
-def _save(path: str, content: bytes) -> None:
-    with open(path, "wb") as file:
-        file.write(content)
 
 
 # A GO SUB takes three bytes of the machine's, and may take six of Python's frames.
@@ -2955,25 +3015,6 @@ def _uncoloured(text: str, attribute: int, memory: bytearray) -> str:
         text = " " * len(text)
     is_background = attribute & 56 in (memory[ATTR_P] & 56, memory[BORDCR] & 56)
     return text if is_background else text.replace(" ", "░")
-
-
-def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
-    """Rows of indices into red, green and blue bytes, at twice the size."""
-    import struct
-    import zlib
-
-    def chunk(content: bytes) -> bytes:
-        length, checksum = len(content) - 4, zlib.crc32(content)
-        return length.to_bytes(4) + content + checksum.to_bytes(4)
-
-    rows = [bytes(n for n in row for _ in range(2)) for row in pixels]
-    chunks = [
-        b"IHDR" + struct.pack(">2I5B", len(rows[0]), 2 * len(rows), 8, 3, 0, 0, 0),
-        b"PLTE" + palette,
-        b"IDAT" + zlib.compress(b"".join(2 * (b"\0" + row) for row in rows)),
-        b"IEND",
-    ]
-    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks))
 
 
 BORDER_WIDTH = 16

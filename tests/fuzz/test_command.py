@@ -66,6 +66,30 @@ def test_a_listing_s_unreached_places_are_named():
     assert "never reached    10:3-30\n" in output
 
 
+def test_saved_tests_guard_the_module():
+    def pytest_says():
+        command = [sys.executable, "-B", "-m", "pytest", "-q", "checks"]
+        plain = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        done = subprocess.run(command, capture_output=True, env=plain, check=False)
+        return done.stdout.decode()
+
+    Path("checks").mkdir()
+    Path("a.bas").write_text('10 INPUT w$: IF w$="sesame" THEN PRINT "open"\n')
+    output = fuzz("a.bas --examples 30 --save-tests checks/test_a.py")
+    assert "guards generated/a.py with 2 sessions" in output
+    assert "2 passed" in pytest_says()
+    module = Path("generated/a.py")
+    module.write_text(module.read_text("utf-8").replace('"open"', '"shut"'), "utf-8")
+    assert "1 failed, 1 passed" in pytest_says()
+
+
+def test_saved_tests_can_guard_another_file():
+    Path("a.hp25").write_text("2\n*\n")
+    fuzz("a.hp25 --examples 3 --save-tests test_a.py --target mine.py")
+    assert '/ "mine.py"' in Path("test_a.py").read_text("utf-8")
+    assert not Path("generated").exists()
+
+
 def test_an_endless_listing_is_counted_and_left():
     Path("a.hp25").write_text("01 GTO 01\n")
     output = fuzz("a.hp25 --steps 50")
@@ -129,6 +153,9 @@ def test_a_damaged_file_that_crashes_is_saved(monkeypatch):
         ("--planted --time 1", "", "take no --time"),
         ("--damage --firmware", "", "ask no firmware"),
         ("--replay a", '{"language": "hp25", "listing": "?", "inputs": []}', "a:1:1"),
+        ("a --language hp25 --save-tests a", "01 SIN", "a: error: this file is there"),
+        ("a --language hp25 --save-tests b --steps 9", "01 GTO 01", "no session ended"),
+        ("--save-tests b", "", "needs one LISTING"),
         ("--entry 7", "", "need a LISTING"),
         ("--save b/c", "", "b: error: there is no such folder"),
     ],

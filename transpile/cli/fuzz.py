@@ -13,7 +13,8 @@ from pathlib import Path
 
 import click
 
-from transpile.build import FileError, Settings
+from transpile.build import FileError, Settings, build, find_project
+from transpile.build.modules import write
 from transpile.cli.common import (
     DIFFERENT,
     PATH,
@@ -21,11 +22,14 @@ from transpile.cli.common import (
     open_listing,
     settings_options,
 )
-from transpile.fuzz.judge import MOST_STEPS, Judge, firmware_of, is_known_rom
+from transpile.fuzz.case import Case
+from transpile.fuzz.judge import Judge, firmware_of, is_known_rom
+from transpile.fuzz.limits import MOST_STEPS
 from transpile.fuzz.runner import Runner
 from transpile.fuzz.simulators.opinions import NoFirmware
 from transpile.machines.registry import MACHINES
 from transpile.reading.text import load
+from transpile.runtime.text import printable
 
 EXAMPLES = 200
 COUNT = click.IntRange(min=1)
@@ -78,6 +82,19 @@ COUNT = click.IntRange(min=1)
     help="Add shrunk cases to this file. differences.jsonl by default.",
 )
 @click.option(
+    "--save-tests",
+    "tests",
+    type=PATH,
+    metavar="FILE",
+    help="Write the few sessions that reach it all as a new pytest file.",
+)
+@click.option(
+    "--target",
+    type=PATH,
+    metavar="FILE",
+    help="What those tests guard. By default the listing's module, built if missing.",
+)
+@click.option(
     "--replay",
     type=PATH,
     multiple=True,
@@ -104,6 +121,8 @@ def command(
     standalone: bool,
     keep_going: bool,
     save: Path,
+    tests: Path | None,
+    target: Path | None,
     replay: tuple[Path, ...],
     damage: bool,
     planted: bool,
@@ -127,6 +146,9 @@ def command(
         raise click.UsageError("--damage and --planted ask no firmware.")
     if not save.parent.is_dir():
         raise FileError(save.parent, "there is no such folder for --save")
+    if (tests and len(paths) != 1) or (target and not tests):
+        raise click.UsageError("--save-tests needs one LISTING, and --target needs it.")
+    keep = _test_saver(tests, target, paths[0], settings, number) if tests else None
     listings = [open_listing(path, settings, number) for path in paths]
     languages = [listing.language for listing, _ in listings] or (
         [settings.language] if settings.language else list(MACHINES)
@@ -146,7 +168,7 @@ def command(
     )
     of_language = runner.damaged_files if damage else runner.programs
     tasks: list[Callable[[], bool]] = (
-        [partial(runner.sessions, *opened) for opened in listings]
+        [partial(runner.sessions, *opened, keep) for opened in listings]
         or [partial(runner.saved_cases, path) for path in replay]
         or [runner.planted_faults] * planted
         or [partial(of_language, language) for language in languages]
@@ -157,6 +179,34 @@ def command(
         outcomes = [task() for task in tasks]
     if not all(outcomes):
         sys.exit(DIFFERENT)
+
+
+def _test_saver(
+    tests: Path, target: Path | None, listing: Path, settings: Settings, number: int
+) -> Callable[[list[Case]], None]:
+    """Whatever stands in the way is reported now, before the campaign."""
+    # Imported here since it loads black.
+    from transpile.fuzz.saved_tests import check_unused, recorded, save_tests
+
+    check_unused(tests)
+    modules = (
+        []
+        if target
+        else build(find_project(), [listing], settings=settings, check=True).modules
+    )
+
+    def save(cases: list[Case]) -> None:
+        if not cases:
+            raise FileError(listing, "no session ended, so there is no test to save")
+        guarded = target or modules[number - 1].path
+        if not target and (module := modules[number - 1]).found is None and module.text:
+            write(guarded, module.text)
+            click.echo(printable(f"wrote {guarded}"))
+        save_tests(tests, guarded, list(map(recorded, cases)))
+        count = f"{len(cases)} session{'s' * (len(cases) > 1)}"
+        click.echo(printable(f"wrote {tests}, which guards {guarded} with {count}"))
+
+    return save
 
 
 def _roms(files: Sequence[Path], languages: Sequence[str]) -> tuple[bytes, ...]:

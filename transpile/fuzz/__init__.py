@@ -9,14 +9,10 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
-from transpile.fuzz.case import Case, draw_program, draw_session
-from transpile.fuzz.judge import (
-    MOST_STEPS,
-    REFUSED,
-    Judge,
-    firmware_of,
-    raise_any_refusal,
-)
+from transpile.fuzz.case import Case, draw_program
+from transpile.fuzz.judge import REFUSED, Judge, firmware_of
+from transpile.fuzz.limits import MOST_STEPS
+from transpile.fuzz.playing import Stage
 from transpile.fuzz.shrink import investigate
 from transpile.listing import Listing, Options
 from transpile.machines.registry import MACHINES
@@ -38,9 +34,7 @@ def programs(*languages: str) -> SearchStrategy[Case]:
 
 def sessions(listing: Listing, options: Options | None = None) -> SearchStrategy[Case]:
     """The listing, with inputs that fit what it asks for."""
-    return _randoms().map(
-        functools.partial(draw_session, listing, options or Options())
-    )
+    return _randoms().map(Stage(listing, options or Options()).draw_session)
 
 
 def _randoms() -> SearchStrategy[Random]:
@@ -74,7 +68,7 @@ def assert_agrees(
     if verdict.difference:
         raise AssertionError(f"the runs differ\n{investigate(case, verdict, judge)}")
     if verdict.passed_over == REFUSED:
-        raise_any_refusal(case.listing, case.options)
+        judge.raise_any_refusal(case.listing, case.options)
     if verdict.passed_over and currently_in_test_context():
         reject()
     if verdict.passed_over:

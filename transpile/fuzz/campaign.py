@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import itertools
-import time
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from random import Random
-from typing import Protocol
+from typing import Any, ClassVar, Protocol, TypeVar
 
-from transpile.fuzz.case import Case, draw_program, draw_session
+from transpile.fuzz.case import Case, draw_program
 from transpile.fuzz.judge import AGREES, Judge, Verdict
-from transpile.listing import Listing, Options
 from transpile.workers import worker_pool
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 BATCH = 8
 
@@ -32,20 +34,6 @@ class RandomPrograms:
 
     def draw(self, number: int) -> Case:
         return draw_program(self.language, Random(f"{self.seed} {number}"))
-
-    def try_number(self, number: int) -> Verdict:
-        return self.judge.try_case(self.draw(number))
-
-
-@dataclass(frozen=True)
-class RandomSessions:
-    listing: Listing
-    options: Options
-    seed: int
-    judge: Judge
-
-    def draw(self, number: int) -> Case:
-        return draw_session(self.listing, self.options, Random(f"{self.seed} {number}"))
 
     def try_number(self, number: int) -> Verdict:
         return self.judge.try_case(self.draw(number))
@@ -81,44 +69,44 @@ class Tally:
         self.places |= verdict.places
 
 
-def verdicts(
-    subject: Subject, count: int | None, seconds: float | None = None, jobs: int = 1
-) -> Iterator[Verdict]:
-    """In the order of their numbers, until either limit is reached."""
-    numbers = itertools.islice(itertools.count(), count)
-    start = time.monotonic()
+def verdicts(subject: Subject, count: int | None, jobs: int = 1) -> Iterator[Verdict]:
+    """In the order of their numbers."""
+    with mapper(subject.try_number, jobs, BATCH) as try_all:
+        yield from try_all(itertools.islice(itertools.count(), count))
+
+
+@contextlib.contextmanager
+def mapper(
+    work: Callable[[T], R], jobs: int, batch_size: int = 1
+) -> Iterator[Callable[[Iterable[T]], Iterator[R]]]:
+    """Gives a lazy `map` of the work, over so many processes."""
     if jobs == 1:
-        results: Iterator[Verdict] = map(subject.try_number, numbers)
-    else:
-        results = _in_parallel(subject, numbers, jobs)
-    for verdict in results:
-        yield verdict
-        if seconds is not None and time.monotonic() - start >= seconds:
-            return
+        yield lambda tasks: map(work, tasks)
+        return
 
-
-def _in_parallel(
-    subject: Subject, numbers: Iterator[int], jobs: int
-) -> Iterator[Verdict]:
-    pending: deque[Future[list[Verdict]]] = deque()
-    with worker_pool(jobs, functools.partial(_Worker.start, subject)) as pool:
-        while batch := list(itertools.islice(numbers, BATCH)):
-            pending.append(pool.submit(_Worker.try_numbers, batch))
+    def in_parallel(tasks: Iterable[T]) -> Iterator[R]:
+        pending: deque[Future[list[R]]] = deque()
+        remaining = iter(tasks)
+        while batch := list(itertools.islice(remaining, batch_size)):
+            pending.append(pool.submit(_Worker.do, batch))
             if len(pending) > 2 * jobs:
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
 
+    with worker_pool(jobs, functools.partial(_Worker.start, work)) as pool:
+        yield in_parallel
+
 
 class _Worker:
-    """It keeps its subject from batch to batch, and with that any compiled module."""
+    """It keeps its work from batch to batch, and with that any compiled module."""
 
-    subject: Subject
-
-    @classmethod
-    def start(cls, subject: Subject) -> None:
-        cls.subject = subject
+    work: ClassVar[Callable[[Any], Any]]
 
     @classmethod
-    def try_numbers(cls, numbers: list[int]) -> list[Verdict]:
-        return [cls.subject.try_number(number) for number in numbers]
+    def start(cls, work: Callable[[Any], Any]) -> None:
+        cls.work = work
+
+    @classmethod
+    def do(cls, tasks: list[Any]) -> list[Any]:
+        return list(map(cls.work, tasks))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -75,14 +75,6 @@ def _listing_of(record: Mapping[str, Any]) -> Listing:
 
 def draw_program(language: str, random: Random) -> Case:
     return Case.from_json(MACHINES[language].generator().draw_case(random))
-
-
-def draw_session(listing: Listing, options: Options, random: Random) -> Case:
-    strategies = MACHINES[listing.language].generator()
-    drawn = strategies.draw_inputs(listing, random)
-    entries = tuple(sorted({*options.entries, *drawn.get("entries", ())}))
-    options = replace(options, entries=entries)
-    return Case(listing, tuple(drawn["inputs"]), drawn.get("setup", {}), options)
 
 
 def save_case(case: Case, path: Path) -> None:

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
-import signal
 import tempfile
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -18,7 +15,7 @@ from transpile.fuzz.difference import Difference, crash
 from transpile.fuzz.edits import gaps
 from transpile.fuzz.images import binary_image, text_image
 from transpile.fuzz.judge import Verdict
-from transpile.fuzz.limits import Endless
+from transpile.fuzz.limits import Endless, timed
 from transpile.listing import Options
 from transpile.machines.registry import MACHINES
 from transpile.reading import read_all
@@ -90,7 +87,7 @@ def try_file(file: File) -> Verdict:
         path.write_bytes(file.data)
         party = "reader"
         try:
-            with _time_limit():
+            with timed(MOST_SECONDS):
                 listings = read_all(path)
                 party = "compiler"
                 for listing in listings:
@@ -118,22 +115,3 @@ def shrunk(file: File, difference: Difference) -> File:
                 break
         else:
             return file
-
-
-@contextlib.contextmanager
-def _time_limit() -> Iterator[None]:
-    """In processor time. Only a signal can stop a regular expression."""
-    if not hasattr(signal, "setitimer"):
-        yield
-        return
-
-    def give_up(*_: object) -> None:
-        raise Endless
-
-    before = signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, before)

@@ -6,7 +6,6 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from transpile import compiler
 from transpile.fuzz.case import Case
 from transpile.fuzz.difference import (
     FIRMWARE,
@@ -18,7 +17,7 @@ from transpile.fuzz.difference import (
     crash,
     hold,
 )
-from transpile.fuzz.limits import Endless, traced
+from transpile.fuzz.limits import MOST_STEPS, Endless, traced
 from transpile.fuzz.modules import Module
 from transpile.fuzz.simulators.opinions import NoFirmware, NoOpinion
 from transpile.fuzz.tangles import Event
@@ -28,7 +27,6 @@ from transpile.machines.registry import MACHINES
 from transpile.runtime.frames import Frame
 from transpile.source import ListingError
 
-MOST_STEPS = 100_000
 ENDLESS, REFUSED = "did not end", "refused by the compiler"
 AGREES = "agrees"
 
@@ -65,6 +63,12 @@ class Judge:
             return Verdict(passed_over=ENDLESS)
         except Exception as error:  # noqa: BLE001
             return Verdict(difference=crash(INTERPRETER, error))
+        return self.try_run(case, frames, events)
+
+    def try_run(
+        self, case: Case, frames: list[Frame], events: Sequence[Event]
+    ) -> Verdict:
+        """For a case that the interpreter has already run."""
         verdict = _summary(case, frames, events)
         try:
             difference = self._hold_module(case, frames, verdict.steps)
@@ -82,19 +86,31 @@ class Judge:
             return self._ask_firmware(case)
         return traced(case, self.most_steps)[0] if difference.party == MODULE else None
 
-    def module_of(self, case: Case) -> Module:
-        if case.listing is not self._listing:
-            self._listing, self._modules = case.listing, {}
-        key = repr(case.options)
+    def module_of(self, listing: Listing, options: Options) -> Module:
+        if listing is not self._listing:
+            self._listing, self._modules = listing, {}
+        key = repr(options)
         if key not in self._modules:
-            module = Module(case.listing, case.options, standalone=self.standalone)
-            self._modules[key] = module
+            self._modules[key] = Module.of(listing, options, standalone=self.standalone)
         return self._modules[key]
+
+    def raise_any_refusal(self, listing: Listing, options: Options) -> None:
+        """Any other failure of the compiler is left for a trial to show."""
+        try:
+            self.module_of(listing, options)
+        except ListingError:
+            raise
+        except Exception:  # noqa: BLE001
+            return
 
     def _hold_module(
         self, case: Case, frames: list[Frame], steps: int
     ) -> Difference | None:
-        return hold(MODULE, lambda: self.module_of(case).replay(case, steps), frames)
+        def replay() -> list[Frame]:
+            module = self.module_of(case.listing, case.options)
+            return module.replay(case.inputs, case.setup, steps)
+
+        return hold(MODULE, replay, frames)
 
     def _with_firmware(
         self, case: Case, frames: list[Frame], verdict: Verdict
@@ -123,16 +139,6 @@ def firmware_of(language: str, roms: tuple[bytes, ...]) -> Firmware:
     if not (simulator := machine.simulator()):
         raise NoFirmware(f"there is no simulator of the {machine.title}'s firmware")
     return simulator.load(roms)
-
-
-def raise_any_refusal(listing: Listing, options: Options) -> None:
-    """Any other failure of the compiler is left for a trial to show as a difference."""
-    try:
-        compiler.load(listing, options)
-    except ListingError:
-        raise
-    except Exception:  # noqa: BLE001
-        return
 
 
 def is_known_rom(data: bytes) -> bool:

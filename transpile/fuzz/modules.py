@@ -2,38 +2,62 @@
 
 from __future__ import annotations
 
+import ast
 import sys
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from types import CodeType, ModuleType
+from typing import Any
 
 from transpile import compiler
-from transpile.fuzz.case import Case
-from transpile.fuzz.limits import metered
+from transpile.emit.module import Translation
+from transpile.fuzz.limits import Endless, can_time, metered, timed
 from transpile.listing import Listing, Options
 from transpile.runtime.frames import Frame
 
 FILE = "<generated>"
 # No translation needs more lines of Python than these for what the interpreter did.
 LINES_A_STEP, SPARE_LINES = 40, 2000
+SECONDS_A_STEP, SPARE_SECONDS = 0.0001, 1
 
 
+@dataclass(frozen=True)
 class Module:
-    """With `standalone`, the text that `build` writes. Else black is left out."""
+    loaded: ModuleType
+    translation: Translation | None = None
+    """If this is the text that `build` writes."""
 
-    def __init__(self, listing: Listing, options: Options, *, standalone: bool) -> None:
-        self._program_lines = range(sys.maxsize)
+    @classmethod
+    def of(cls, listing: Listing, options: Options, *, standalone: bool) -> Module:
+        """Unless `standalone`, black is left out, and the package's runtime is used."""
         if not standalone:
-            self._module = compiler.load(listing, options)
-            return
+            return cls(compiler.load(listing, options))
         translation = compiler.translate(listing, options)
-        self._program_lines = translation.program_lines
-        self._module = module = ModuleType("transpile_generated")
+        return cls.of_translation(translation, translation.text, {})
+
+    @classmethod
+    def of_translation(
+        cls, translation: Translation, code: str | ast.Module, names: Mapping[str, Any]
+    ) -> Module:
+        module = ModuleType("transpile_generated")
+        vars(module).update(names)
         # Dataclasses look for their module as they are defined.
         sys.modules[module.__name__] = module
-        exec(compile(translation.text, FILE, "exec"), vars(module))  # noqa: S102
+        exec(compile(code, FILE, "exec"), vars(module))  # noqa: S102
+        return cls(module, translation)
 
-    def replay(self, case: Case, steps: int) -> list[Frame]:
+    def replay(
+        self, inputs: Iterable[str], setup: Mapping[str, Any], steps: int
+    ) -> list[Frame]:
+        """The inputs may be gone through twice."""
+        # Counting lines is slow, so a listing's many sessions first try without.
+        if self.translation and can_time():
+            with suppress(Endless), timed(SECONDS_A_STEP * steps + SPARE_SECONDS):
+                return list(self.loaded.replay(inputs, **setup))
         with metered(self._is_program, LINES_A_STEP * steps + SPARE_LINES):
-            return list(self._module.replay(case.inputs, **case.setup))
+            return list(self.loaded.replay(inputs, **setup))
 
     def _is_program(self, code: CodeType) -> bool:
-        return code.co_filename == FILE and code.co_firstlineno in self._program_lines
+        lines = self.translation.program_lines if self.translation else None
+        return code.co_filename == FILE and (not lines or code.co_firstlineno in lines)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import hashlib
+import math
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,15 +18,14 @@ from transpile.build.errors import FileError
 from transpile.fuzz.blame import blame
 from transpile.fuzz.campaign import (
     RandomPrograms,
-    RandomSessions,
-    Subject,
     Tally,
     verdicts,
 )
 from transpile.fuzz.case import Case, read_records, save_case
 from transpile.fuzz.damage import DamagedFiles, shrunk
+from transpile.fuzz.exploring import Exploration
 from transpile.fuzz.faults import all_faults
-from transpile.fuzz.judge import Judge, Verdict, raise_any_refusal
+from transpile.fuzz.judge import Judge, Verdict
 from transpile.fuzz.planting import MOST_PROGRAMS, CannotPlant, hunt
 from transpile.fuzz.shrink import Finding, investigate
 from transpile.fuzz.summary import Row, instruction_rows, place_rows, summary
@@ -53,20 +54,29 @@ class Runner:
         subject = RandomPrograms(language, self.seed, self.judge)
         return self._campaign(
             (language, "programs agree"),
-            subject,
+            verdicts(subject, self.examples, self.jobs),
             lambda number, verdict: self._report(subject.draw(number), verdict),
             lambda tally: instruction_rows(language, tally),
         )
 
-    def sessions(self, listing: Listing, options: Options) -> bool:
-        subject = RandomSessions(listing, options, self.seed, self.judge)
-        raise_any_refusal(listing, options)
-        return self._campaign(
+    def sessions(
+        self,
+        listing: Listing,
+        options: Options,
+        keep: Callable[[list[Case]], None] | None = None,
+    ) -> bool:
+        """`keep` gets the few sessions that reach all that was reached."""
+        self.judge.raise_any_refusal(listing, options)
+        exploration = Exploration(listing, options, self.seed, self.judge)
+        agree = self._campaign(
             (listing.source.name, "sessions agree"),
-            subject,
-            lambda number, verdict: self._report(subject.draw(number), verdict),
+            exploration.verdicts(self.examples, self.jobs),
+            lambda number, verdict: self._report(exploration.latest, verdict),
             lambda tally: place_rows(listing, tally),
         )
+        if keep and agree:
+            keep(exploration.covering_cases())
+        return agree
 
     def damaged_files(self, language: str) -> bool:
         subject = DamagedFiles(language, self.seed)
@@ -81,8 +91,9 @@ class Runner:
             print(printable(f"saved as {path}\n"))
 
         words = language, "damaged files are read or refused"
+        results = verdicts(subject, self.examples, self.jobs)
         return self._campaign(
-            words, subject, report, lambda tally: [("refused", f"{tally.errors:,}")]
+            words, results, report, lambda tally: [("refused", f"{tally.errors:,}")]
         )
 
     def saved_cases(self, path: Path) -> bool:
@@ -114,12 +125,12 @@ class Runner:
     def _campaign(
         self,
         words: tuple[str, str],
-        subject: Subject,
+        results: Iterator[Verdict],
         report: Callable[[int, Verdict], None],
         coverage: Callable[[Tally], Iterable[Row]],
     ) -> bool:
         title, tally = words[0], Tally()
-        results = verdicts(subject, self.examples, self.seconds, self.jobs)
+        end = time.monotonic() + (self.seconds or math.inf)
         try:
             for number, verdict in enumerate(_tracked(results, title, self.examples)):
                 tally.add(verdict)
@@ -128,7 +139,8 @@ class Runner:
                     report(number, verdict)
                     if not self.keep_going:
                         break
-                if tally.tried >= MOST_ENDLESS and not tally.compared:
+                is_hopeless = tally.tried >= MOST_ENDLESS and not tally.compared
+                if is_hopeless or time.monotonic() >= end:
                     break
         finally:
             print(summary(*words, tally, coverage(tally)), flush=True)

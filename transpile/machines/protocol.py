@@ -19,6 +19,7 @@ from transpile.source import Place, Source
 if TYPE_CHECKING:
     from random import Random
 
+    from transpile.fuzz.actions import Player
     from transpile.fuzz.edits import Edit
     from transpile.fuzz.images import Image
     from transpile.fuzz.plants import Plants
@@ -103,7 +104,7 @@ class Generator(Protocol[L_contra]):
 
     def draw_case(self, random: Random) -> dict[str, Any]: ...
 
-    def draw_inputs(self, listing: L_contra, random: Random) -> dict[str, Any]: ...
+    def player(self, listing: L_contra, options: Options) -> Player: ...
 
 
 class Simulator(Protocol):

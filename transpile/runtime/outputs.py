@@ -8,8 +8,6 @@ from __future__ import annotations
 
 import os
 
-MAKER = b"transpile"
-
 
 class UnusableOutput(ValueError):
     """A path that cannot be written, or that holds something else."""

@@ -13,9 +13,11 @@ from transpile.runtime.basic.board import Board
 from transpile.runtime.basic.console import Console
 from transpile.runtime.basic.pace import machine_pace
 from transpile.runtime.basic.player import Pipe, Player
+from transpile.runtime.basic.png import PNG_ENDING
 from transpile.runtime.basic.reports import Report
-from transpile.runtime.basic.sound import wav
+from transpile.runtime.basic.sound import WAV_ENDING, wav
 from transpile.runtime.basic.terminal import Terminal
+from transpile.runtime.outputs import UnusableOutput, check_output, save_output
 from transpile.runtime.positions import Locator
 
 Turn = Callable[[Console], BaseException | None]
@@ -39,11 +41,16 @@ def read_options(board: Board, arguments: Sequence[str]) -> Any:
     options = parser.parse_args(arguments)
     if not 0 <= (options.seed or 0) <= 65535:
         parser.error("--seed: it must be from 0 to 65535")
-    for path in filter(None, (options.screenshot, options.sound)):
-        try:  # now, and not when the game is over
-            open(path, "ab").close()
-        except OSError as error:
-            parser.error(f"cannot write {path!r}: {error.strerror}")
+    paths = [os.path.realpath(p) for p in (options.screenshot, options.sound) if p]
+    if len(set(paths)) < len(paths):
+        parser.error("--screenshot and --sound need a file each")
+    try:
+        if options.screenshot:
+            check_output(options.screenshot, PNG_ENDING)
+        if options.sound:
+            check_output(options.sound, WAV_ENDING)
+    except UnusableOutput as problem:
+        parser.error(str(problem))
     board.take_options(options)
     return options
 
@@ -82,15 +89,14 @@ def play_game(
     except BrokenPipeError:  # else Python complains as it flushes on the way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         outcome = None
-    if options.screenshot:
-        _save(options.screenshot, board.screenshot())
-    if options.sound:
-        _save(options.sound, wav(console.sounds or ()))
+    try:
+        if options.screenshot:
+            save_output(options.screenshot, board.screenshot(), PNG_ENDING)
+        if options.sound:
+            save_output(options.sound, wav(console.sounds or ()), WAV_ENDING)
+    except UnusableOutput as problem:
+        print(f"error: {problem}", file=sys.stderr)
+        return 2
     if isinstance(outcome, Report):
         return 130 if outcome.code == "L" else 0
     return 1 if outcome else 0
-
-
-def _save(path: str, content: bytes) -> None:
-    with open(path, "wb") as file:
-        file.write(content)

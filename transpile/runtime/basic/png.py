@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+# The last two chunks: the maker's name, and the end.
+PNG_ENDING = b"\0\0\0\x12tEXtSoftware\0transpile\x1d\xfb\xc5\x19\0\0\0\0IEND\xaeB`\x82"
+
 
 def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
     """Rows of indices into red, green and blue bytes, at twice the size."""
@@ -17,6 +20,5 @@ def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
         b"IHDR" + struct.pack(">2I5B", len(rows[0]), 2 * len(rows), 8, 3, 0, 0, 0),
         b"PLTE" + palette,
         b"IDAT" + zlib.compress(b"".join(2 * (b"\0" + row) for row in rows)),
-        b"IEND",
     ]
-    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks))
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks)) + PNG_ENDING

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 SAMPLE_RATE = 44100
 # A program at full speed can ask for hours of sound in a moment.
 LONGEST_RECORDING = 1800 * SAMPLE_RATE
+# A last chunk, with the maker's name.
+WAV_ENDING = b"LIST\x16\0\0\0INFOISFT\x0a\0\0\0transpile\0"
 
 
 def wav(sounds: Iterable[tuple[float, float]]) -> bytes:
@@ -23,4 +25,6 @@ def wav(sounds: Iterable[tuple[float, float]]) -> bytes:
     with wave.open(file, "wb") as writer:
         writer.setparams((1, 1, SAMPLE_RATE, 0, "NONE", ""))
         writer.writeframes(samples)
-    return file.getvalue()
+    # Chunks start at even offsets, and the first length counts them all.
+    chunks = file.getvalue()[8:] + bytes(len(samples) % 2) + WAV_ENDING
+    return b"RIFF" + len(chunks).to_bytes(4, "little") + chunks

@@ -8,7 +8,6 @@ from transpile import compiler
 from transpile.fuzz.generators.basic.programs import (
     INSTRUCTIONS,
     draw_case,
-    draw_inputs,
 )
 
 
@@ -39,16 +38,3 @@ def test_programs_end_mostly_well_and_reach_every_instruction():
 
 def test_the_same_seed_gives_the_same_case():
     assert draw_case(Random(7)) == draw_case(Random(7))
-
-
-def test_inputs_fit_the_waits_and_find_the_password():
-    text = '10 INPUT n: INPUT a$: IF a$<>"sesame" THEN GO TO 10'
-    listing = transpile.parse(text, "spectrum")
-    inputs = draw_inputs(listing, Random(1))["inputs"]
-    assert all(answer.isdigit() for answer in inputs[::2])
-    assert inputs[-1] == "sesame"
-
-
-def test_a_listing_that_never_waits_is_given_up():
-    listing = transpile.parse("10 GO TO 10", "spectrum")
-    assert draw_inputs(listing, Random(1))["inputs"] == []

@@ -78,6 +78,27 @@ def test_files_are_saved_when_asked_for(play, tmp_path):
     assert (picture.read_bytes()[1:4], sound.read_bytes()[8:12]) == (b"PNG", b"WAVE")
 
 
+@pytest.mark.parametrize("option", ["--screenshot", "--sound"])
+def test_only_a_file_of_an_earlier_run_is_replaced(play, tmp_path, option):
+    file = tmp_path / "a"
+    play("10 BEEP .1,0", "", option, str(file))
+    first = file.read_bytes()
+    play("10 BORDER 2: BEEP .2,0", "", option, str(file))
+    assert file.read_bytes() != first
+    for own in b"10 STOP\n", first[:-30]:
+        file.write_bytes(own)
+        with pytest.raises(SystemExit, match="2"):
+            play("10 STOP", "", option, str(file))
+        assert file.read_bytes() == own
+
+
+def test_the_picture_and_the_sound_need_a_file_each(play, tmp_path):
+    file = str(tmp_path / "a")
+    with pytest.raises(SystemExit, match="2"):
+        play("10 STOP", "", "--screenshot", file, "--sound", file)
+    assert list(tmp_path.iterdir()) == []
+
+
 @pytest.mark.parametrize("arguments", [("--seed", "65536"), ("--sound", "no/such/a")])
 def test_a_bad_option_is_refused_before_the_game(play, arguments):
     with pytest.raises(SystemExit) as caught:

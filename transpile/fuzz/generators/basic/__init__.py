@@ -3,10 +3,10 @@
 from transpile.fuzz.edits import TEXT_EDITS
 from transpile.fuzz.generators.basic.faults import PLANTS
 from transpile.fuzz.generators.basic.images import IMAGES
+from transpile.fuzz.generators.basic.inputs import BasicPlayer
 from transpile.fuzz.generators.basic.programs import (
     INSTRUCTIONS,
     draw_case,
-    draw_inputs,
 )
 from transpile.fuzz.generators.basic.tangles import TANGLES
 
@@ -17,7 +17,8 @@ __all__ = [
     "PLANTS",
     "TANGLES",
     "draw_case",
-    "draw_inputs",
+    "player",
 ]
 
 EDITS = TEXT_EDITS
+player = BasicPlayer

@@ -1,4 +1,4 @@
-"""Random Sinclair BASIC programs that end, and inputs that fit a given listing.
+"""Random Sinclair BASIC programs that end.
 
 A program ends because every jump backward, call upward and change to a FOR variable
 burns fuel. NEXT alone cannot go on for ever, wherever it stands.
@@ -17,14 +17,11 @@ from transpile.fuzz.generators.basic.expressions import (
     SCALARS,
     STRINGS,
 )
+from transpile.fuzz.generators.basic.inputs import draw_setup
 from transpile.fuzz.generators.basic.statements import DATA_LINES, Statements
-from transpile.machines.basic.interpreter.statements import KEYWORD_OF, game_of
+from transpile.machines.basic.interpreter.statements import KEYWORD_OF
 from transpile.machines.basic.spectrum.dialect import SPECTRUM
-from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.walk import statements_of, walk
-from transpile.runtime.basic.console import Console
 from transpile.runtime.basic.expressions import PRIORITIES, SIGNATURES
-from transpile.source import Place
 
 INSTRUCTIONS = frozenset(
     {
@@ -41,7 +38,6 @@ BURN = "IF fuel>0 THEN LET fuel=fuel-1: "
 # Fuel does not outlast RUN or CLEAR, but memory does.
 ONCE = "IF NOT PEEK 45000 THEN POKE 45000,1: "
 MAIN, SUBROUTINES, ROUTINE_SPACING, LINE_SPACING = 100, 3000, 1000, 10
-MOST_ANSWERS, MOST_STATEMENTS = 40, 50_000
 
 
 def draw_case(random: Random) -> dict[str, Any]:
@@ -49,12 +45,8 @@ def draw_case(random: Random) -> dict[str, Any]:
         "language": "spectrum",
         "listing": ProgramDrawer(random).draw(),
         "inputs": random.choices(ANSWERS, k=random.randint(3, 12)),
-        "setup": _draw_setup(random),
+        "setup": draw_setup(random),
     }
-
-
-def _draw_setup(random: Random) -> dict[str, int]:
-    return {"seed": random.randrange(65536), "frames": random.randrange(100_000)}
 
 
 @dataclass
@@ -236,45 +228,3 @@ class ProgramDrawer:
             [f"{self._head(j)}: {guard}NEXT {i}: GO TO @>", f"NEXT {j}: NEXT {i}"],
         )
         return self.routine.lines.extend(self.random.choice(endings))
-
-
-def draw_inputs(listing: s.SpectrumListing, random: Random) -> dict[str, Any]:
-    """Plays the listing, and gives each wait an answer of its kind."""
-    setup = _draw_setup(random)
-    player = RandomPlayer(listing, random, **setup)
-    steps = iter(range(MOST_STATEMENTS))
-
-    def give_up_in_time(place: Place, name: str) -> None:
-        if next(steps, None) is None:
-            raise EOFError
-
-    game_of(listing, give_up_in_time).run_at(player)
-    return {"inputs": player.answers, "setup": setup}
-
-
-class RandomPlayer(Console):
-    """Favours the words and numbers that the listing's conditions look for."""
-
-    def __init__(
-        self, listing: s.SpectrumListing, random: Random, seed: int, frames: int
-    ) -> None:
-        super().__init__(listing.dialect.computer.board_type(), seed, frames)
-        self.random = random
-        self.answers: list[str] = []
-        self.numbers, self.words = list("0123456789"), ["", "y", "n", "a", "1", "abc"]
-        for _, statement in statements_of(listing.program):
-            for node in walk(statement) if isinstance(statement, s.If) else ():
-                if isinstance(node, s.Numeral):
-                    self.numbers.append(node.text.replace("BIN", "BIN "))
-                elif isinstance(node, s.Text) and node.value.isascii():
-                    self.words += [node.value] * node.value.isprintable()
-
-    def answer(self, wait: str) -> str:
-        if len(self.answers) == MOST_ANSWERS:
-            raise EOFError
-        text = self.random.choice(self.numbers if wait == "number" else self.words)
-        self.answers.append(text[:1] if wait == "key" else text)
-        return self.answers[-1]
-
-    def show_report(self, text: str) -> None:
-        """Only the answers matter."""

@@ -2,7 +2,8 @@
 
 from transpile.fuzz.generators.hp25.edits import EDITS
 from transpile.fuzz.generators.hp25.faults import PLANTS
-from transpile.fuzz.generators.hp25.programs import INSTRUCTIONS, draw_case, draw_inputs
+from transpile.fuzz.generators.hp25.inputs import HP25Player
+from transpile.fuzz.generators.hp25.programs import INSTRUCTIONS, draw_case
 from transpile.fuzz.generators.hp25.tangles import TANGLES
 from transpile.fuzz.images import Image
 
@@ -13,7 +14,8 @@ __all__ = [
     "PLANTS",
     "TANGLES",
     "draw_case",
-    "draw_inputs",
+    "player",
 ]
 
 IMAGES: dict[str, Image] = {}
+player = HP25Player

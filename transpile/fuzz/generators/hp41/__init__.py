@@ -3,7 +3,8 @@
 from transpile.fuzz.edits import TEXT_EDITS
 from transpile.fuzz.generators.hp41.faults import PLANTS
 from transpile.fuzz.generators.hp41.images import IMAGES
-from transpile.fuzz.generators.hp41.programs import INSTRUCTIONS, draw_case, draw_inputs
+from transpile.fuzz.generators.hp41.inputs import HP41Player
+from transpile.fuzz.generators.hp41.programs import INSTRUCTIONS, draw_case
 from transpile.fuzz.generators.hp41.tangles import TANGLES
 
 __all__ = [
@@ -13,7 +14,8 @@ __all__ = [
     "PLANTS",
     "TANGLES",
     "draw_case",
-    "draw_inputs",
+    "player",
 ]
 
 EDITS = TEXT_EDITS
+player = HP41Player

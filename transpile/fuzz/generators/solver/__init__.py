@@ -2,10 +2,10 @@
 
 from transpile.fuzz.edits import TEXT_EDITS
 from transpile.fuzz.generators.solver.faults import PLANTS
+from transpile.fuzz.generators.solver.inputs import SolverPlayer
 from transpile.fuzz.generators.solver.programs import (
     INSTRUCTIONS,
     draw_case,
-    draw_inputs,
 )
 from transpile.fuzz.images import Image
 from transpile.fuzz.tangles import Tangle
@@ -17,9 +17,10 @@ __all__ = [
     "PLANTS",
     "TANGLES",
     "draw_case",
-    "draw_inputs",
+    "player",
 ]
 
 EDITS = TEXT_EDITS
 IMAGES: dict[str, Image] = {}
 TANGLES: dict[str, Tangle] = {}
+player = SolverPlayer
