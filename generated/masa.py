@@ -19,32 +19,36 @@ R13: score
 R14: turns
 
 Type actions such as `12 STO 01`, `XEQ "NAME"` or `R/S`, or `help`.
+From Python, call `new_machine().run("NAME", 12)`.
 """
 
 from __future__ import annotations
 
-import bisect
 import contextlib
+import copy
 import datetime
-import dis
 import functools
 import io
-import itertools
+import json
 import math
 import operator
 import os
 import re
 import sys
+import threading
 import time
+import weakref
 import zlib
 from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
+from enum import Enum, auto
+from functools import partial
 from math import isqrt, nan
-from types import CodeType, FrameType
-from typing import Any, NamedTuple, NoReturn, Protocol
+from queue import SimpleQueue
+from typing import Any, Generic, NamedTuple, NoReturn, Protocol, Self, TypeVar, overload
 
 LENGTH = 10
 PLACE = 11
@@ -53,14 +57,14 @@ SCORE = 13
 TURNS = 14
 
 
-def masa(m: Machine, r: Registers) -> Next:
-    value = time_now(m)  # 01-02
-    set_seed(m, value)  # 03
+def masa(m: HP41, r: Registers) -> None:
+    now = time_now(m)  # 01-02
+    set_seed(m, now)  # 03
     m.fix(0)  # 04
     m.clear_flag(29)  # 05
-    m.x, m.y, m.z, m.t = value, m.x, m.y, m.z
+    m.x, m.y, m.z, m.t = now, m.x, m.y, m.z
     while True:
-        m.prompt("4 OR 5?")  # 06-08
+        m.prompt("4 OR 5?", resume=9)  # 06-08
         r[LENGTH] = m.x  # 09
         difference = m.x - 4.5  # 10-11
         size = abs(difference)  # 12
@@ -72,8 +76,8 @@ def masa(m: Machine, r: Registers) -> Next:
     # 20: Give each place a digit that has none yet.
     while True:
         r[DIGIT] = int_part(random_number(m) * ((r[LENGTH] - 1) * 2)) + 1  # 20-31
-        if r[r[DIGIT]] == 0:  # 32-34
-            r[r[DIGIT]] = r[PLACE]  # 35-36
+        if r[ind(r[DIGIT])] == 0:  # 32-34
+            r[ind(r[DIGIT])] = r[PLACE]  # 35-36
             if not m.dse(PLACE):  # 37-38
                 break
     r[SCORE] = r[TURNS] = ZERO  # 39-41
@@ -91,7 +95,7 @@ def masa(m: Machine, r: Registers) -> Next:
         product = r[LENGTH] * 1.1  # 54-56
         if r[SCORE] == product:  # 57-58
             break  # 59
-        m.prompt(x=r[SCORE], y=product, z=x, t=y, lastx=num(1.1))  # 60
+        m.prompt(x=r[SCORE], y=product, z=x, t=y, lastx=1.1, resume=61)  # 60
         m.write(int_part(abs(m.x)))  # 61-64
         r[TURNS] += 1  # 65-66
         r[SCORE] = ZERO  # 67-68
@@ -101,7 +105,7 @@ def masa(m: Machine, r: Registers) -> Next:
             code = m.atox()  # 75-76
             m.xtoa(code)  # 77
             r[DIGIT] = code - 48  # 78-80
-            x = r[r[DIGIT]]  # 81
+            x = r[ind(r[DIGIT])]  # 81
             if x == 0:  # 82-83
                 y = r[DIGIT]
             else:
@@ -113,8 +117,8 @@ def masa(m: Machine, r: Registers) -> Next:
                     r[SCORE] += 0.1  # 91-92
                     x = num(0.1)  # 92
     m.beep()  # 97-98
-    m.aview(x=r[SCORE], y=product, z=x, t=y, lastx=num(1.1))  # 99
-    return m.rtn()  # 100
+    m.aview()  # 99
+    return m.rtn(x=r[SCORE], y=product, z=x, t=y, lastx=1.1)  # 100
 
 
 ENTRIES: dict[int, Routine] = {1: masa}
@@ -122,131 +126,122 @@ ENTRIES: dict[int, Routine] = {1: masa}
 
 # -------------------------------------- runtime ---------------------------------------
 
-# Where each function's statements came from in the listing; see PositionTable.
-POSITIONS = """
-masa=32fe4aff 0,2 2,3 4,4 6,5 22,8 24,9 28,11 30,12 32,14 33,15 48,17 50,19 54,31 62,33
-  64,36 68,37 72,41 78,42 80,45 82,46 84 88,48 90,49 92,50 96,51 98,53 102,56 104,58
-  106,60 112,64 120,66 122,68 126,74 130,94 134,76 136,77 138,80 141,81 142,82 143
-  144,85 146,88 150,89 151,92 154,98 156,99 162,100
-"""
 
-
-Position = tuple[int, ...]
-
-
-class PythonLine(NamedTuple):
-    """Stands for a position in code that was edited, so that the table does not fit."""
-
-    line: int
-
-
-class Locator(Protocol):
-    def of_error(self, error: BaseException) -> Position | None:
-        """The innermost place of the listing that the error passed through."""
-
-    def current(self) -> Position | None:
-        """The innermost place of the listing that is running now."""
-
-    def is_program(self, frame: FrameType) -> bool:
-        """Whether the frame runs the program itself, and not the runtime."""
-
-
-class NameOrder:
-    """The globals and attributes that a function names, in the order of its text."""
-
-    def __init__(self, instructions: Iterable[dis.Instruction]) -> None:
-        naming = set(dis.hasname)
-        # Python may repeat an instruction, but only one name can end at each spot.
-        names = {
-            (span.end_lineno or 0, span.end_col_offset or 0): instruction.argval
-            for instruction in instructions
-            if instruction.opcode in naming and (span := instruction.positions)
-        }
-        self.ends = sorted(names)
-        self.checksum = zlib.crc32(" ".join(names[end] for end in self.ends).encode())
-
-    def slot(self, span: dis.Positions) -> int:
-        """2n + 1 if name n is the first in the span; 2n if the span lies before it."""
-        start = span.lineno or 0, span.col_offset or 0
-        end = span.end_lineno or 0, span.end_col_offset or 0
-        number = bisect.bisect_right(self.ends, start)
-        return 2 * number + (number < len(self.ends) and self.ends[number] <= end)
-
-
-class PositionTable:
-    """`function=checksum`, then rows of `slot,position...`, each good until the next.
-
-    A row of a slot alone has no position, and one with a position of -1 has several.
-    """
-
-    def __init__(self, text: str, module: dict[str, Any]) -> None:
-        self.module = module
-        self._rows: dict[str, list[str]] = {}
-        self._checksums: dict[str, int] = {}
-        for word in text.split():
-            if "=" in word:
-                function, checksum = word.split("=")
-                self._checksums[function] = int(checksum, 16)
-                rows = self._rows[function] = []
-            else:
-                rows.append(word)
-        self._orders: dict[str, NameOrder] = {}
-        self._known: dict[tuple[str, int], Position | None] = {}
-
-    def is_program(self, frame: FrameType) -> bool:
-        """Whether it runs one of the program's own functions."""
-        ours = frame.f_globals is self.module
-        return ours and frame.f_code.co_qualname in self._rows
-
-    def of_error(self, error: BaseException) -> Position | None:
-        frames = []
-        link = error.__traceback__
-        while link:
-            frames.append((link.tb_frame, link.tb_lasti))
-            link = link.tb_next
-        for frame, offset in reversed(frames):
-            if position := self._position(frame, offset):
-                return position
-        if frames and not self._rows.keys() <= self.module.keys():
-            return PythonLine(frames[-1][0].f_lineno)  # A function was renamed.
-        return None
-
-    def current(self) -> Position | None:
-        frame: FrameType | None = sys._getframe()
-        while frame:
-            if position := self._position(frame, frame.f_lasti):
-                return position
-            frame = frame.f_back
-        return None
-
-    def _position(self, frame: FrameType, offset: int) -> Position | None:
-        if not self.is_program(frame):
-            return None
-        key = frame.f_code.co_qualname, offset
-        if key not in self._known:
-            self._known[key] = self._look_up(frame.f_code, offset)
-        return self._known[key]
-
-    def _look_up(self, code: CodeType, offset: int) -> Position | None:
-        function = code.co_qualname
-        if function not in self._orders:
-            self._orders[function] = NameOrder(dis.get_instructions(code))
-        order, rows = self._orders[function], self._rows[function]
-        spans = itertools.islice(code.co_positions(), offset // 2, None)
-        span = dis.Positions(*next(spans))
-        if span.lineno is None:
-            return None
-        if order.checksum != self._checksums[function] or span.col_offset is None:
-            return PythonLine(span.lineno)
-        row = bisect.bisect_right(
-            rows, order.slot(span), key=lambda row: int(row.partition(",")[0])
-        )
-        position = tuple(map(int, rows[row - 1].split(",")[1:])) if row else ()
-        return PythonLine(span.lineno) if position == (-1,) else position
+STATE_FORMAT = "transpile state"
+STATE_VERSION = 1
+MOST_STATE_BYTES = 16_000_000
+Stored = TypeVar("Stored")
 
 
 class UnusableState(ValueError):
     """A saved state that is damaged, newer, another machine's, or out of reach."""
+
+
+class ContinuousMemory(Protocol):
+    def dump_state(self) -> dict[str, Any]:
+        """All that is kept, as values that JSON can hold."""
+
+    def restore_state(self, memory: dict[str, Any]) -> None:
+        """Raises ValueError for what `dump_state` could not have given."""
+
+
+def stored_as(kind: type[Stored], value: object, what: str) -> Stored:
+    """A value from a saved state, if it has the right type. A bool is no int here."""
+    if type(value) is not kind:
+        raise ValueError(f"{what} is missing or of the wrong kind")
+    return value
+
+
+def state_text(machine: str, memory: ContinuousMemory) -> str:
+    state = {"format": STATE_FORMAT, "version": STATE_VERSION, "machine": machine}
+    whole = state | {"memory": memory.dump_state()}
+    return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
+
+
+def restore_state_text(
+    machine: str, memory: ContinuousMemory, text: str | bytes
+) -> None:
+    """Puts back what `state_text` gave, or raises UnusableState."""
+    try:
+        state = json.loads(text)
+    except (ValueError, RecursionError) as problem:
+        raise UnusableState(f"it is damaged, or no saved state: {problem}") from None
+    if not isinstance(state, dict) or state.get("format") != STATE_FORMAT:
+        raise UnusableState("it is no saved state")
+    version, owner = state.get("version"), state.get("machine")
+    if type(version) is not int or version < 1 or not isinstance(owner, str):
+        raise UnusableState("it is damaged: its version or machine is missing")
+    if version > STATE_VERSION:
+        raise UnusableState(f"a newer release wrote it, in format version {version}")
+    if owner != machine:
+        raise UnusableState(f"it is the memory of the {owner[:40]}, not the {machine}")
+    try:
+        memory.restore_state(stored_as(dict, state.get("memory"), "the memory"))
+    except ValueError as problem:
+        raise UnusableState(f"it is damaged: {problem}") from None
+
+
+@contextlib.contextmanager
+def continuous_memory(
+    path: str | None, machine: str, memory: ContinuousMemory
+) -> Iterator[Callable[[], None]]:
+    """Restores the memory from a file, if there is one, and saves it on any way out.
+
+    Gives a function that saves at once. Call it after each action, so that a closed
+    terminal loses nothing. With no path, nothing is read or written.
+    """
+    if path is None:
+        yield lambda: None
+        return
+    with naming_state_file(path), contextlib.suppress(FileNotFoundError):
+        with open(path, "rb") as file:
+            data = file.read(MOST_STATE_BYTES + 1)
+        if len(data) > MOST_STATE_BYTES:
+            raise UnusableState("it is too large for a saved state")
+        restore_state_text(machine, memory, data)
+    written = ""
+
+    def save() -> None:
+        nonlocal written
+        if (text := state_text(machine, memory)) != written:
+            with naming_state_file(path):
+                replace_file(path, text)
+            written = text
+
+    save()  # a file that cannot be written is better found before the work
+    try:
+        yield save
+    finally:
+        save()
+
+
+@contextlib.contextmanager
+def naming_state_file(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as problem:
+        raise UnusableState(f"cannot use {path}: {problem.strerror}") from None
+    except UnusableState as problem:
+        raise UnusableState(f"{path} is left as it is: {problem}") from None
+
+
+def replace_file(path: str, text: str) -> None:
+    """Writes in one step: whatever happens, the file is the old one or the new one."""
+    import shutil
+
+    path = os.path.realpath(path)
+    draft = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(draft, "x", encoding="utf-8", errors="backslashreplace") as file:
+            with contextlib.suppress(FileNotFoundError):
+                shutil.copymode(path, draft)
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(draft)
 
 
 def printable(text: str) -> str:
@@ -410,304 +405,1012 @@ def open_console(machine: str) -> Console:
     return terminal
 
 
-DATA_ERROR = "DATA ERROR"
-OUT_OF_RANGE = "OUT OF RANGE"
-ALPHA_DATA = "ALPHA DATA"
-NONEXISTENT = "NONEXISTENT"
-NO_ROOM = "NO ROOM"
+Frame = dict[str, Any]
 
 
-class Fault(Exception):
-    """One of the machine's own errors, by its message. Flag 25 ignores it."""
+def canonical(value: Decimal) -> str:
+    """A number as frames spell it, whatever the decimal context: `-4.711E+3`, `0`."""
+    if not value:
+        return "0"
+    digits, exponent = f"{value:E}".split("E")
+    return f"{digits.rstrip('0').rstrip('.')}E{exponent}"
 
 
-class Refusal(Exception):
-    """The machine would go on, but this cannot follow it exactly."""
+class MachineError(Exception):
+    """One of the machine's own errors."""
+
+    def __init__(self, message: str, result: Any = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.result = result
+        """What a machine that finishes the failing step puts in place of its result."""
+        self.place = ""
+        """The step at which a program stopped. It is empty for a key's error."""
+
+    def __str__(self) -> str:
+        return f"{self.message} at {self.place}" if self.place else self.message
 
 
-def unsupported(what: str) -> Refusal:
-    return Refusal(f"{what} is not supported")
+class Unsupported(MachineError):
+    """The machine would go on, but this cannot follow it exactly. No flag hides it."""
 
 
-def error_message(error: BaseException) -> str:
-    """The registers are a list, so one beyond SIZE raises an IndexError."""
-    return NONEXISTENT if isinstance(error, IndexError) else str(error)
+def unsupported(what: str) -> Unsupported:
+    return Unsupported(f"{what} is not supported")
 
 
-LARGEST = 9.999999999e99
-TEN_DIGITS = Context(10, ROUND_HALF_UP, -9999, 9999, traps=[])
-CUT_TO_TEN = Context(10, ROUND_DOWN, -9999, 9999, traps=[])
-ALL_DIGITS = Context(400, ROUND_HALF_UP, -9999, 9999, traps=[])
-# Operators have no calculator at hand, so the running one leaves its flags here.
-RUNNING_FLAGS: ContextVar[list[bool] | None] = ContextVar("flags", default=None)
-# SCALES[bisect_right(DECADES, size)] moves ten digits before the point. It is NaN where
-# that power of ten is no exact float.
-DECADES = [float(f"1e{exponent}") for exponent in range(-13, 11)]
-SCALES = [nan, *(float(10**shift) for shift in range(22, -1, -1)), nan]
-ROUNDER = 1.5 * 2**52  # adding it leaves a float no bits for a fraction
-CLEAR_OF_TIE = 0.499  # binary errors stay far below a thousandth of the last digit
+LEVEL_NAMES = ("x", "y", "z", "t", "lastx")
 
 
-class Number:
-    """Immutable. Plain ints and floats have `real` too, so operators take literals."""
+class Instruction(NamedTuple):
+    """What a step holds, or the person presses."""
 
-    __slots__ = ("real",)
-    real: float
-
-    def __add__(self, other: Number | float) -> Number:
-        total = self.real + other.real
-        if type(total) is int and 0 <= total < 1024:
-            return SMALL[total]
-        return _sum(total, self.real, other.real)
-
-    def __sub__(self, other: Number | float) -> Number:
-        total = self.real - other.real
-        if type(total) is int and -1024 < total < 1024:
-            return SMALL[total]
-        return _sum(total, self.real, -other.real)
-
-    def __mul__(self, other: Number | float) -> Number:
-        a, b = self.real, other.real
-        return settled(a * b) or _in_decimal(TEN_DIGITS.multiply, a, b)
-
-    def __truediv__(self, other: Number | float) -> Number:
-        a, b = self.real, other.real
-        if not b:
-            raise Fault(DATA_ERROR)
-        return settled(a / b) or _in_decimal(TEN_DIGITS.divide, a, b)
-
-    def __mod__(self, other: Number | float) -> Number:
-        a, b = self.real, other.real
-        if type(a) is int and type(b) is int and b:
-            rest = a % b
-            return SMALL[rest] if 0 <= rest < 1024 else boxed(rest)
-        return _in_decimal(_modulo, a, b)
-
-    def __radd__(self, other: float) -> Number:
-        return self + other
-
-    def __rsub__(self, other: float) -> Number:
-        return boxed(other) - self
-
-    def __rmul__(self, other: float) -> Number:
-        return self * other
-
-    def __rtruediv__(self, other: float) -> Number:
-        return boxed(other) / self
-
-    def __rmod__(self, other: float) -> Number:
-        return boxed(other) % self
-
-    def __neg__(self) -> Number:
-        return boxed(-self.real or 0)
-
-    def __abs__(self) -> Number:
-        return self if self.real >= 0 else boxed(-self.real)
-
-    def __eq__(self, other: Number | float) -> bool:  # type: ignore[override]
-        return self.real == other.real
-
-    def __ne__(self, other: Number | float) -> bool:  # type: ignore[override]
-        return self.real != other.real
-
-    def __lt__(self, other: Number | float) -> bool:
-        return self.real < other.real
-
-    def __le__(self, other: Number | float) -> bool:
-        return self.real <= other.real
-
-    def __gt__(self, other: Number | float) -> bool:
-        return self.real > other.real
-
-    def __ge__(self, other: Number | float) -> bool:
-        return self.real >= other.real
-
-    def __index__(self) -> int:
-        """As an indirect address: the integer part, without its sign."""
-        value = self.real
-        return value if type(value) is int and value >= 0 else abs(int(value))
-
-    def __repr__(self) -> str:
-        return f"num({self.real})"
+    name: str
+    operand: int | str = ""
+    indirect: bool = False
 
 
-class AlphaData(Number):
-    """Seven bytes that are no number: usually a marker and six characters.
+class Effect(Enum):
+    """What X, Y, Z, T and LASTx hold afterwards: old levels, or the results a and b."""
 
-    They may be compared with another register (X=Y?), but not with a plain 0 (X=0?).
+    NONE = "xyztl"
+    PUSH = "axyzl"  # with lift off, QUIET
+    QUIET = "ayztl"
+    UNARY = "ayztx"
+    BINARY = "azttx"
+    PAIR = "abztx"
+    SPREAD = "abyzx"
+    ENTER = "xxyzl"
+    SWAP = "yxztl"
+    ROLL_DOWN = "yztxl"
+    ROLL_UP = "txyzl"
+    CLEAR = "aaaal"
+
+    def __init__(self, picture: str) -> None:
+        self.sources = tuple(map("xyztlab".index, picture))
+        """For each level, an index into the old levels followed by the results."""
+
+
+class Control(Enum):
+    """Where a program goes after the instruction."""
+
+    ONWARD = auto()
+    TEST = auto()  # past the next step, if the last result is false
+    JUMP = auto()
+    CALL = auto()
+    RETURN = auto()
+    STOP = auto()  # onward, once the person presses R/S
+    VIEW = auto()  # onward, but a flag can make it stop
+    FAIL = auto()  # nowhere, unless a flag hides the error
+
+
+class Access(NamedTuple):
+    """What an instruction touches beside the stack and its operand's register.
+
+    The groups are `registers`, `alpha`, `flags`, `modes`, `display`, `memory` (all
+    other state) and `outside` (what is shown, and the keys and the clock).
     """
 
-    __slots__ = ("data",)
+    reads: str = ""
+    writes: str = ""
+    fails: bool = False
 
-    def __init__(self, data: bytes) -> None:
-        self.data = data
+
+HARMLESS = Access()
+MAY_FAIL = Access(fails=True)
+
+
+class Operation(NamedTuple):
+    run: Callable[..., Any] | None = None
+    """Gives a result, a pair or None. Without it the results are the arguments."""
+    takes: str = ""
+    """Its arguments, levels in the order of keying: `m` for the calculator, `operand`,
+    `register` for what that names, a register's number, `literal_zero` for Python's 0,
+    a 'string', or an attribute of the calculator such as `x`, `zero` or `pi`.
+    """
+    effect: Effect = Effect.NONE
+    access: Access = MAY_FAIL
+    noun: str = ""
+    """What to call its result. A pair has two words."""
+    control: Control = Control.ONWARD
+    lift: bool | None = True
+    """Stack lift afterwards. None leaves it."""
+    stores: bool = False
+    """Its first result goes to the register that the operand names."""
+    negated: bool = False
+    """Of a test: it skips if the result is true."""
+    limit: int | None = None
+    """An operand from this one up is an error."""
+    spellings: str = ""
+    """Other names that people write for it."""
 
     @property
-    def is_text(self) -> bool:
-        return self.data[0] >> 4 == 1
+    def uses_register(self) -> bool:
+        return self.stores or "register" in self.takes
 
-    @property
-    def text(self) -> bytes:
-        if not self.is_text:
-            raise unsupported("using the bytes of M, N or O as data")
-        return self.data[1:].lstrip(b"\0")
 
-    @property
-    def real(self) -> float:  # type: ignore[override]
-        if not self.is_text:
-            raise unsupported("arithmetic on the bytes of M, N or O")
-        raise Fault(ALPHA_DATA)
+def condition(
+    run: Callable[..., Any], takes: str, access: Access = MAY_FAIL, **traits: Any
+) -> Operation:
+    return Operation(run, takes, access=access, control=Control.TEST, **traits)
 
-    def __eq__(self, other: Number | float) -> bool:  # type: ignore[override]
-        if not isinstance(other, Number) and not other:
-            raise Fault(ALPHA_DATA)
-        return isinstance(other, AlphaData) and self.data == other.data
 
-    def __ne__(self, other: Number | float) -> bool:  # type: ignore[override]
-        return not self == other
+def command(
+    run: Callable[..., Any] | None, takes: str, access: Access, **traits: Any
+) -> Operation:
+    """An instruction that leaves the stack alone."""
+    return Operation(run, takes, access=access, **traits)
+
+
+def shuffle(effect: Effect, takes: str = "", **traits: Any) -> Operation:
+    """An instruction that only moves values."""
+    return Operation(None, takes, effect, HARMLESS, **traits)
+
+
+# No remainder of two ten-digit numbers needs more digits than these.
+ALL_DIGITS = Context(400, ROUND_HALF_UP, -9999, 9999, 1, 0, [], [])
+POWER_DIGITS = Context(30, ROUND_HALF_UP, -9999, 9999, 1, 0, [], [])
+
+
+class PythonNumber:
+    """Each machine adds `+ - * /` and the comparisons, as its firmware has them.
+
+    What a machine has no key for is worked out exactly, and rounded to its digits.
+    """
+
+    __slots__ = ()
+
+    @classmethod
+    def nearest(cls, value: Decimal) -> Self:
+        """Raises MachineError if the value is out of range."""
+        raise NotImplementedError
+
+    @classmethod
+    def undefined(cls) -> MachineError:
+        """The error for a result that is no number."""
+        raise NotImplementedError
+
+    def decimal(self) -> Decimal:
+        raise NotImplementedError
+
+    def __float__(self) -> float:
+        return float(self.decimal())
+
+    def __int__(self) -> int:
+        return int(self.decimal())
+
+    __trunc__ = __int__
+
+    def __floor__(self) -> int:
+        return math.floor(self.decimal())
+
+    def __ceil__(self) -> int:
+        return math.ceil(self.decimal())
+
+    def __index__(self) -> int:
+        if int(self) != self.decimal():
+            raise TypeError(f"{self} is no whole number")
+        return int(self)
+
+    def __bool__(self) -> bool:
+        return bool(self.decimal())
+
+    def __hash__(self) -> int:
+        return hash(float(self))
+
+    def __pos__(self) -> Self:
+        return self
+
+    @overload
+    def __round__(self) -> int: ...
+
+    @overload
+    def __round__(self, digits: int) -> Self: ...
+
+    def __round__(self, digits: int | None = None) -> int | Self:
+        """Halves go away from zero, as on the display."""
+        unit = ALL_DIGITS.scaleb(1, -min(digits or 0, 200))
+        rounded = ALL_DIGITS.quantize(self.decimal(), unit)
+        return int(rounded) if digits is None else self.nearest(rounded)
+
+    def __str__(self) -> str:
+        value = ALL_DIGITS.normalize(self.decimal())
+        return f"{value:f}" if -10 < value.adjusted() < 10 else f"{value:E}"
 
     def __repr__(self) -> str:
-        return f"AlphaData({self.data!r})"
+        return f"num({self})"
+
+    def __format__(self, form: str) -> str:
+        if form.endswith(tuple("bcdoxX")):
+            return format(self.__index__(), form)
+        return format(float(self), form) if form else str(self)
+
+    def __divmod__(self, other: Self | float) -> tuple[Self, Self]:
+        divisor = as_decimal(other)
+        if not divisor:
+            raise self.undefined()
+        count, rest = ALL_DIGITS.divmod(self.decimal(), divisor)
+        if rest and (rest < 0) != (divisor < 0):
+            count, rest = ALL_DIGITS.subtract(count, 1), ALL_DIGITS.add(rest, divisor)
+        return self.nearest(count), self.nearest(rest)
+
+    def __floordiv__(self, other: Self | float) -> Self:
+        return divmod(self, other)[0]
+
+    def __mod__(self, other: Self | float) -> Self:
+        return divmod(self, other)[1]
+
+    def __pow__(self, other: Self | float) -> Self:
+        """The nearest ten digits. The machine's own key is `power`."""
+        base, exponent = self.decimal(), as_decimal(other)
+        result = POWER_DIGITS.power(base, exponent) if exponent else Decimal(1)
+        if not result.is_finite():
+            raise self.undefined()
+        return self.nearest(result)
+
+    def __rdivmod__(self, other: float) -> tuple[Self, Self]:
+        return divmod(self.nearest(as_decimal(other)), self)
+
+    def __rfloordiv__(self, other: float) -> Self:
+        return self.nearest(as_decimal(other)) // self
+
+    def __rmod__(self, other: float) -> Self:
+        return self.nearest(as_decimal(other)) % self
+
+    def __rpow__(self, other: float) -> Self:
+        return self.nearest(as_decimal(other)) ** self
 
 
-def boxed(value: float) -> Number:
-    """The value must have ten digits at most, and be an int only below 1E10."""
-    number = Number()
-    number.real = value
+Value = PythonNumber | Decimal | float | str
+"""What a caller may give for a number."""
+
+
+def as_decimal(value: Value) -> Decimal:
+    """The digits as they are written: 0.1 is a tenth, not the nearest float."""
+    if isinstance(value, PythonNumber):
+        return value.decimal()
+    text = str(int(value) if isinstance(value, bool) else value).strip()
+    number = ALL_DIGITS.create_decimal(text)
+    if not number.is_finite():
+        raise ValueError(f"{text[:40]!r} is no finite number")
     return number
 
 
-SMALL = [boxed(value) for value in (*range(1024), *range(-1023, 0))]
-ZERO = SMALL[0]
+class Panel:
+    """This one shows nothing. `text` is for frames; `display` is what the LCD holds."""
+
+    def view(self, text: str, display: str) -> None:
+        """Shows something, and runs on."""
+
+    def pause(self, text: str | None, display: str) -> None:
+        """Shows something for a second. There is no text if a message is up."""
+
+    def beep(self) -> None:
+        """Sounds a tone."""
+
+    def key(self) -> str:
+        """The name of the key that is pressed for a running program, or nothing."""
+        return ""
+
+    def wait(self) -> None:
+        """Returns when the person has set the program going."""
+        raise NotImplementedError
 
 
-@functools.cache
-def num(literal: float) -> Number:
-    """A number as a listing writes it."""
-    return boxed(literal)
+N = TypeVar("N", bound=PythonNumber)
 
 
-def alpha_data(text: bytes) -> AlphaData:
-    return AlphaData(b"\x10" + text[:6].rjust(6, b"\0"))
+class Stepper(Generic[N]):
+    zero: N
+    pi: N
+
+    def __init__(
+        self, operations: Mapping[str, Operation], steps: Sequence[Instruction]
+    ) -> None:
+        self.operations, self.steps = operations, steps
+        self.x = self.y = self.z = self.t = self.lastx = self.zero
+        self.lift = True
+        self.pointer = 1
+        """The step that runs next, from 1."""
+        self.returns: tuple[int, ...] = ()
+        self.message: str | None = None
+        """What the display shows in place of X, until the next key."""
+        self.running = False
+        self.errors_met = 0
+        self.on_step: Callable[[int, str], object] | None = None
+        """Is given each step's number and name before it runs. It may raise."""
+
+    def run_steps(self) -> None:
+        while self.running:
+            self.single_step()
+
+    def single_step(self) -> None:
+        """An error leaves the pointer on its step."""
+        number = self.pointer
+        instruction = self.steps[number - 1]
+        if self.on_step:
+            self.on_step(number, instruction.name)
+        self.pointer += 1
+        try:
+            if self.execute(instruction) is False:
+                self.skip_step()
+        except MachineError as error:
+            self.errors_met += 1
+            if not self.ignore_error(error):
+                self.pointer, self.running = number, False
+                error.place = self.place_of(number)
+                raise
+
+    def execute(self, instruction: Instruction) -> bool | None:
+        """Gives the answer, if the instruction is a test."""
+        name, given, indirect = instruction
+        operation = self.operations[name]
+        operand = self.rcl(given) if indirect else given
+        results = [self._argument(word, operand) for word in operation.takes.split()]
+        if operation.run:
+            result = operation.run(*results)
+            results = list(result) if type(result) is tuple else [result]
+        if operation.stores:
+            self.sto(operand, results.pop(0))
+        if operation.effect is not Effect.NONE:
+            self.move_stack(operation.effect, *results)
+        if operation.lift is not None:
+            self.lift = operation.lift
+        if operation.control is Control.TEST:
+            return bool(results[0]) != operation.negated
+        # A function that is called by its name may be a test.
+        return results[0] if operation.control is Control.CALL else None
+
+    def _argument(self, word: str, operand: object) -> Any:
+        match word:
+            case "m":
+                return self
+            case "operand":
+                return operand
+            case "register":
+                return self.rcl(operand)
+            case "literal_zero":
+                return 0
+        if word.startswith("'"):
+            return word.strip("'")
+        return self.rcl(int(word)) if word.isdigit() else getattr(self, word)
+
+    def move_stack(self, effect: Effect, *results: N | None) -> None:
+        """A search that finds nothing gives None, and moves nothing."""
+        if results and results[0] is None:
+            return
+        if effect is Effect.PUSH and not self.lift:
+            effect = Effect.QUIET
+        values: Any = self.x, self.y, self.z, self.t, self.lastx, *results
+        x, y, z, t, lastx = effect.sources
+        self.x, self.y, self.z = values[x], values[y], values[z]
+        self.t, self.lastx = values[t], values[lastx]
+
+    def halt(self) -> None:
+        self.running = False
+
+    def skip_step(self) -> None:
+        self.pointer += 1
+
+    def ignore_error(self, error: MachineError) -> bool:
+        """Whether the machine has been told to go on in spite of it."""
+        return False
+
+    def place_of(self, number: int) -> str:
+        return f"step {number:02}"
+
+    def rcl(self, register: Any) -> N:
+        raise NotImplementedError
+
+    def sto(self, register: Any, value: N) -> None:
+        raise NotImplementedError
 
 
-def to_decimal(value: float) -> Decimal:
-    return Decimal(repr(value))
+Answer = TypeVar("Answer")
+Routine = Callable[..., None]
+"""A function of the translation that finds the stack in the calculator."""
+KEPT_BY_ALL = (*LEVEL_NAMES, "lift", "pointer", "returns", "message")
 
 
-def from_decimal(value: Decimal, *, clamp: bool = False) -> Number:
-    """Rounds to ten digits, and keeps to the range."""
-    result = float(TEN_DIGITS.plus(value))
-    if abs(result) > LARGEST:
-        flags = RUNNING_FLAGS.get()
-        if not (clamp or flags and flags[24]):
-            raise Fault(OUT_OF_RANGE)
-        return boxed(LARGEST if result > 0 else -LARGEST)
-    if abs(result) < 1e-99:
-        return ZERO
-    return boxed(int(result) if result.is_integer() and abs(result) < 1e10 else result)
+class Stopped(Exception):
+    """The translation has come to a stop that no Python call waits at."""
 
 
-def settled(estimate: float, doubt: float = 0.0) -> Number | None:
-    """The estimate to ten digits, unless a relative error of `doubt` may alter them."""
-    number = Number()
-    if not estimate % 1 and -1e10 < estimate < 1e10:
-        number.real = int(estimate)
-        return number
-    scale = SCALES[bisect_right(DECADES, abs(estimate))]
-    scaled = estimate * scale
-    digits = scaled + ROUNDER - ROUNDER
-    if abs(scaled - digits) < CLEAR_OF_TIE - doubt * abs(scaled):
-        number.real = digits / scale
-        return number
-    return None
+class Restarted(Exception):
+    """While the translation waited, the person has sent the program elsewhere."""
 
 
-def _sum(estimate: float, a: float, b: float) -> Number:
-    number = Number()
-    if type(estimate) is int and -10_000_000_000 < estimate < 10_000_000_000:
-        number.real = estimate
-        return number
-    # Terms that cancel leave binary noise, but no digits below their own.
-    size = abs(estimate)
-    scale = SCALES[bisect_right(DECADES, size if 20 * size > abs(b) else abs(b) / 20)]
-    scaled = estimate * scale
-    digits = scaled + ROUNDER - ROUNDER
-    if -CLEAR_OF_TIE < scaled - digits < CLEAR_OF_TIE:
-        number.real = digits / scale
-        return number
-    return _in_decimal(TEN_DIGITS.add, a, b)
+class Deoptimised(Exception):
+    """An assumption of the translation has failed."""
 
 
-def _in_decimal(
-    operation: Callable[[Decimal, Decimal], Decimal], a: float, b: float
-) -> Number:
-    return from_decimal(operation(to_decimal(a), to_decimal(b)))
+class Calculator(Stepper[N]):
+    top = 1
+    """The pointer of a program that has been rewound."""
+
+    def __init__(
+        self,
+        operations: Mapping[str, Operation],
+        steps: Sequence[Instruction],
+        entries: Mapping[int, Routine],
+    ) -> None:
+        super().__init__(operations, steps)
+        self.entries = entries
+        self.panel = Panel()
+        self.pointer = self.top
+        self.checkpoint: Any = None
+        self.journal: list[Any] = []
+        """What the outside has answered since the checkpoint."""
+        self.replies: deque[Any] = deque()
+        """What is left of the journal, while a run is repeated."""
+        self.stepper_runs = 0
+
+    # What each machine adds
+
+    def press(self, key: Instruction) -> bool:
+        """Whether the key sets the program going."""
+        raise NotImplementedError
+
+    def wake(self) -> list[Instruction]:
+        """Gives the keys that the machine presses by itself, before a line of input."""
+        return []
+
+    def display_text(self) -> str:
+        raise NotImplementedError
+
+    def register_count(self) -> int:
+        raise NotImplementedError
+
+    def as_number(self, value: Value) -> N:
+        raise NotImplementedError
+
+    def as_python(self, value: N) -> float | str:
+        return float(value)
+
+    def prepare_start(self, start: int | str | None, values: Sequence[Value]) -> None:
+        """Keys in values for a run from a step or label, or else from the pointer."""
+        raise NotImplementedError
+
+    def snapshot(self) -> Any:
+        """A copy of all that a running program can change."""
+        raise NotImplementedError
+
+    def restore(self, snapshot: Any) -> None:
+        raise NotImplementedError
+
+    def translation(self) -> Routine | None:
+        """The function for a start at the pointer, if the state is an ordinary one."""
+        raise NotImplementedError
+
+    def call_routine(self, routine: Routine) -> None:
+        routine(self)
+
+    # Running
+
+    def push_values(self, values: Sequence[Value]) -> None:
+        """As if they were keyed in, with ENTER between them."""
+        for value in [*map(self.as_number, values)]:
+            if self.lift:
+                self.y, self.z, self.t = self.x, self.y, self.z
+            self.x, self.lift = value, True
+
+    def run_program(self) -> None:
+        """From the pointer to a stop. An error raises MachineError."""
+        while True:
+            self.running, self.journal = True, []
+            routine = self.translation()
+            if routine is None:
+                break
+            self.checkpoint = self.snapshot()
+            try:
+                self.call_routine(routine)
+            except Stopped:
+                pass
+            except Restarted:
+                continue
+            except (Deoptimised, MachineError, IndexError) as cause:
+                if not self.running:
+                    raise
+                self._run_again(cause)
+            except KeyboardInterrupt:
+                if self.running:
+                    self._abandon_run()
+                raise
+            self.running = False
+            return
+        self.stepper_runs += 1
+        self.run_steps()
+
+    def _run_again(self, cause: Exception) -> None:
+        errors = self.errors_met
+        self.stepper_runs += 1
+        self.restore(self.checkpoint)
+        self.replies = deque(self.journal)
+        try:
+            self.run_steps()
+        except MachineError as error:
+            raise error from None
+        finally:
+            self.replies.clear()
+        if errors == self.errors_met and not isinstance(cause, Deoptimised):
+            raise RuntimeError("the translation fails where its steps do not")
+
+    def _abandon_run(self) -> None:
+        """The stack was inside a formula, so all that could be shown is a guess."""
+        self.x = self.y = self.z = self.t = self.lastx = self.zero
+        self.pointer, self.returns = self.top, ()
+        raise KeyboardInterrupt("the stack is cleared, and the program rewound")
+
+    def outside(self, action: Callable[..., Answer], *arguments: object) -> Answer:
+        """Shows or asks something, unless a repeated run has done so already."""
+        answer: Answer = self.replies.popleft() if self.replies else action(*arguments)
+        if self.running:
+            self.journal.append(answer)
+        return answer
+
+    # What a translation calls
+
+    def stop(
+        self, *, resume: int | None = None, lift: bool | None = True, **levels: Any
+    ) -> NoReturn:
+        """Ends the run. A `lift` of None is as the person left it."""
+        self.put_back(levels)
+        self.pointer = self.top if resume is None else resume
+        self.lift = self.lift if lift is None else lift
+        raise Stopped
+
+    def put_back(self, levels: dict[str, Any]) -> None:
+        """`push` lifts the stack as it stands. Levels left out are as they were."""
+        if "push" in levels:
+            pushed = levels.pop("push")
+            for value in pushed if type(pushed) is tuple else (pushed,):
+                self.y, self.z, self.t = self.x, self.y, self.z
+                self.x = self.as_number(value)
+        for level, value in levels.items():
+            is_plain = not isinstance(value, PythonNumber)
+            setattr(self, level, self.as_number(value) if is_plain else value)
+
+    # Continuous memory
+
+    def dump_state(self) -> dict[str, Any]:
+        registers = enumerate(map(self.rcl, range(self.register_count())))
+        return {
+            "stack": {name: self.dumped(getattr(self, name)) for name in LEVEL_NAMES},
+            "lift": self.lift,
+            "registers": {
+                f"{n:02}": self.dumped(value) for n, value in registers if value
+            },
+            "program": self._fingerprint(),
+            "pointer": self.pointer,
+            "returns": list(self.returns),
+        }
+
+    def restore_state(self, memory: dict[str, Any]) -> None:
+        """Another program finds the same memory, and starts from its top."""
+        stack = stored_as(dict, memory.get("stack"), "the stack")
+        for name in LEVEL_NAMES:
+            setattr(self, name, self.restored(stack.get(name)))
+        self.lift = stored_as(bool, memory.get("lift"), "stack lift")
+        registers = stored_as(dict, memory.get("registers"), "the registers")
+        for name, value in registers.items():
+            if not name.isdecimal() or int(name) >= self.register_count():
+                raise ValueError(f"there is no register {name[:40]}")
+            self.sto(int(name), self.restored(value))
+        pointer = stored_as(int, memory.get("pointer"), "the pointer")
+        returns = stored_as(list, memory.get("returns"), "the returns")
+        if stored_as(str, memory.get("program"), "the program") == self._fingerprint():
+            for step in pointer, *returns:
+                if stored_as(int, step, "a return") not in self.pointer_range():
+                    raise ValueError(f"there is no step {step}")
+            self.pointer, self.returns = pointer, tuple(returns)
+
+    def pointer_range(self) -> range:
+        return range(1, len(self.steps) + 1)
+
+    def dumped(self, value: N) -> Any:
+        return str(value)
+
+    def restored(self, value: object) -> N:
+        try:
+            return self.as_number(stored_as(str, value, "a number"))
+        except MachineError:
+            raise ValueError("a number is out of range") from None
+
+    def _fingerprint(self) -> str:
+        import zlib
+
+        return f"{zlib.crc32(ascii([*map(tuple, self.steps)]).encode()):08x}"
 
 
-def _modulo(y: Decimal, x: Decimal) -> Decimal:
-    if not x:
-        return y
-    rest = ALL_DIGITS.remainder(y, x)
-    return ALL_DIGITS.add(rest, x) if rest and (rest < 0) != (x < 0) else rest
+C = TypeVar("C", bound=Calculator[Any])
 
 
-def int_part(x: Number | float) -> Number:
-    whole = int(x.real)
-    if -1024 < whole < 1024:
-        return SMALL[whole]
-    return boxed(whole if abs(whole) < 1e10 else x.real)
+class Dialogue(Panel):
+    """Lets a translation wait for R/S while its caller goes on, in a thread.
+
+    Most calls are never resumed, so a wait first just ends the run. Only `resume` makes
+    the thread, which comes to that wait again from the checkpoint.
+    """
+
+    def __init__(self, m: Calculator[Any]) -> None:
+        self.m, m.panel = m, self
+        self.views: list[str] = []
+        self.cut_short = False
+        self.thread: threading.Thread | None = None
+        self.orders: SimpleQueue[bool] = SimpleQueue()
+        self.outcomes: SimpleQueue[BaseException | bool] = SimpleQueue()
+        """True at a wait, False at the end of the run, or what was raised."""
+
+    def view(self, text: str, display: str) -> None:
+        self.views.append(text)
+
+    def pause(self, text: str | None, display: str) -> None:
+        if text is not None:
+            self.views.append(text)
+
+    def wait(self) -> None:
+        if not self.thread:
+            self.cut_short = True
+            raise Stopped
+        self.outcomes.put(True)
+        if not self.orders.get():
+            raise Stopped
+
+    def go_on(self) -> None:
+        m = self.m
+        if self.cut_short:
+            self.cut_short, now = False, m.snapshot()
+            m.replies = deque(m.journal)
+            m.restore(m.checkpoint)
+            self.thread = threading.Thread(target=self._work, daemon=True)
+            self.thread.start()
+            self._await()
+            m.restore(now)
+        if self.thread:
+            self.orders.put(True)
+            self._await()
+        else:
+            m.run_program()
+
+    def close(self) -> None:
+        """Lets go of a run that waits."""
+        self.cut_short = False
+        if self.thread:
+            self.orders.put(False)
+            self._await()
+
+    def _work(self) -> None:
+        try:
+            self.m.run_program()
+        except BaseException as error:  # noqa: BLE001
+            self.outcomes.put(error)
+        else:
+            self.outcomes.put(False)
+
+    def _await(self) -> None:
+        try:
+            outcome = self.outcomes.get()
+        except KeyboardInterrupt:
+            self._interrupt()
+            raise
+        if outcome is not True:
+            self.thread = None
+        if isinstance(outcome, BaseException):
+            raise outcome
+
+    def _interrupt(self) -> None:
+        """Python gives Ctrl-C to the main thread only."""
+        import ctypes
+
+        assert self.thread and self.thread.ident
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(
+            ctypes.c_ulong(self.thread.ident), ctypes.py_object(KeyboardInterrupt)
+        )
+        self.orders.put(False)
+        self.thread.join()
+        self.thread, self.orders, self.outcomes = None, SimpleQueue(), SimpleQueue()
 
 
-def frac(x: Number | float) -> Number:
-    value = x.real
-    fraction = value - int(value)
-    if not fraction:
-        return ZERO
-    if fraction == value:
-        return boxed(value)
-    scale = SCALES[bisect_right(DECADES, abs(value))]
-    return boxed((fraction * scale + ROUNDER - ROUNDER) / scale)
+class RegisterView(Sequence[float | str]):
+    def __init__(self, m: Calculator[Any]) -> None:
+        self._m = m
+
+    def __len__(self) -> int:
+        return self._m.register_count()
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(self)[index]
+        return self._m.as_python(self._m.rcl(range(len(self))[index]))
+
+    def __setitem__(self, index: int, value: Value) -> None:
+        self._m.sto(range(len(self))[index], self._m.as_number(value))
+
+    def __repr__(self) -> str:
+        return repr(list(self))
 
 
-def square(x: Number | float) -> Number:
-    value = x.real
-    return settled(value * value) or _in_decimal(TEN_DIGITS.multiply, value, value)
+class Caller(Generic[C]):
+    """A calculator that keeps its state from call to call.
+
+    Values go in as int, float, Decimal or a string of digits, and come out as float, or
+    as str if they are text. An error raises MachineError, and the calculator can go on.
+    """
+
+    def __init__(self, m: C) -> None:
+        self._m, self._dialogue = m, Dialogue(m)
+        self.registers = RegisterView(m)
+        weakref.finalize(self, self._dialogue.close).atexit = False
+
+    def __repr__(self) -> str:
+        return f"<calculator showing {self.display!r}, stack {self.stack}>"
+
+    def run(self, start: int | str, *values: Value) -> float | str:
+        """Keys in the values, runs from the step or label, and gives X at the stop."""
+        m, dialogue = self._m, self._dialogue
+        m.prepare_start(start, values)
+        if dialogue.cut_short or dialogue.thread:
+            dialogue.close()
+        dialogue.views = []
+        m.run_program()
+        return m.as_python(m.x)
+
+    def resume(self, *values: Value) -> float | str:
+        """Keys in the values, presses R/S, and gives X at the next stop."""
+        self._m.prepare_start(None, values)
+        self._dialogue.views = []
+        self._dialogue.go_on()
+        return self._m.as_python(self._m.x)
+
+    @property
+    def stack(self) -> tuple[float | str, ...]:
+        """X, Y, Z and T."""
+        m = self._m
+        return tuple(map(m.as_python, (m.x, m.y, m.z, m.t)))
+
+    @property
+    def display(self) -> str:
+        return self._m.display_text()
+
+    @property
+    def views(self) -> list[str]:
+        """What the last call showed on its way."""
+        return self._dialogue.views
+
+    # Naming these keeps them in a module, whose own code never calls them.
+    interface = run, resume, stack, display, views
 
 
-def fields(x: Number | float, *widths: int) -> list[int]:
-    """The integer part of |x|, then groups of its decimals, as in bbb.eeeii."""
-    rest = int(ALL_DIGITS.scaleb(to_decimal(abs(x.real)), sum(widths)))
-    groups = []
-    for width in reversed(widths):
-        rest, group = divmod(rest, 10**width)
-        groups.append(group)
-    return [rest, *reversed(groups)]
+KeyReader = Callable[[str], Sequence[Instruction]]
+"""Gives all the keys of a line, or raises UnknownKey."""
 
 
-def isg(counter: Number) -> tuple[Number, bool]:
-    """The counter's next value, and whether the loop goes on."""
-    value = counter.real
-    if type(value) is int and value < 9_999_999_999:
-        return boxed(value + 1), value < 0
-    return _counted(value, 1)
+class Session(Panel):
+    def __init__(self, m: Calculator[Any], read_keys: KeyReader) -> None:
+        self.m, self.read_keys = m, read_keys
+        self.keys: deque[Instruction] = deque()
+        """The rest of the line. An error drops it: it counted on another result."""
+        m.panel = self
+
+    def next_line(self) -> Sequence[Instruction]:
+        """Reports on the last line, and waits for another. EOFError ends the play."""
+        raise NotImplementedError
+
+    def fail(self, error: MachineError) -> None:
+        raise NotImplementedError
+
+    def serve(self) -> NoReturn:
+        while True:
+            self.wait()
+            self.run_program()
+
+    def run_program(self) -> None:
+        try:
+            self.m.run_program()
+        except MachineError as error:
+            self.keys.clear()
+            self.fail(error)
+
+    def wait(self) -> None:
+        while True:
+            while not self.keys:
+                line = self.next_line()
+                self.keys.extend([*self.m.wake(), *line])
+            try:
+                if self.m.press(self.keys.popleft()):
+                    return
+            except MachineError as error:
+                self.keys.clear()
+                self.fail(error)
 
 
-def dse(counter: Number) -> tuple[Number, bool]:
-    value = counter.real
-    if type(value) is int and value > 0:
-        return SMALL[value - 1] if value < 1024 else boxed(value - 1), value > 1
-    return _counted(value, -1)
+class Script(Session):
+    """Makes a frame of each line, from what was shown and the error, if any."""
+
+    def __init__(
+        self,
+        m: Calculator[Any],
+        read_keys: KeyReader,
+        inputs: Iterable[str],
+        frame: Callable[[list[str], MachineError | None], Frame],
+        go_on: bool,
+    ) -> None:
+        super().__init__(m, read_keys)
+        self.lines, self.frame, self.go_on = iter(inputs), frame, go_on
+        self.frames: list[Frame] = []
+        self.views: list[str] = []
+        self.answered = True
+
+    def next_line(self) -> Sequence[Instruction]:
+        if not self.answered:
+            self.frames.append(self.frame(self.views, None))
+        self.answered, self.views = False, []
+        line = next(self.lines, None)
+        if line is None:
+            raise EOFError
+        return self.read_keys(line)
+
+    def fail(self, error: MachineError) -> None:
+        self.frames.append(self.frame(self.views, error))
+        self.answered = True
+        if not self.go_on:
+            raise EOFError
+
+    def view(self, text: str, display: str) -> None:
+        self.views.append(text)
+
+    def pause(self, text: str | None, display: str) -> None:
+        if text is not None:
+            self.views.append(text)
 
 
-@functools.lru_cache(maxsize=4096)
-def _counted(value: float, direction: int) -> tuple[Number, bool]:
-    whole, limit, step = fields(value, 3, 2)
-    whole_before = whole if value > 0 else -whole
-    count = int(TEN_DIGITS.add(whole_before, direction * (step or 1)))
-    size = ALL_DIGITS.add(abs(count) - whole, to_decimal(abs(value)))
-    stepped = from_decimal(CUT_TO_TEN.plus(size.copy_sign(count)))
-    return stepped, count <= limit if direction > 0 else count > limit
+class Player(Session):
+    def __init__(
+        self,
+        m: Calculator[Any],
+        read_keys: KeyReader,
+        console: Console,
+        reports: Reports,
+        ask_key: Callable[[Console], str],
+    ) -> None:
+        super().__init__(m, read_keys)
+        self.console, self.reports, self.ask_key = console, reports, ask_key
+        self.save: Callable[[], None] = lambda: None
+        self.answered = True
+        self.last_view: str | None = None
+
+    def next_line(self) -> Sequence[Instruction]:
+        self.save()
+        if not self.answered and self.m.display_text() != self.last_view:
+            self.console.show(self.m.display_text())
+        self.answered, self.last_view = False, None
+        while True:
+            try:
+                return self.read_keys(next_action(self.console, self.reports))
+            except UnknownKey as problem:
+                self.console.tell(str(problem))
+
+    def run_program(self) -> None:
+        try:
+            super().run_program()
+        except KeyboardInterrupt as interrupt:
+            if not self.m.running:
+                raise
+            self.m.halt()
+            self.keys.clear()
+            stopped = f"the program stopped at {self.m.place_of(self.m.pointer)}"
+            self.console.tell(f"Break: {str(interrupt) or stopped}")
+
+    def fail(self, error: MachineError) -> None:
+        self.answered = True
+        self.console.show(self.m.display_text())
+        if error.place:
+            self.console.tell(f"{error.message}: the program stopped at {error.place}")
+
+    def view(self, text: str, display: str) -> None:
+        self.last_view = display
+        self.console.show(display)
+
+    def pause(self, text: str | None, display: str) -> None:
+        if text is not None:
+            self.console.pause(display)
+        elif isinstance(self.console, Terminal):
+            time.sleep(1)
+
+    def beep(self) -> None:
+        if isinstance(self.console, Terminal):
+            print(end="\a", flush=True)
+
+    def key(self) -> str:
+        self.last_view = None
+        return self.ask_key(self.console)
+
+
+Written = str | tuple[Any, ...]
+"""An instruction as a module keeps it: its name, or its fields."""
+
+
+class Driver(Generic[C]):
+    """With no entries it is the reference interpreter: every run is the stepper's."""
+
+    language: str
+    title: str
+    error_keys: tuple[str, ...]
+    """Those of a frame that ends a replay."""
+
+    def __init__(
+        self, steps: Iterable[Written], entries: Mapping[int, Routine], notes: str
+    ) -> None:
+        self.steps = [
+            Instruction(step) if isinstance(step, str) else Instruction(*step)
+            for step in steps
+        ]
+        self.entries, self.notes = entries, notes
+        self.on_step: Callable[[int, str], object] | None = None
+        self.stepper_runs = 0
+        """How many runs of the last replay touched the stepper."""
+
+    # What each machine adds
+
+    def switch_on(self, **setup: Any) -> C:
+        raise NotImplementedError
+
+    def read_keys(self, line: str) -> Sequence[Instruction]:
+        raise NotImplementedError
+
+    def frame(self, m: C, views: list[str], error: MachineError | None) -> Frame:
+        raise NotImplementedError
+
+    def key_help(self) -> str:
+        raise NotImplementedError
+
+    def reports(self, m: C) -> Reports:
+        """The answers to `stack`, `registers` and their kin."""
+        raise NotImplementedError
+
+    def sow(self, m: C, seed: str) -> None:
+        """Makes the program's luck repeat, or raises UnusableSeed."""
+        raise NotImplementedError
+
+    def ask_key(self, console: Console) -> str:
+        """For an instruction that reads the keyboard."""
+        return ""
+
+    # The interface
+
+    def new_machine(self, **setup: Any) -> Caller[C]:
+        return Caller(self.switch_on(**setup))
+
+    def replay(
+        self, inputs: Iterable[str], go_on: bool = False, **setup: Any
+    ) -> list[Frame]:
+        """A frame for each line, and unless `go_on` none after the first error."""
+        m = self.switch_on(**setup)
+        m.on_step = self.on_step
+        script = Script(m, self.read_keys, inputs, partial(self.frame, m), go_on)
+        with contextlib.suppress(EOFError):
+            script.serve()
+        frames, self.stepper_runs = script.frames, m.stepper_runs
+        if frames and frames[-1]["error"] and not go_on:
+            frames[-1] = {k: v for k, v in frames[-1].items() if k in self.error_keys}
+        return frames
+
+    def play(self, arguments: Sequence[str], console: Console | None = None) -> int:
+        return play_session(arguments, self.title, self._play, console, remembers=True)
+
+    def player(self, m: C, console: Console) -> Player:
+        help_ = {"help": lambda: help_text(self.key_help(), self.notes)}
+        reports = {**help_, **self.reports(m)}
+        return Player(m, self.read_keys, console, reports, self.ask_key)
+
+    def _play(self, console: Console, seed: str | None, state: str | None) -> None:
+        m = self.switch_on()
+        m.on_step = self.on_step
+        player = self.player(m, console)
+        with continuous_memory(state, self.language, m) as player.save:
+            if seed is not None:
+                self.sow(m, seed)
+            player.serve()
 
 
 WIDE = Context(13, ROUND_DOWN, -9999, 9999, traps=[])
@@ -941,20 +1644,342 @@ def wide_in_unit(radians: Decimal, right: float) -> Decimal:
     return grads if right == 100 else WIDE.multiply(grads, Decimal("0.9"))
 
 
+DATA_ERROR = "DATA ERROR"
+OUT_OF_RANGE = "OUT OF RANGE"
+ALPHA_DATA = "ALPHA DATA"
+NONEXISTENT = "NONEXISTENT"
+NO_ROOM = "NO ROOM"
+
+
+def nonexistent(what: object) -> NoReturn:
+    """A missing label, or a function of a module that is not there."""
+    raise MachineError(NONEXISTENT)
+
+
+def not_supported(what: str) -> NoReturn:
+    raise unsupported(what)
+
+
+LARGEST = 9.999999999e99
+TEN_DIGITS = Context(10, ROUND_HALF_UP, -9999, 9999, traps=[])
+CUT_TO_TEN = Context(10, ROUND_DOWN, -9999, 9999, traps=[])
+# Operators have no calculator at hand, so the running one leaves its flags here.
+RUNNING_FLAGS: ContextVar[list[bool] | None] = ContextVar("flags", default=None)
+# SCALES[bisect_right(DECADES, size)] moves ten digits before the point. It is NaN where
+# that power of ten is no exact float.
+DECADES = [float(f"1e{exponent}") for exponent in range(-13, 11)]
+SCALES = [nan, *(float(10**shift) for shift in range(22, -1, -1)), nan]
+ROUNDER = 1.5 * 2**52  # adding it leaves a float no bits for a fraction
+CLEAR_OF_TIE = 0.499  # binary errors stay far below a thousandth of the last digit
+
+
+class Number(PythonNumber):
+    """Immutable. Plain ints and floats have `real` too, so operators take literals."""
+
+    __slots__ = ("real",)
+    real: float
+
+    @classmethod
+    def nearest(cls, value: Decimal) -> Any:
+        return from_decimal(value)
+
+    @classmethod
+    def undefined(cls) -> MachineError:
+        return MachineError(DATA_ERROR)
+
+    def decimal(self) -> Decimal:
+        return to_decimal(self.real)
+
+    def __float__(self) -> float:
+        return float(self.real)
+
+    def __hash__(self) -> int:
+        return hash(self.real)
+
+    def __add__(self, other: Number | float) -> Number:
+        total = self.real + other.real
+        if type(total) is int and 0 <= total < 1024:
+            return SMALL[total]
+        return _sum(total, self.real, other.real)
+
+    def __sub__(self, other: Number | float) -> Number:
+        total = self.real - other.real
+        if type(total) is int and -1024 < total < 1024:
+            return SMALL[total]
+        return _sum(total, self.real, -other.real)
+
+    def __mul__(self, other: Number | float) -> Number:
+        a, b = self.real, other.real
+        quick = settled(a * b)
+        return _in_decimal(TEN_DIGITS.multiply, a, b) if quick is None else quick
+
+    def __truediv__(self, other: Number | float) -> Number:
+        a, b = self.real, other.real
+        if not b:
+            raise MachineError(DATA_ERROR)
+        quick = settled(a / b)
+        return _in_decimal(TEN_DIGITS.divide, a, b) if quick is None else quick
+
+    def __mod__(self, other: Number | float) -> Number:
+        a, b = self.real, other.real
+        if type(a) is int and type(b) is int and b:
+            rest = a % b
+            return SMALL[rest] if 0 <= rest < 1024 else boxed(rest)
+        return _in_decimal(_modulo, a, b)
+
+    def __radd__(self, other: float) -> Number:
+        return self + other
+
+    def __rsub__(self, other: float) -> Number:
+        return boxed(other) - self
+
+    def __rmul__(self, other: float) -> Number:
+        return self * other
+
+    def __rtruediv__(self, other: float) -> Number:
+        return boxed(other) / self
+
+    def __rmod__(self, other: float) -> Number:
+        return boxed(other) % self
+
+    def __neg__(self) -> Number:
+        return boxed(-self.real or 0)
+
+    def __abs__(self) -> Number:
+        return self if self.real >= 0 else boxed(-self.real)
+
+    def __eq__(self, other: object) -> bool:
+        try:
+            return self.real == other.real  # type: ignore[attr-defined,no-any-return]
+        except AttributeError:
+            return False
+
+    def __ne__(self, other: object) -> bool:
+        try:
+            return self.real != other.real  # type: ignore[attr-defined,no-any-return]
+        except AttributeError:
+            return True
+
+    def __lt__(self, other: Number | float) -> bool:
+        return self.real < other.real
+
+    def __le__(self, other: Number | float) -> bool:
+        return self.real <= other.real
+
+    def __gt__(self, other: Number | float) -> bool:
+        return self.real > other.real
+
+    def __ge__(self, other: Number | float) -> bool:
+        return self.real >= other.real
+
+
+class AlphaData(Number):
+    """Seven bytes that are no number: usually a marker and six characters.
+
+    They may be compared with another register (X=Y?), but not with a plain 0 (X=0?).
+    """
+
+    __slots__ = ("data",)
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+
+    @property
+    def is_text(self) -> bool:
+        return self.data[0] >> 4 == 1
+
+    @property
+    def text(self) -> bytes:
+        if not self.is_text:
+            raise unsupported("using the bytes of M, N or O as data")
+        return self.data[1:].lstrip(b"\0")
+
+    @property
+    def real(self) -> float:  # type: ignore[override]
+        if not self.is_text:
+            raise unsupported("arithmetic on the bytes of M, N or O")
+        raise MachineError(ALPHA_DATA)
+
+    def __hash__(self) -> int:
+        return hash(self.data)
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is int and not other:
+            raise MachineError(ALPHA_DATA)
+        return isinstance(other, AlphaData) and self.data == other.data
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __str__(self) -> str:
+        return self.data[1:].lstrip(b"\0").decode("latin-1")
+
+    def __repr__(self) -> str:
+        return f"AlphaData({self.data!r})"
+
+
+def boxed(value: float) -> Number:
+    """The value must have ten digits at most, and be an int only below 1E10."""
+    number = Number()
+    number.real = value
+    return number
+
+
+SMALL = [boxed(value) for value in (*range(1024), *range(-1023, 0))]
+ZERO = SMALL[0]
+
+
+@functools.cache
+def num(literal: float) -> Number:
+    """A number as a listing writes it."""
+    return boxed(literal)
+
+
+def ind(address: Number | float) -> int:
+    """What IND makes of a value: its integer part, without the sign."""
+    value = address.real
+    return value if type(value) is int and value >= 0 else abs(int(value))
+
+
+def alpha_data(text: bytes) -> AlphaData:
+    return AlphaData(b"\x10" + text[:6].rjust(6, b"\0"))
+
+
+def to_decimal(value: float) -> Decimal:
+    return Decimal(repr(value))
+
+
+def from_decimal(value: Decimal, *, clamp: bool = False) -> Number:
+    """Rounds to ten digits, and keeps to the range."""
+    result = float(TEN_DIGITS.plus(value))
+    if abs(result) > LARGEST:
+        flags = RUNNING_FLAGS.get()
+        if not (clamp or flags and flags[24]):
+            raise MachineError(OUT_OF_RANGE)
+        return boxed(LARGEST if result > 0 else -LARGEST)
+    if abs(result) < 1e-99:
+        return ZERO
+    return boxed(int(result) if result.is_integer() and abs(result) < 1e10 else result)
+
+
+def settled(estimate: float, doubt: float = 0.0) -> Number | None:
+    """The estimate to ten digits, unless a relative error of `doubt` may alter them."""
+    number = Number()
+    if not estimate % 1 and -1e10 < estimate < 1e10:
+        number.real = int(estimate)
+        return number
+    scale = SCALES[bisect_right(DECADES, abs(estimate))]
+    scaled = estimate * scale
+    digits = scaled + ROUNDER - ROUNDER
+    if abs(scaled - digits) < CLEAR_OF_TIE - doubt * abs(scaled):
+        number.real = digits / scale
+        return number
+    return None
+
+
+def _sum(estimate: float, a: float, b: float) -> Number:
+    number = Number()
+    if type(estimate) is int and -10_000_000_000 < estimate < 10_000_000_000:
+        number.real = estimate
+        return number
+    # Terms that cancel leave binary noise, but no digits below their own.
+    size = abs(estimate)
+    scale = SCALES[bisect_right(DECADES, size if 20 * size > abs(b) else abs(b) / 20)]
+    scaled = estimate * scale
+    digits = scaled + ROUNDER - ROUNDER
+    if -CLEAR_OF_TIE < scaled - digits < CLEAR_OF_TIE:
+        number.real = digits / scale
+        return number
+    return _in_decimal(TEN_DIGITS.add, a, b)
+
+
+def _in_decimal(
+    operation: Callable[[Decimal, Decimal], Decimal], a: float, b: float
+) -> Number:
+    return from_decimal(operation(to_decimal(a), to_decimal(b)))
+
+
+def _modulo(y: Decimal, x: Decimal) -> Decimal:
+    if not x:
+        return y
+    rest = ALL_DIGITS.remainder(y, x)
+    return ALL_DIGITS.add(rest, x) if rest and (rest < 0) != (x < 0) else rest
+
+
+def int_part(x: Number | float) -> Number:
+    whole = int(x.real)
+    if -1024 < whole < 1024:
+        return SMALL[whole]
+    return boxed(whole if abs(whole) < 1e10 else x.real)
+
+
+def frac(x: Number | float) -> Number:
+    value = x.real
+    fraction = value - int(value)
+    if not fraction:
+        return ZERO
+    if fraction == value:
+        return boxed(value)
+    scale = SCALES[bisect_right(DECADES, abs(value))]
+    return boxed((fraction * scale + ROUNDER - ROUNDER) / scale)
+
+
+def square(x: Number | float) -> Number:
+    value = x.real
+    quick = settled(value * value)
+    return _in_decimal(TEN_DIGITS.multiply, value, value) if quick is None else quick
+
+
+def fields(x: Number | float, *widths: int) -> list[int]:
+    """The integer part of |x|, then groups of its decimals, as in bbb.eeeii."""
+    rest = int(ALL_DIGITS.scaleb(to_decimal(abs(x.real)), sum(widths)))
+    groups = []
+    for width in reversed(widths):
+        rest, group = divmod(rest, 10**width)
+        groups.append(group)
+    return [rest, *reversed(groups)]
+
+
+def isg(counter: Number) -> tuple[Number, bool]:
+    """The counter's next value, and whether the loop goes on."""
+    value = counter.real
+    if type(value) is int and value < 9_999_999_999:
+        return boxed(value + 1), value < 0
+    return _counted(value, 1)
+
+
+def dse(counter: Number) -> tuple[Number, bool]:
+    value = counter.real
+    if type(value) is int and value > 0:
+        return SMALL[value - 1] if value < 1024 else boxed(value - 1), value > 1
+    return _counted(value, -1)
+
+
+@functools.lru_cache(maxsize=4096)
+def _counted(value: float, direction: int) -> tuple[Number, bool]:
+    whole, limit, step = fields(value, 3, 2)
+    whole_before = whole if value > 0 else -whole
+    count = int(TEN_DIGITS.add(whole_before, direction * (step or 1)))
+    size = ALL_DIGITS.add(abs(count) - whole, to_decimal(abs(value)))
+    stepped = from_decimal(CUT_TO_TEN.plus(size.copy_sign(count)))
+    return stepped, count <= limit if direction > 0 else count > limit
+
+
 PI = boxed(3.141592654)
 LOGARITHM_DOUBT = 4e-12  # about twice the most that the firmware strays
 
 
 def require(condition: bool) -> None:
     if not condition:
-        raise Fault(DATA_ERROR)
+        raise MachineError(DATA_ERROR)
 
 
 def sqrt(x: Number | float) -> Number:
     value = x.real
     if value < 0:
-        raise Fault(DATA_ERROR)
-    return settled(math.sqrt(value)) or from_decimal(ALL_DIGITS.sqrt(to_decimal(value)))
+        raise MachineError(DATA_ERROR)
+    quick = settled(math.sqrt(value))
+    return from_decimal(ALL_DIGITS.sqrt(to_decimal(value))) if quick is None else quick
 
 
 def reciprocal(x: Number) -> Number:
@@ -970,10 +1995,10 @@ def sign(x: Number | float) -> Number:
 def ln(x: Number | float) -> Number:
     value = x.real
     if value <= 0:
-        raise Fault(DATA_ERROR)
+        raise MachineError(DATA_ERROR)
     # Near 1, the float's own distance from the ten digits would show.
-    quick = not 0.999 < value < 1.001 and settled(math.log(value), LOGARITHM_DOUBT)
-    return quick or from_decimal(wide_ln(to_decimal(value)))
+    quick = None if 0.999 < value < 1.001 else settled(math.log(value), LOGARITHM_DOUBT)
+    return from_decimal(wide_ln(to_decimal(value))) if quick is None else quick
 
 
 def log10(x: Number | float) -> Number:
@@ -988,8 +2013,8 @@ def ln1p(x: Number | float) -> Number:
 
 def exp(x: Number | float) -> Number:
     value = x.real
-    quick = -20 < value < 20 and settled(math.exp(value), LOGARITHM_DOUBT)
-    return quick or from_decimal(wide_exp(to_decimal(value)))
+    quick = settled(math.exp(value), LOGARITHM_DOUBT) if -20 < value < 20 else None
+    return from_decimal(wide_exp(to_decimal(value))) if quick is None else quick
 
 
 def expm1(x: Number | float) -> Number:
@@ -1108,7 +2133,8 @@ def sine(angle: float, right: float, shift: int = 0) -> Number:
     """Of the angle plus `shift` right angles."""
     turns, rest = _near_axis(angle, right)
     size = math.cos(rest) if (turns + shift) % 2 else math.sin(rest)
-    if quick := settled(-size if (turns + shift) & 2 else size, SINE_DOUBT):
+    quick = settled(-size if (turns + shift) & 2 else size, SINE_DOUBT)
+    if quick is not None:
         return quick
     quadrant, steep, tangent, cotangent = wide_slopes(to_decimal(angle), right)
     slope = tangent if steep != bool(shift) else cotangent
@@ -1122,7 +2148,8 @@ def sine(angle: float, right: float, shift: int = 0) -> Number:
 def tangent_of(angle: float, right: float) -> Number:
     turns, rest = _near_axis(angle, right)
     slope = math.tan(rest)
-    if quick := settled(-1 / slope if turns % 2 else slope, SINE_DOUBT):
+    quick = settled(-1 / slope if turns % 2 else slope, SINE_DOUBT)
+    if quick is not None:
         return quick
     quadrant, steep, tangent, cotangent = wide_slopes(to_decimal(angle), right)
     if steep and not tangent:
@@ -1132,7 +2159,8 @@ def tangent_of(angle: float, right: float) -> Number:
 
 
 def arc_tangent(x: float, right: float) -> Number:
-    if quick := settled(math.atan(x) * right / RADIANS, ARC_DOUBT):
+    quick = settled(math.atan(x) * right / RADIANS, ARC_DOUBT)
+    if quick is not None:
         return quick
     return _in_unit(wide_atan(to_decimal(abs(x))), right, negative=x < 0)
 
@@ -1180,82 +2208,6 @@ def to_radians(x: Number | float) -> Number:
 
 def to_degrees(x: Number | float) -> Number:
     return from_decimal(WIDE.divide(WIDE.multiply(to_decimal(x.real), 90), HALF_PI))
-
-
-FIRST_DAY = datetime.date(1582, 10, 15).toordinal()
-LAST_DAY = datetime.date(4320, 9, 10).toordinal()
-WEEKDAYS = ("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT")
-
-
-class Clock:
-    def __init__(self) -> None:
-        self.fixed: datetime.datetime | None = None
-        self.shows_24_hours = False
-        self.seed: Number | None = None
-
-    def now(self) -> datetime.datetime:
-        return self.fixed or datetime.datetime.now()
-
-    def time(self) -> Number:
-        return from_decimal(Decimal(f"{self.now():%H.%M%S%f}"[:9]))
-
-    def random(self) -> Number:
-        """FRC(9821 * seed + 0.211327), formed with 13 digits."""
-        seed = to_decimal((self.seed or frac(self.time())).real)
-        total = wide_add(WIDE.multiply(seed, 9821), Decimal("0.211327"))
-        self.seed = from_decimal(WIDE.remainder(total, 1))
-        return self.seed
-
-
-def day_number(date: Number | float, day_first: bool, level: str = "") -> int:
-    """A function of two levels says in its error which one is no date."""
-    no_date = Fault(f"{DATA_ERROR} {level}".rstrip())
-    first, second, year = fields(date, 2, 4)
-    day, month = (first, second) if day_first else (second, first)
-    try:
-        ordinal = datetime.date(year, month, day).toordinal()
-    except (ValueError, OverflowError):
-        raise no_date from None
-    if FIRST_DAY <= ordinal <= LAST_DAY and date_number(ordinal, day_first) == date:
-        return ordinal
-    raise no_date
-
-
-def date_number(ordinal: int, day_first: bool) -> Number:
-    if not FIRST_DAY <= ordinal <= LAST_DAY:
-        raise Fault(OUT_OF_RANGE)
-    date = datetime.date.fromordinal(ordinal)
-    return boxed(float(format(date, "%d.%m%Y" if day_first else "%m.%d%Y")))
-
-
-def date_text(date: Number | float, digits: int, day_first: bool) -> str:
-    first, second, century, year = fields(date, 2, 2, 2)
-    require(first < 100)
-    last = f"{century:02}{year:02}" if digits > 4 else f"{year:02}"
-    parts = [f"{first:02}", f"{second:02}", last][: (digits + 3) // 2]
-    return ("." if day_first else "/").join(parts)
-
-
-def date_message(date: Number, day_first: bool) -> str:
-    """What a keyed DATE shows. Only the 1900s go without their century."""
-    weekday = WEEKDAYS[day_number(date, day_first) % 7]
-    is_short = fields(date, 2, 2)[2] == 19
-    text = date_text(date, 4 if is_short else 6, day_first)
-    if day_first:
-        return f"{text:10} {weekday}"
-    return f"{text} {weekday}" if is_short else f"{text}:{weekday[:2]}"
-
-
-def time_text(time: Number | float, digits: int, twelve_hours: bool) -> str:
-    hours, minutes, seconds, hundredths = fields(time, 2, 2, 2)
-    require(hours < 100)
-    if time.real < 0 and 0 < hours < 12:
-        hours += 12
-    parts = [f":{minutes:02}", f":{seconds:02}", f".{hundredths:02}"]
-    rest = "".join(parts[: (digits + 1) // 2])
-    if twelve_hours and hours < 24:
-        return f"{hours % 12 or 12:2}{rest} {'AM' if hours < 12 else 'PM'}"
-    return f"{hours:02}{rest}"
 
 
 CELLS = 12
@@ -1410,18 +2362,18 @@ class DataFile:
     def seek(self, x: Number | float) -> None:
         require(abs(x.real) < 1000)
         if abs(x.real) >= self.size:
-            raise Fault(END_OF_FILE)
+            raise MachineError(END_OF_FILE)
         self.position = int(abs(x.real))
 
     def advance(self, count: int) -> slice:
         if self.position + count > self.size:
-            raise Fault(END_OF_FILE)
+            raise MachineError(END_OF_FILE)
         self.position += count
         return slice(self.position - count, self.position)
 
     def resize(self, size: int, *, force: bool) -> None:
         if not force and any(value != ZERO for value in self.values[size:]):
-            raise Fault(FILE_SIZE_ERROR)
+            raise MachineError(FILE_SIZE_ERROR)
         self.values = (self.values + [ZERO] * size)[:size]
         self.size, self.position = size, min(self.position, size - 1)
 
@@ -1444,9 +2396,9 @@ class TextFile:
         row, column = fields(x, 3)
         require(row < 1000)
         if (row or column) and row >= len(self.records):
-            raise Fault(END_OF_FILE)
+            raise MachineError(END_OF_FILE)
         if column and column >= len(self.records[row]):
-            raise Fault(END_OF_RECORD)
+            raise MachineError(END_OF_RECORD)
         self.row, self.column = row, column
 
     def room(self) -> int:
@@ -1455,7 +2407,7 @@ class TextFile:
 
     def record(self) -> str:
         if self.row >= len(self.records):
-            raise Fault(END_OF_FILE)
+            raise MachineError(END_OF_FILE)
         return self.records[self.row]
 
     def insert_record(self, row: int, text: str) -> None:
@@ -1470,7 +2422,7 @@ class TextFile:
         record = self.record()
         column = len(record) if at_end else self.column
         if len(record) + len(text) > LONGEST_RECORD:
-            raise Fault("REC TOO LONG")
+            raise MachineError("REC TOO LONG")
         self._need(len(text))
         self.records[self.row] = record[:column] + text + record[column:]
         self.column = column + len(text)
@@ -1481,25 +2433,36 @@ class TextFile:
         if column >= len(self.record()):
             row, column = row + 1, 0
             if row == len(self.records):
-                raise Fault(END_OF_FILE)
+                raise MachineError(END_OF_FILE)
         text = self.records[row][column : column + most]
         self.row, self.column = row, column + len(text)
         return text, self.column < len(self.records[row])
 
     def resize(self, size: int, *, force: bool) -> None:
         if 7 * (self.size - size) > self.room():
-            raise Fault(FILE_SIZE_ERROR)
+            raise MachineError(FILE_SIZE_ERROR)
         self.size = size
 
     def _need(self, count: int) -> None:
         if count > self.room():
-            raise Fault(END_OF_FILE)
+            raise MachineError(END_OF_FILE)
 
 
 class FileMemory:
     def __init__(self) -> None:
         self.files: dict[str, DataFile | TextFile] = {}
         self.current: DataFile | TextFile | None = None
+
+    def duplicate(self) -> FileMemory:
+        twin = FileMemory()
+        for name, file in self.files.items():
+            twin.files[name] = copied = copy.copy(file)
+            if isinstance(copied, DataFile):
+                copied.values = copied.values[:]
+            else:
+                copied.records = copied.records[:]
+            twin.current = copied if file is self.current else twin.current
+        return twin
 
     def free(self) -> int:
         used = sum(file.size + HEADER_REGISTERS for file in self.files.values())
@@ -1509,53 +2472,133 @@ class FileMemory:
         name = file_name(alpha)
         if name in self.files:
             self.current = self.files[name]
-            raise Fault("DUP FL")
+            raise MachineError("DUP FL")
         if file.size + HEADER_REGISTERS > self.free():
-            raise Fault(NO_ROOM)
+            raise MachineError(NO_ROOM)
         self.current = self.files[name] = file
 
     def select(self, alpha: str = "") -> DataFile | TextFile:
         """The file that ALPHA names, or with no name the current one."""
         file = self.files.get(file_name(alpha)) if alpha else self.current
         if not file:
-            raise Fault("FL NOT FOUND")
+            raise MachineError("FL NOT FOUND")
         self.current = file
         return file
 
     def data_file(self, alpha: str = "") -> DataFile:
         if isinstance(file := self.select(alpha), DataFile):
             return file
-        raise Fault("FL TYPE ERR")
+        raise MachineError("FL TYPE ERR")
 
     def text_file(self) -> TextFile:
         if isinstance(file := self.select(), TextFile):
             return file
-        raise Fault("FL TYPE ERR")
+        raise MachineError("FL TYPE ERR")
 
 
 def file_name(alpha: str) -> str:
     name = alpha.partition(",")[0][:7]
     if not name:
-        raise Fault("NAME ERR")
+        raise MachineError("NAME ERR")
     return name.ljust(7)
 
 
-class Panel(Protocol):
-    """`text` is what frames record; `display` is what the LCD has room for."""
+def word_list(words: str) -> list[str]:
+    return words.split()
 
-    def view(self, text: str, display: str) -> None: ...
 
-    def pause(self, text: str | None, display: str) -> None:
-        """There is no text if a message is up."""
+# Function n of module m is XROM m,n. A dash is a heading in the catalog.
+MODULES = {
+    25: word_list(
+        "- ALENG ANUM APPCHR APPREC ARCLREC AROT ATOX CLFL CLKEYS CRFLAS CRFLD DELCHR"
+        " DELREC EMDIR FLSIZE GETAS GETKEY GETP GETR GETREC GETRX GETSUB GETX INSCHR"
+        " INSREC PASN PCLPS POSA POSFL PSIZE PURFL RCLFLAG RCLPT RCLPTA REGMOVE REGSWAP"
+        " SAVEAS SAVEP SAVER SAVERX SAVEX SEEKPT SEEKPTA SIZE? STOFLAG X<>F XTOA -"
+        " ASROOM CLRGX ED EMDIRX EMROOM GETKEYX RESZFL ΣREG? X=NN? X≠NN? X<NN? X<=NN?"
+        " X>NN? X>=NN?"
+    ),
+    26: word_list(
+        "- ADATE ALMCAT ALMNOW ATIME ATIME24 CLK12 CLK24 CLKT CLKTD CLOCK CORRECT DATE"
+        " DATE+ DDAYS DMY DOW MDY RCLAF RCLSW RUNSW SETAF SETDATE SETIME SETSW STOPSW"
+        " SW T+X TIME XYZALM - CLALMA CLALMX CLRALMS RCLALM SWPT"
+    ),
+    9: word_list("- - - - RNDM - SEED"),
+}
+# XEQ finds these by name, where no global label has it.
+MODULE_FUNCTIONS = {name for names in MODULES.values() for name in names} - {"-"}
+RETURN_LEVELS = 6
+Label = int | str
+"""A local label's number (A is 102), or a global label's name."""
 
-    def beep(self) -> None: ...
 
-    def key(self) -> str:
-        """The key that is pressed for GETKEY, or nothing."""
+class ProgramMemory:
+    """Lines count from 1 through all the programs."""
+
+    def __init__(
+        self,
+        labels: Mapping[Label, Sequence[int]],
+        ends: Sequence[int],
+        largest_size: int,
+        targets: Mapping[int, int] | None = None,
+    ) -> None:
+        self.labels, self.ends = labels, ends
+        self.largest_size = largest_size
+        """How many data registers fit beside the programs."""
+        self.targets = targets or {}
+        """Where the direct jumps on these lines go, without a search."""
+        self.label_at = {line: label for label in labels for line in labels[label]}
+
+    def head(self, line: int) -> int:
+        """The first of the labels that stand together with this line's."""
+        while line in self.label_at and line - 1 in self.label_at:
+            line -= 1
+        return line
+
+    def program(self, line: int) -> range:
+        """The lines of the program that holds this one."""
+        rank = bisect_left(self.ends, line)
+        return range(self.ends[rank - 1] + 1 if rank else 1, self.ends[rank] + 1)
+
+    def after(self, line: int) -> int:
+        """Where R/S goes on after a stop on this line."""
+        return self.program(line).start if line in self.ends else line + 1
+
+    def search(self, label: Label, start: int) -> int | None:
+        """Global labels are sought from the end, local ones from `start` round."""
+        lines = self.labels.get(label, [])
+        if isinstance(label, str):
+            return lines[-1] if lines else None
+        program = self.program(start)
+        own = [line for line in lines if line in program]
+        return min(own, key=lambda line: (line < start, line), default=None)
+
+    def find(self, label: Label, start: int) -> int:
+        line = self.search(label, start)
+        if line is None:
+            raise MachineError(NONEXISTENT)
+        return line
+
+    def is_function(self, label: Label) -> bool:
+        """Whether XEQ would run one of the CX's functions by this name."""
+        return label in MODULE_FUNCTIONS and label not in self.labels
+
+
+def label_in(value: Number | float) -> Label:
+    """What a register means to GTO IND and XEQ IND."""
+    if isinstance(value, AlphaData):
+        return to_text(value.text)
+    if (number := ind(value)) > 99:
+        raise MachineError(NONEXISTENT)
+    return number
 
 
 SCRATCH = {"M": slice(17, 24), "N": slice(10, 17), "O": slice(3, 10)}
 NORMALISED = re.compile(r"([09])([1-9]\d{9})(0\d\d|9(?!00)\d\d)")
+
+
+def recalls_scratch(instruction: Instruction) -> bool:
+    name, operand, indirect = instruction
+    return name in ("RCL", "X<>") and operand in SCRATCH and not indirect
 
 
 def read_scratch(alpha: str, name: str) -> Number:
@@ -1598,26 +2641,33 @@ Index = int | Number
 LEVELS = {"X": "x", "Y": "y", "Z": "z", "T": "t", "L": "lastx"}
 
 
-class Calculator:
+class Mainframe(Calculator[Number]):
     """An HP-41CX just after MEMORY LOST."""
 
+    zero, pi = ZERO, PI
+
     def __init__(
-        self, panel: Panel, size: int, largest_size: int, *, synthetic: bool
+        self,
+        operations: Mapping[str, Operation],
+        steps: Sequence[Instruction],
+        entries: Mapping[int, Routine],
+        programs: ProgramMemory,
+        size: int,
     ) -> None:
-        self.panel = panel
-        self.largest_size = largest_size
-        self.x = self.y = self.z = self.t = self.lastx = ZERO
-        self.lift = True
-        self.registers = CheckedRegisters([ZERO] * size) if synthetic else [ZERO] * size
+        super().__init__(operations, steps, entries)
+        self.programs = programs
+        self.registers = [ZERO] * size
+        if any(map(recalls_scratch, steps)):
+            self.registers = CheckedRegisters(self.registers)
         self.flags = [number in (26, 28, 29, 37, 40) for number in range(56)]
         self.alpha = ""
-        self.message: str | None = None
         self.sums = 11
-        self.is_off = False
-        self.clock = Clock()
+        self.is_off = self.shows_24_hours = False
+        self.seed: Number | None = None
+        self.stopped_clock: datetime.datetime | None = None
         self.memory = FileMemory()
 
-    def display(self) -> str:
+    def display_text(self) -> str:
         if self.is_off:
             return ""
         if self.message is not None:
@@ -1626,35 +2676,82 @@ class Calculator:
             return text_display(self.alpha)
         return value_display(self.x, self.flags)
 
-    def push(self, value: Number) -> None:
-        if self.lift:
-            self.y, self.z, self.t = self.x, self.y, self.z
-        self.x = value
+    def now(self) -> datetime.datetime:
+        return self.stopped_clock or self.outside(datetime.datetime.now)
+
+    # Control. The pointer has moved past the instruction.
+
+    def go_to(self, label: Index | str) -> None:
+        stored = self.programs.targets.get(self.pointer - 1)
+        label = label_in(label) if isinstance(label, Number) else label
+        self.pointer = stored or self.programs.find(label, self.pointer)
+
+    def call(self, label: Index | str) -> bool | None:
+        """A name that no label has may be a function's."""
+        label = label_in(label) if isinstance(label, Number) else label
+        back = self.pointer
+        if self.programs.is_function(label) and back - 1 not in self.programs.targets:
+            if self.on_step:
+                self.on_step(back - 1, str(label))
+            return self.execute(Instruction(str(label)))
+        self.go_to(label)
+        self.returns = (*self.returns, back)[-RETURN_LEVELS:]
+        return None
+
+    def go_back(self) -> None:
+        if self.returns:
+            self.pointer, self.returns = self.returns[-1], self.returns[:-1]
+        else:
+            self.pointer, self.running = self.programs.after(self.pointer - 1), False
+
+    def skip_step(self) -> None:
+        self.pointer += self.steps[self.pointer - 1].name != "END"
+
+    def switch_off(self) -> None:
+        self.is_off, self.running = True, False
+
+    def ignore_error(self, error: MachineError) -> bool:
+        """Spends flag 25 if it is set, and shows the error otherwise."""
+        ignored = self.flags[25] and not isinstance(error, Unsupported)
+        if ignored:
+            self.flags[25] = False
+        self.message = None if ignored else error.message
+        return ignored
+
+    def place_of(self, number: int) -> str:
+        program = self.programs.program(number)
+        place = f"step {number - program.start + 1:02}"
+        labels = (self.programs.label_at.get(line) for line in program)
+        name = next((label for label in labels if isinstance(label, str)), None)
+        return f'{place} of "{name}"' if name and len(self.programs.ends) > 1 else place
 
     # Registers
 
+    def register_count(self) -> int:
+        return len(self.registers)
+
     def rcl(self, register: Index | str) -> Number:
         if not isinstance(register, str):
-            return self.registers[register]
+            return self.registers[_below(len(self.registers), register)]
         if register in SCRATCH:
             return read_scratch(self.alpha, register)
         value: Number = getattr(self, LEVELS[register])
         return value
 
-    def sto(self, register: Index | str, value: Number) -> None:
+    def sto(self, register: Any, value: Number) -> None:
         if not isinstance(register, str):
-            self.registers[register] = value
+            self.registers[_below(len(self.registers), register)] = value
         elif register in SCRATCH:
             self.alpha = write_scratch(self.alpha, register, value)
         else:
             setattr(self, LEVELS[register], value)
 
-    def isg(self, register: Index) -> bool:
+    def isg(self, register: int) -> bool:
         """Counts up. True while the loop goes on."""
         self.registers[register], going_on = isg(self.registers[register])
         return going_on
 
-    def dse(self, register: Index) -> bool:
+    def dse(self, register: int) -> bool:
         """Counts down. True while the loop goes on."""
         self.registers[register], going_on = dse(self.registers[register])
         return going_on
@@ -1670,13 +2767,14 @@ class Calculator:
 
     def block(self, first: int, count: int) -> slice:
         if first + count > len(self.registers):
-            raise Fault(NONEXISTENT)
+            raise MachineError(NONEXISTENT)
         return slice(first, first + count)
 
     # Flags and modes
 
     def flag(self, number: Index) -> bool:
-        return self.flags[number] or int(number) == 50 and self.message is not None
+        flag = _below(56, number)
+        return self.flags[flag] or flag == 50 and self.message is not None
 
     def set_flag(self, number: Index) -> None:
         self.flags[_below(30, number)] = True
@@ -1686,8 +2784,8 @@ class Calculator:
 
     def take_flag(self, number: Index) -> bool:
         """Tests the flag, and clears it."""
-        was_set = self.flags[_below(30, number)]
-        self.flags[number] = False
+        flag = _below(30, number)
+        was_set, self.flags[flag] = self.flags[flag], False
         return was_set
 
     def fix(self, digits: Index) -> None:
@@ -1767,6 +2865,11 @@ class Calculator:
             text = part if isinstance(part, str) else value_text(part, self.flags)
             self.alpha = (self.alpha + text)[-24:].lstrip("\0")
 
+    def write_text(self, text: str) -> None:
+        """The line `""` does nothing."""
+        if text:
+            self.write(text)
+
     def clear_alpha(self) -> None:
         self.alpha = ""
 
@@ -1805,26 +2908,32 @@ class Calculator:
 
     def show_value(self, value: Number) -> None:
         self.message = value_display(value, self.flags)
-        self.panel.view(self.message, self.message)
+        self._view(self.message, self.message)
 
     def show_alpha(self) -> None:
         self.message = text_display(self.alpha)
-        self.panel.view(self.alpha, self.message)
+        self._view(self.alpha, self.message)
+
+    def _view(self, text: str, display: str) -> None:
+        self.outside(self.panel.view, text, display)
+        self.running &= not self.flags[21]
 
     def show_prompt(self) -> None:
-        self.message = text_display(self.alpha)
+        self.message, self.running = text_display(self.alpha), False
 
     def clear_display(self) -> None:
         self.message = None
 
     def pause(self, x: Number) -> None:
+        if not self.running:
+            return
         if self.message is not None:
-            self.panel.pause(None, self.message)
+            self.outside(self.panel.pause, None, self.message)
         elif self.flags[48]:
-            self.panel.pause(self.alpha, text_display(self.alpha))
+            self.outside(self.panel.pause, self.alpha, text_display(self.alpha))
         else:
             display = value_display(x, self.flags)
-            self.panel.pause(display, display)
+            self.outside(self.panel.pause, display, display)
 
     def tone(self, pitch: Index) -> None:
         """Only an indirect TONE is held to one digit."""
@@ -1834,18 +2943,19 @@ class Calculator:
 
     def beep(self) -> None:
         if self.flags[26]:
-            self.panel.beep()
+            self.outside(self.panel.beep)
 
 
 def _below(limit: int, number: Index) -> int:
-    if int(number) >= limit:
-        raise Fault(NONEXISTENT)
-    return int(number)
+    index = number if type(number) is int else ind(number)
+    if index >= limit:
+        raise MachineError(NONEXISTENT)
+    return index
 
 
 def _one_digit(number: Index) -> int:
     require(isinstance(number, int) or _below(1000, number) < 10)
-    return int(number)
+    return ind(number)
 
 
 def _characters(x: Number | float) -> str:
@@ -1853,6 +2963,72 @@ def _characters(x: Number | float) -> str:
         return to_text(x.text)
     require(abs(x.real) < 256)
     return to_text(bytes([int(abs(x.real))]))
+
+
+FIRST_DAY = datetime.date(1582, 10, 15).toordinal()
+LAST_DAY = datetime.date(4320, 9, 10).toordinal()
+WEEKDAYS = ("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT")
+
+
+def time_number(moment: datetime.datetime) -> Number:
+    return from_decimal(Decimal(f"{moment:%H.%M%S%f}"[:9]))
+
+
+def next_random(seed: Number) -> Number:
+    """FRC(9821 * seed + 0.211327), formed with 13 digits."""
+    total = wide_add(WIDE.multiply(to_decimal(seed.real), 9821), Decimal("0.211327"))
+    return from_decimal(WIDE.remainder(total, 1))
+
+
+def day_number(date: Number | float, day_first: bool, level: str = "") -> int:
+    """A function of two levels says in its error which one is no date."""
+    no_date = MachineError(f"{DATA_ERROR} {level}".rstrip())
+    first, second, year = fields(date, 2, 4)
+    day, month = (first, second) if day_first else (second, first)
+    try:
+        ordinal = datetime.date(year, month, day).toordinal()
+    except (ValueError, OverflowError):
+        raise no_date from None
+    if FIRST_DAY <= ordinal <= LAST_DAY and date_number(ordinal, day_first) == date:
+        return ordinal
+    raise no_date
+
+
+def date_number(ordinal: int, day_first: bool) -> Number:
+    if not FIRST_DAY <= ordinal <= LAST_DAY:
+        raise MachineError(OUT_OF_RANGE)
+    date = datetime.date.fromordinal(ordinal)
+    return boxed(float(format(date, "%d.%m%Y" if day_first else "%m.%d%Y")))
+
+
+def date_text(date: Number | float, digits: int, day_first: bool) -> str:
+    first, second, century, year = fields(date, 2, 2, 2)
+    require(first < 100)
+    last = f"{century:02}{year:02}" if digits > 4 else f"{year:02}"
+    parts = [f"{first:02}", f"{second:02}", last][: (digits + 3) // 2]
+    return ("." if day_first else "/").join(parts)
+
+
+def date_message(date: Number, day_first: bool) -> str:
+    """What a keyed DATE shows. Only the 1900s go without their century."""
+    weekday = WEEKDAYS[day_number(date, day_first) % 7]
+    is_short = fields(date, 2, 2)[2] == 19
+    text = date_text(date, 4 if is_short else 6, day_first)
+    if day_first:
+        return f"{text:10} {weekday}"
+    return f"{text} {weekday}" if is_short else f"{text}:{weekday[:2]}"
+
+
+def time_text(time: Number | float, digits: int, twelve_hours: bool) -> str:
+    hours, minutes, seconds, hundredths = fields(time, 2, 2, 2)
+    require(hours < 100)
+    if time.real < 0 and 0 < hours < 12:
+        hours += 12
+    parts = [f":{minutes:02}", f":{seconds:02}", f".{hundredths:02}"]
+    rest = "".join(parts[: (digits + 1) // 2])
+    if twelve_hours and hours < 24:
+        return f"{hours % 12 or 12:2}{rest} {'AM' if hours < 12 else 'PM'}"
+    return f"{hours:02}{rest}"
 
 
 # The keys of each row, by the letter on them and by their face.
@@ -1875,19 +3051,19 @@ def control_fields(x: Number | float, *widths: int) -> list[int]:
     return fields(x, *widths)
 
 
-def size_now(m: Calculator) -> Number:
+def size_now(m: Mainframe) -> Number:
     return boxed(len(m.registers))
 
 
-def psize(m: Calculator, x: Number | float) -> None:
+def psize(m: Mainframe, x: Number | float) -> None:
     (size,) = control_fields(x)
-    if size > m.largest_size:
-        raise Fault(NO_ROOM)
+    if size > m.programs.largest_size:
+        raise MachineError(NO_ROOM)
     m.registers[size:] = []
     m.registers += [ZERO] * (size - len(m.registers))
 
 
-def clear_block(m: Calculator, x: Number | float) -> None:
+def clear_block(m: Mainframe, x: Number | float) -> None:
     """CLRGX, of bbb.eeeii."""
     first, last, step = control_fields(x, 3, 2)
     count = max(last - first, 0) + 1
@@ -1896,20 +3072,20 @@ def clear_block(m: Calculator, x: Number | float) -> None:
     m.registers[first : chosen.stop : chosen.step] = [ZERO] * len(chosen)
 
 
-def move_block(m: Calculator, x: Number | float) -> None:
+def move_block(m: Mainframe, x: Number | float) -> None:
     """REGMOVE, of sss.dddnnn."""
     for source, target in _register_pairs(m, x):
         m.registers[target] = m.registers[source]
 
 
-def swap_blocks(m: Calculator, x: Number | float) -> None:
+def swap_blocks(m: Mainframe, x: Number | float) -> None:
     """REGSWAP, of sss.dddnnn."""
     r = m.registers
     for source, target in _register_pairs(m, x):
         r[source], r[target] = r[target], r[source]
 
 
-def _register_pairs(m: Calculator, x: Number | float) -> list[tuple[int, int]]:
+def _register_pairs(m: Mainframe, x: Number | float) -> list[tuple[int, int]]:
     source, target, count = control_fields(x, 3, 3)
     m.block(max(source, target), count or 1)
     pairs = [(source + offset, target + offset) for offset in range(count or 1)]
@@ -1917,17 +3093,23 @@ def _register_pairs(m: Calculator, x: Number | float) -> list[tuple[int, int]]:
 
 
 def compare_indirect(
-    m: Calculator, x: Number, y: Number, z: Number, t: Number, lastx: Number
-) -> int:
-    """-1, 0 or 1 as X is below, at or above the register that Y names."""
+    m: Mainframe,
+    relation: str,
+    lastx: Number,
+    t: Number,
+    z: Number,
+    y: Number,
+    x: Number,
+) -> bool:
+    """Of X to the register that Y names."""
     if isinstance(y, AlphaData):
         other = dict(zip(LEVELS, (x, y, z, t, lastx), strict=True)).get(to_text(y.text))
         if other is None:
-            raise Fault(DATA_ERROR)
+            raise MachineError(DATA_ERROR)
     else:
-        other = m.registers[control_fields(y)[0]]
+        other = m.rcl(control_fields(y)[0])
     ours, theirs = _rank(x), _rank(other)
-    return (ours > theirs) - (ours < theirs)
+    return ("<" if ours < theirs else ">" if ours > theirs else "=") in relation
 
 
 def _rank(value: Number) -> tuple[bool, bytes, float]:
@@ -1936,7 +3118,7 @@ def _rank(value: Number) -> tuple[bool, bytes, float]:
     return False, b"", value.real
 
 
-def exchange_flags(m: Calculator, x: Number | float) -> Number:
+def exchange_flags(m: Mainframe, x: Number | float) -> Number:
     """X<>F"""
     require(abs(x.real) < 256)
     before = sum(m.flags[bit] << bit for bit in range(8))
@@ -1944,12 +3126,12 @@ def exchange_flags(m: Calculator, x: Number | float) -> Number:
     return boxed(before)
 
 
-def saved_flags(m: Calculator) -> Number:
+def saved_flags(m: Mainframe) -> Number:
     bits = sum(m.flags[number] << 43 - number for number in range(44))
     return AlphaData((0x1FF << 44 | bits).to_bytes(7, "big"))
 
 
-def restore_flags(m: Calculator, y: Number, x: Number) -> None:
+def restore_flags(m: Mainframe, y: Number, x: Number) -> None:
     """STOFLAG: all from X, or from Y those that X names as bb.ee."""
     saved, first, last = x, 0, 43
     if not isinstance(x, AlphaData):
@@ -1957,20 +3139,20 @@ def restore_flags(m: Calculator, y: Number, x: Number) -> None:
     bits = int.from_bytes(saved.data, "big") if isinstance(saved, AlphaData) else 0
     require(bits >> 44 == 0x1FF)
     if max(first, last) > 43:
-        raise Fault(NONEXISTENT)
+        raise MachineError(NONEXISTENT)
     for number in range(first, max(first, last) + 1):
         m.flags[number] = bool(bits >> 43 - number & 1)
 
 
-def getkey(m: Calculator) -> Number:
+def getkey(m: Mainframe) -> Number:
     """The row and column of a key, or 0 if none is pressed."""
-    return boxed(key_code(m.panel.key()))
+    return boxed(key_code(m.outside(m.panel.key)))
 
 
-def getkeyx(m: Calculator, x: Number | float) -> tuple[Number, Number]:
+def getkeyx(m: Mainframe, x: Number | float) -> tuple[Number, Number]:
     """The key's character, and its row and column."""
     require(abs(x.real) < 100)
-    key = m.panel.key()
+    key = m.outside(m.panel.key)
     code = key_code(key)
     typed = code and len(key) == 1 and (m.flags[48] or key in ".0123456789")
     return boxed(ord(key) if typed else 0), boxed(code)
@@ -1984,62 +3166,63 @@ def key_code(key: str) -> int:
     return KEY_NAMES.get(key, 0)
 
 
-def time_now(m: Calculator) -> Number:
-    return m.clock.time()
+def time_now(m: Mainframe) -> Number:
+    return time_number(m.now())
 
 
-def date_now(m: Calculator) -> Number:
-    return date_number(m.clock.now().toordinal(), m.flags[31])
+def date_now(m: Mainframe) -> Number:
+    return date_number(m.now().toordinal(), m.flags[31])
 
 
-def date_plus(m: Calculator, date: Number | float, days: Number | float) -> Number:
+def date_plus(m: Mainframe, date: Number | float, days: Number | float) -> Number:
     count = int(days.real)
     return date_number(day_number(date, m.flags[31], "Y") + count, m.flags[31])
 
 
-def days_between(m: Calculator, first: Number | float, last: Number | float) -> Number:
+def days_between(m: Mainframe, first: Number | float, last: Number | float) -> Number:
     end = day_number(last, m.flags[31], "X")
     return boxed(end - day_number(first, m.flags[31], "Y"))
 
 
-def day_of_week(m: Calculator, date: Number | float) -> Number:
+def day_of_week(m: Mainframe, date: Number | float) -> Number:
     return boxed(day_number(date, m.flags[31]) % 7)
 
 
-def day_first(m: Calculator) -> None:
+def day_first(m: Mainframe) -> None:
     m.flags[31] = True
 
 
-def month_first(m: Calculator) -> None:
+def month_first(m: Mainframe) -> None:
     m.flags[31] = False
 
 
-def clock_12(m: Calculator) -> None:
-    m.clock.shows_24_hours = False
+def clock_12(m: Mainframe) -> None:
+    m.shows_24_hours = False
 
 
-def clock_24(m: Calculator) -> None:
-    m.clock.shows_24_hours = True
+def clock_24(m: Mainframe) -> None:
+    m.shows_24_hours = True
 
 
-def append_date(m: Calculator, date: Number | float) -> None:
+def append_date(m: Mainframe, date: Number | float) -> None:
     m.append(date_text(date, shown_digits(m.flags), m.flags[31]))
 
 
-def append_time(m: Calculator, time: Number | float) -> None:
-    m.append(time_text(time, shown_digits(m.flags), not m.clock.shows_24_hours))
+def append_time(m: Mainframe, time: Number | float) -> None:
+    m.append(time_text(time, shown_digits(m.flags), not m.shows_24_hours))
 
 
-def append_time_24(m: Calculator, time: Number | float) -> None:
+def append_time_24(m: Mainframe, time: Number | float) -> None:
     m.append(time_text(time, shown_digits(m.flags), twelve_hours=False))
 
 
-def set_seed(m: Calculator, x: Number | float) -> None:
-    m.clock.seed = abs(frac(x))
+def set_seed(m: Mainframe, x: Number | float) -> None:
+    m.seed = abs(frac(x))
 
 
-def random_number(m: Calculator) -> Number:
-    return m.clock.random()
+def random_number(m: Mainframe) -> Number:
+    m.seed = next_random(frac(time_now(m)) if m.seed is None else m.seed)
+    return m.seed
 
 
 def _count(x: Number | float) -> int:
@@ -2047,41 +3230,41 @@ def _count(x: Number | float) -> int:
     return int(abs(x.real))
 
 
-def create_data_file(m: Calculator, size: Number | float) -> None:
+def create_data_file(m: Mainframe, size: Number | float) -> None:
     m.memory.create(m.alpha, DataFile(_count(size)))
 
 
-def create_text_file(m: Calculator, size: Number | float) -> None:
+def create_text_file(m: Mainframe, size: Number | float) -> None:
     m.memory.create(m.alpha, TextFile(_count(size)))
 
 
-def purge_file(m: Calculator) -> None:
+def purge_file(m: Mainframe) -> None:
     name = file_name(m.alpha)
     m.memory.select(name)
     del m.memory.files[name]
     m.memory.current = None
 
 
-def clear_file(m: Calculator) -> None:
+def clear_file(m: Mainframe) -> None:
     m.memory.select(file_name(m.alpha)).clear()
 
 
-def resize_file(m: Calculator, x: Number | float) -> None:
+def resize_file(m: Mainframe, x: Number | float) -> None:
     file, size = m.memory.select(), _count(x)
     if size - file.size > m.memory.free():
-        raise Fault(NO_ROOM)
+        raise MachineError(NO_ROOM)
     file.resize(size, force=x.real < 0)
 
 
-def file_size(m: Calculator) -> Number:
+def file_size(m: Mainframe) -> Number:
     return boxed(m.memory.select(m.alpha).size)
 
 
-def room_for_files(m: Calculator) -> Number:
+def room_for_files(m: Mainframe) -> Number:
     return boxed(max(m.memory.free() - HEADER_REGISTERS, 0))
 
 
-def directory_entry(m: Calculator, x: Number | float) -> Number:
+def directory_entry(m: Mainframe, x: Number | float) -> Number:
     """The type of the file with that rank, whose name goes to ALPHA, or else 0."""
     rank = _count(x)
     if rank > len(m.memory.files):
@@ -2091,112 +3274,112 @@ def directory_entry(m: Calculator, x: Number | float) -> Number:
     return alpha_data(m.memory.select(m.alpha).kind.encode())
 
 
-def file_pointer(m: Calculator) -> Number:
+def file_pointer(m: Mainframe) -> Number:
     return m.memory.select().pointer()
 
 
-def named_file_pointer(m: Calculator) -> Number:
+def named_file_pointer(m: Mainframe) -> Number:
     return m.memory.select(m.alpha).pointer()
 
 
-def seek_pointer(m: Calculator, x: Number | float) -> None:
+def seek_pointer(m: Mainframe, x: Number | float) -> None:
     m.memory.select().seek(x)
 
 
-def seek_named_pointer(m: Calculator, x: Number | float) -> None:
+def seek_named_pointer(m: Mainframe, x: Number | float) -> None:
     m.memory.select(m.alpha).seek(x)
 
 
-def save_value(m: Calculator, x: Number) -> None:
+def save_value(m: Mainframe, x: Number) -> None:
     file = m.memory.data_file()
     file.values[file.advance(1)] = [x]
 
 
-def get_value(m: Calculator) -> Number:
+def get_value(m: Mainframe) -> Number:
     file = m.memory.data_file()
     return file.values[file.advance(1)][0]
 
 
-def save_registers(m: Calculator) -> None:
+def save_registers(m: Mainframe) -> None:
     file = m.memory.data_file(m.alpha)
     if file.size < len(m.registers):
-        raise Fault(END_OF_FILE)
+        raise MachineError(END_OF_FILE)
     file.position = 0
     file.values[file.advance(len(m.registers))] = m.registers
 
 
-def get_registers(m: Calculator) -> None:
+def get_registers(m: Mainframe) -> None:
     file = m.memory.data_file(m.alpha)
     file.position = count = min(file.size, len(m.registers))
     m.registers[:count] = file.values[:count]
 
 
-def save_block(m: Calculator, x: Number | float) -> None:
+def save_block(m: Mainframe, x: Number | float) -> None:
     file, block = m.memory.data_file(), _control_block(m, x)
     file.values[file.advance(block.stop - block.start)] = m.registers[block]
 
 
-def get_block(m: Calculator, x: Number | float) -> None:
+def get_block(m: Mainframe, x: Number | float) -> None:
     file, block = m.memory.data_file(), _control_block(m, x)
     m.registers[block] = file.values[file.advance(block.stop - block.start)]
 
 
-def _control_block(m: Calculator, x: Number | float) -> slice:
+def _control_block(m: Mainframe, x: Number | float) -> slice:
     first, last = control_fields(x, 3)
     return m.block(first, max(last - first, 0) + 1)
 
 
-def room_for_text(m: Calculator) -> Number:
+def room_for_text(m: Mainframe) -> Number:
     return boxed(m.memory.text_file().room())
 
 
-def append_record(m: Calculator) -> None:
+def append_record(m: Mainframe) -> None:
     if m.alpha:
         file = m.memory.text_file()
         file.insert_record(len(file.records), m.alpha)
 
 
-def insert_record(m: Calculator) -> None:
+def insert_record(m: Mainframe) -> None:
     if m.alpha:
         file = m.memory.text_file()
         file.insert_record(file.row, m.alpha)
 
 
-def delete_record(m: Calculator) -> None:
+def delete_record(m: Mainframe) -> None:
     file = m.memory.text_file()
     file.record()
     del file.records[file.row]
     file.column = 0
 
 
-def append_characters(m: Calculator) -> None:
+def append_characters(m: Mainframe) -> None:
     if m.alpha:
         m.memory.text_file().insert_text(m.alpha, at_end=True)
 
 
-def insert_characters(m: Calculator) -> None:
+def insert_characters(m: Mainframe) -> None:
     if m.alpha:
         m.memory.text_file().insert_text(m.alpha, at_end=False)
 
 
-def delete_characters(m: Calculator, x: Number | float) -> None:
+def delete_characters(m: Mainframe, x: Number | float) -> None:
     file = m.memory.text_file()
     record, (count,) = file.record(), control_fields(x)
     rest = record[: file.column] + record[file.column + count :]
     file.records[file.row : file.row + 1] = [rest] if rest else []
 
 
-def get_record(m: Calculator) -> None:
+def get_record(m: Mainframe) -> None:
     text, m.flags[17] = m.memory.text_file().read(24)
     m.write(text)
 
 
-def recall_record(m: Calculator) -> None:
+def recall_record(m: Mainframe) -> None:
     text, m.flags[17] = m.memory.text_file().read(24 - len(m.alpha))
     m.append(text)
 
 
-def find_in_file(m: Calculator) -> Number:
+def find_in_file(m: Mainframe) -> Number:
     """Moves the pointer to ALPHA's text and gives it, or else -1."""
     file = m.memory.text_file()
     for row in range(file.row, len(file.records) if m.alpha else 0):
@@ -2207,29 +3390,29 @@ def find_in_file(m: Calculator) -> Number:
     return boxed(-1)
 
 
-def place_sums(m: Calculator, first: Index) -> None:
-    m.sums = m.block(int(first), 6).start
+def place_sums(m: Mainframe, first: Index) -> None:
+    m.sums = m.block(ind(first), 6).start
 
 
-def place_of_sums(m: Calculator) -> Number:
+def place_of_sums(m: Mainframe) -> Number:
     return boxed(m.sums)
 
 
-def clear_sums(m: Calculator) -> None:
+def clear_sums(m: Mainframe) -> None:
     m.registers[m.block(m.sums, 6)] = [ZERO] * 6
 
 
-def add_point(m: Calculator, y: Number | float, x: Number | float) -> Number:
+def add_point(m: Mainframe, y: Number | float, x: Number | float) -> Number:
     """Gives the new n."""
     return _accumulate(m, y, x, 1)
 
 
-def remove_point(m: Calculator, y: Number | float, x: Number | float) -> Number:
+def remove_point(m: Mainframe, y: Number | float, x: Number | float) -> Number:
     return _accumulate(m, y, x, -1)
 
 
 def _accumulate(
-    m: Calculator, y: Number | float, x: Number | float, direction: int
+    m: Mainframe, y: Number | float, x: Number | float, direction: int
 ) -> Number:
     sums = _sums(m)
     a, b = to_decimal(x.real), to_decimal(y.real)
@@ -2242,14 +3425,14 @@ def _accumulate(
     return m.registers[m.sums + 5]
 
 
-def mean(m: Calculator) -> tuple[Number, Number]:
+def mean(m: Mainframe) -> tuple[Number, Number]:
     """Of x, and of y."""
     x, _, y, _, _, count = _sums(m)
     require(count != 0)
     return from_decimal(WIDE.divide(x, count)), from_decimal(WIDE.divide(y, count))
 
 
-def sdev(m: Calculator) -> tuple[Number, Number]:
+def sdev(m: Mainframe) -> tuple[Number, Number]:
     """Of x, and of y."""
     x, x_squares, y, y_squares, _, count = _sums(m)
     require(count not in (0, 1))
@@ -2260,236 +3443,272 @@ def _deviation(total: Decimal, squares: Decimal, count: Decimal) -> Number:
     spread = wide_subtract(WIDE.multiply(count, squares), WIDE.multiply(total, total))
     variance = WIDE.divide(WIDE.divide(spread, count), wide_subtract(count, WIDE_ONE))
     if variance < 0:
-        raise Fault(OUT_OF_RANGE)
+        raise MachineError(OUT_OF_RANGE)
     return from_decimal(wide_sqrt(variance))
 
 
-def _sums(m: Calculator) -> list[Decimal]:
+def _sums(m: Mainframe) -> list[Decimal]:
     return [to_decimal(total.real) for total in m.registers[m.block(m.sums, 6)]]
 
 
-class Function(NamedTuple):
-    run: Callable[..., Any]
-    takes: str
-    """Its arguments: `m` for the calculator, and levels of the stack."""
-    gives: str = ""
-    """Where the result goes:
-
-    push    onto the stack, unless it is None
-    x       into X, which LASTX keeps
-    quiet   into X, and LASTX stays
-    count   as `x`, and lift is disabled
-    drop    in place of X and Y
-    pair    into X and Y
-    spread  into X and Y, after Y and Z have moved up
-    test    nowhere: False skips a line
-    """
+ALL_STATE = "registers alpha flags display memory outside"
+ANY_STATE = Access(ALL_STATE, ALL_STATE, fails=True)
+BY_MODE = Access("flags", fails=True)
+SETS_FLAGS = Access("flags", "flags")
+SWAPS_FLAGS = Access("flags", "flags", fails=True)
+READS_ALPHA = Access("alpha")
+EDITS_ALPHA = Access("alpha", "alpha")
+APPENDS = Access("alpha flags memory", "alpha", fails=True)
+READS_SIZES = Access("registers memory")
+READS_SUMS = Access("registers memory", fails=True)
+EDITS_REGISTERS = Access("registers memory", "registers", fails=True)
+READS_CLOCK = Access("flags memory", "memory outside")
+SETS_CLOCK = Access("memory", "memory")
+SHOWS = Access("alpha flags display", "display outside")
 
 
-FUNCTIONS = {
-    "+": Function(operator.add, "yx", "drop"),
-    "-": Function(operator.sub, "yx", "drop"),
-    "*": Function(operator.mul, "yx", "drop"),
-    "/": Function(operator.truediv, "yx", "drop"),
-    "MOD": Function(operator.mod, "yx", "drop"),
-    "Y^X": Function(power, "yx", "drop"),
-    "HMS+": Function(hms_add, "yx", "drop"),
-    "HMS-": Function(hms_subtract, "yx", "drop"),
-    "%": Function(percent, "yx", "x"),
-    "%CH": Function(percent_change, "yx", "x"),
-    "CHS": Function(operator.neg, "x", "quiet"),
-    "ABS": Function(abs, "x", "x"),
-    "INT": Function(int_part, "x", "x"),
-    "FRC": Function(frac, "x", "x"),
-    "SIGN": Function(sign, "x", "x"),
-    "RND": Function(Calculator.rnd, "mx", "x"),
-    "1/X": Function(reciprocal, "x", "x"),
-    "X^2": Function(square, "x", "x"),
-    "SQRT": Function(sqrt, "x", "x"),
-    "FACT": Function(factorial, "x", "x"),
-    "LN": Function(ln, "x", "x"),
-    "LOG": Function(log10, "x", "x"),
-    "LN1+X": Function(ln1p, "x", "x"),
-    "E^X": Function(exp, "x", "x"),
-    "10^X": Function(exp10, "x", "x"),
-    "E^X-1": Function(expm1, "x", "x"),
-    "SIN": Function(Calculator.sin, "mx", "x"),
-    "COS": Function(Calculator.cos, "mx", "x"),
-    "TAN": Function(Calculator.tan, "mx", "x"),
-    "ASIN": Function(Calculator.asin, "mx", "x"),
-    "ACOS": Function(Calculator.acos, "mx", "x"),
-    "ATAN": Function(Calculator.atan, "mx", "x"),
-    "R-P": Function(Calculator.to_polar, "myx", "pair"),
-    "P-R": Function(Calculator.to_rectangular, "myx", "pair"),
-    "D-R": Function(to_radians, "x", "x"),
-    "R-D": Function(to_degrees, "x", "x"),
-    "HMS": Function(to_hms, "x", "x"),
-    "HR": Function(to_hours, "x", "x"),
-    "OCT": Function(to_octal, "x", "x"),
-    "DEC": Function(from_octal, "x", "x"),
-    "X=Y?": Function(operator.eq, "xy", "test"),
-    "X≠Y?": Function(operator.ne, "xy", "test"),
-    "X<Y?": Function(operator.lt, "xy", "test"),
-    "X<=Y?": Function(operator.le, "xy", "test"),
-    "X>Y?": Function(operator.gt, "xy", "test"),
-    "Σ+": Function(add_point, "myx", "count"),
-    "Σ-": Function(remove_point, "myx", "count"),
-    "CLΣ": Function(clear_sums, "m"),
-    "MEAN": Function(mean, "m", "pair"),
-    "SDEV": Function(sdev, "m", "pair"),
-    "ΣREG?": Function(place_of_sums, "m", "push"),
-    "DEG": Function(Calculator.deg, "m"),
-    "RAD": Function(Calculator.rad, "m"),
-    "GRAD": Function(Calculator.grad, "m"),
-    "CLRG": Function(Calculator.clear_registers, "m"),
-    "CLD": Function(Calculator.clear_display, "m"),
-    "BEEP": Function(Calculator.beep, "m"),
-    "AON": Function(Calculator.alpha_on, "m"),
-    "AOFF": Function(Calculator.alpha_off, "m"),
-    "CLA": Function(Calculator.clear_alpha, "m"),
-    "ASHF": Function(Calculator.ashf, "m"),
-    "ALENG": Function(Calculator.aleng, "m", "push"),
-    "ANUM": Function(Calculator.anum, "m", "push"),
-    "ATOX": Function(Calculator.atox, "m", "push"),
-    "XTOA": Function(Calculator.xtoa, "mx"),
-    "AROT": Function(Calculator.arot, "mx"),
-    "POSA": Function(Calculator.posa, "mx", "x"),
-    "SIZE?": Function(size_now, "m", "push"),
-    "PSIZE": Function(psize, "mx"),
-    "CLRGX": Function(clear_block, "mx"),
-    "REGMOVE": Function(move_block, "mx"),
-    "REGSWAP": Function(swap_blocks, "mx"),
-    "X<>F": Function(exchange_flags, "mx", "quiet"),
-    "RCLFLAG": Function(saved_flags, "m", "push"),
-    "STOFLAG": Function(restore_flags, "myx"),
-    "GETKEY": Function(getkey, "m", "push"),
-    "GETKEYX": Function(getkeyx, "mx", "spread"),
-    "TIME": Function(time_now, "m", "push"),
-    "DATE": Function(date_now, "m", "push"),
-    "DATE+": Function(date_plus, "myx", "drop"),
-    "DDAYS": Function(days_between, "myx", "drop"),
-    "DOW": Function(day_of_week, "mx", "x"),
-    "DMY": Function(day_first, "m"),
-    "MDY": Function(month_first, "m"),
-    "CLK12": Function(clock_12, "m"),
-    "CLK24": Function(clock_24, "m"),
-    "ADATE": Function(append_date, "mx"),
-    "ATIME": Function(append_time, "mx"),
-    "ATIME24": Function(append_time_24, "mx"),
-    "CRFLD": Function(create_data_file, "mx"),
-    "CRFLAS": Function(create_text_file, "mx"),
-    "PURFL": Function(purge_file, "m"),
-    "CLFL": Function(clear_file, "m"),
-    "RESZFL": Function(resize_file, "mx"),
-    "FLSIZE": Function(file_size, "m", "push"),
-    "EMROOM": Function(room_for_files, "m", "push"),
-    "EMDIRX": Function(directory_entry, "mx", "x"),
-    "RCLPT": Function(file_pointer, "m", "push"),
-    "RCLPTA": Function(named_file_pointer, "m", "push"),
-    "SEEKPT": Function(seek_pointer, "mx"),
-    "SEEKPTA": Function(seek_named_pointer, "mx"),
-    "SAVEX": Function(save_value, "mx"),
-    "GETX": Function(get_value, "m", "push"),
-    "SAVER": Function(save_registers, "m"),
-    "GETR": Function(get_registers, "m"),
-    "SAVERX": Function(save_block, "mx"),
-    "GETRX": Function(get_block, "mx"),
-    "ASROOM": Function(room_for_text, "m", "push"),
-    "APPREC": Function(append_record, "m"),
-    "INSREC": Function(insert_record, "m"),
-    "DELREC": Function(delete_record, "m"),
-    "APPCHR": Function(append_characters, "m"),
-    "INSCHR": Function(insert_characters, "m"),
-    "DELCHR": Function(delete_characters, "mx"),
-    "GETREC": Function(get_record, "m"),
-    "ARCLREC": Function(recall_record, "m"),
-    "POSFL": Function(find_in_file, "m", "push"),
-    "SEED": Function(set_seed, "mx"),
-    "RNDM": Function(random_number, "m", "push"),
+def unary(run: Callable[..., Any], noun: str = "", **traits: Any) -> Operation:
+    return Operation(run, "x", Effect.UNARY, noun=noun, **traits)
+
+
+def binary(run: Callable[..., Any], noun: str = "", **traits: Any) -> Operation:
+    return Operation(run, "y x", Effect.BINARY, noun=noun, **traits)
+
+
+def query(run: Callable[..., Any], access: Access, noun: str = "") -> Operation:
+    return Operation(run, "m", Effect.PUSH, access, noun)
+
+
+def indirect_test(relation: str) -> Operation:
+    takes = f"m '{relation}' lastx t z y x"
+    return condition(compare_indirect, takes, Access("registers", fails=True))
+
+
+# fmt: off
+BUILT = {
+    # The stack
+    "NUMBER": Operation(entered, "operand", Effect.PUSH, HARMLESS),
+    "PI": shuffle(Effect.PUSH, "pi", spellings="Π"),
+    "LASTX": shuffle(Effect.PUSH, "lastx", spellings="LSTX"),
+    "ENTER^": shuffle(Effect.ENTER, lift=False, spellings="ENTER"),
+    "CLX": shuffle(Effect.QUIET, "zero", lift=False),
+    "CLST": shuffle(Effect.CLEAR, "zero"),
+    "X<>Y": shuffle(Effect.SWAP),
+    "RDN": shuffle(Effect.ROLL_DOWN, spellings="RV R↓"),
+    "R^": shuffle(Effect.ROLL_UP, spellings="RUP"),
+
+    # Functions
+    "+": binary(operator.add, "total"),
+    "-": binary(operator.sub, "difference"),
+    "*": binary(operator.mul, "product"),
+    "/": binary(operator.truediv, "quotient"),
+    "MOD": binary(operator.mod, "remainder"),
+    "Y^X": binary(power, "raised"),
+    "HMS+": binary(hms_add),
+    "HMS-": binary(hms_subtract),
+    "%": Operation(percent, "y x", Effect.UNARY, noun="share"),
+    "%CH": Operation(percent_change, "y x", Effect.UNARY, noun="change"),
+    "CHS": Operation(operator.neg, "x", Effect.QUIET, noun="negated", spellings="+/-"),
+    "ABS": unary(abs, "size"),
+    "INT": unary(int_part, "whole", spellings="IP"),
+    "FRC": unary(frac, "fraction", spellings="FRAC FP"),
+    "SIGN": unary(sign, access=HARMLESS),
+    "RND": Operation(Mainframe.rnd, "m x", Effect.UNARY, BY_MODE, "rounded"),
+    "1/X": unary(reciprocal, "inverse"),
+    "X^2": unary(square, "squared", spellings="X²"),
+    "SQRT": unary(sqrt, "root", spellings="√X √"),
+    "FACT": unary(factorial, spellings="N!"),
+    "LN": unary(ln, "logarithm"),
+    "LOG": unary(log10, "logarithm"),
+    "LN1+X": unary(ln1p, "logarithm"),
+    "E^X": unary(exp, "raised"),
+    "10^X": unary(exp10, "raised"),
+    "E^X-1": unary(expm1, "raised"),
+    "SIN": Operation(Mainframe.sin, "m x", Effect.UNARY, BY_MODE, "sin"),
+    "COS": Operation(Mainframe.cos, "m x", Effect.UNARY, BY_MODE, "cos"),
+    "TAN": Operation(Mainframe.tan, "m x", Effect.UNARY, BY_MODE, "tan"),
+    "ASIN": Operation(Mainframe.asin, "m x", Effect.UNARY, BY_MODE, "angle"),
+    "ACOS": Operation(Mainframe.acos, "m x", Effect.UNARY, BY_MODE, "angle"),
+    "ATAN": Operation(Mainframe.atan, "m x", Effect.UNARY, BY_MODE, "angle"),
+    "R-P": Operation(Mainframe.to_polar, "m y x", Effect.PAIR, BY_MODE, "radius angle",
+                     spellings="R->P ->POL"),
+    "P-R": Operation(Mainframe.to_rectangular, "m y x", Effect.PAIR, BY_MODE,
+                     "across up", spellings="P->R ->REC"),
+    "D-R": unary(to_radians, "angle", spellings="D->R ->RAD"),
+    "R-D": unary(to_degrees, "angle", spellings="R->D ->DEG"),
+    "HMS": unary(to_hms, "hms", spellings="->HMS"),
+    "HR": unary(to_hours, "hours", spellings="->HR"),
+    "OCT": unary(to_octal, "octal", spellings="->OCT"),
+    "DEC": unary(from_octal, spellings="->DEC"),
+
+    # Tests. Only the first two take alpha data.
+    "X=Y?": condition(operator.eq, "x y", HARMLESS),
+    "X≠Y?": condition(operator.ne, "x y", HARMLESS),
+    "X<Y?": condition(operator.lt, "x y"),
+    "X<=Y?": condition(operator.le, "x y"),
+    "X>Y?": condition(operator.gt, "x y"),
+    "X=0?": condition(operator.eq, "x literal_zero"),
+    "X≠0?": condition(operator.ne, "x literal_zero"),
+    "X<0?": condition(operator.lt, "x literal_zero"),
+    "X<=0?": condition(operator.le, "x literal_zero"),
+    "X>0?": condition(operator.gt, "x literal_zero"),
+    "X=NN?": indirect_test("="),
+    "X≠NN?": indirect_test("<>"),
+    "X<NN?": indirect_test("<"),
+    "X<=NN?": indirect_test("<="),
+    "X>NN?": indirect_test(">"),
+    "X>=NN?": indirect_test(">="),
+
+    # Control
+    "LBL": shuffle(Effect.NONE),
+    "GTO": command(Mainframe.go_to, "m operand", MAY_FAIL, control=Control.JUMP,
+                   spellings="GOTO"),
+    "XEQ": command(Mainframe.call, "m operand", MAY_FAIL, control=Control.CALL),
+    "RTN": command(Mainframe.go_back, "m", HARMLESS, control=Control.RETURN),
+    "END": command(Mainframe.go_back, "m", HARMLESS, control=Control.RETURN,
+                   spellings=".END."),
+    "STOP": command(Mainframe.halt, "m", HARMLESS, control=Control.STOP,
+                    spellings="R/S"),
+    "OFF": command(Mainframe.switch_off, "m", SHOWS, control=Control.STOP, lift=None),
+    "XROM": command(nonexistent, "operand", MAY_FAIL, control=Control.FAIL),
+    "UNSUPPORTED": command(not_supported, "operand", MAY_FAIL, control=Control.FAIL),
+
+    # Registers
+    "RCL": shuffle(Effect.PUSH, "register"),
+    "STO": shuffle(Effect.NONE, "x", stores=True),
+    "X<>": shuffle(Effect.QUIET, "x register", stores=True),
+    "ST+": Operation(operator.add, "register x", stores=True),
+    "ST-": Operation(operator.sub, "register x", stores=True),
+    "ST*": Operation(operator.mul, "register x", stores=True),
+    "ST/": Operation(operator.truediv, "register x", stores=True),
+    "ISG": condition(isg, "register", noun="counter more", stores=True),
+    "DSE": condition(dse, "register", noun="counter more", stores=True),
+    "CLRG": command(Mainframe.clear_registers, "m", Access("", "registers")),
+    "SIZE?": query(size_now, READS_SIZES, "size"),
+    "PSIZE": command(psize, "m x", EDITS_REGISTERS),
+    "CLRGX": command(clear_block, "m x", EDITS_REGISTERS),
+    "REGMOVE": command(move_block, "m x", EDITS_REGISTERS),
+    "REGSWAP": command(swap_blocks, "m x", EDITS_REGISTERS),
+
+    # Statistics
+    "Σ+": Operation(add_point, "m y x", Effect.UNARY, EDITS_REGISTERS, "count",
+                    lift=False),
+    "Σ-": Operation(remove_point, "m y x", Effect.UNARY, EDITS_REGISTERS, "count",
+                    lift=False),
+    "CLΣ": command(clear_sums, "m", EDITS_REGISTERS),
+    "MEAN": Operation(mean, "m", Effect.PAIR, READS_SUMS, "mean_x mean_y"),
+    "SDEV": Operation(sdev, "m", Effect.PAIR, READS_SUMS, "spread_x spread_y"),
+    "ΣREG": command(place_sums, "m operand", Access("registers", "memory", fails=True)),
+    "ΣREG?": query(place_of_sums, READS_SIZES),
+
+    # Flags and modes
+    "SF": command(Mainframe.set_flag, "m operand", SETS_FLAGS, limit=30),
+    "CF": command(Mainframe.clear_flag, "m operand", SETS_FLAGS, limit=30),
+    "FS?": condition(Mainframe.flag, "m operand", Access("flags display"), limit=56),
+    "FC?": condition(Mainframe.flag, "m operand", Access("flags display"), limit=56,
+                     negated=True),
+    "FS?C": condition(Mainframe.take_flag, "m operand", SETS_FLAGS, limit=30),
+    "FC?C": condition(Mainframe.take_flag, "m operand", SETS_FLAGS, limit=30,
+                      negated=True),
+    "X<>F": Operation(exchange_flags, "m x", Effect.QUIET, SWAPS_FLAGS, "flags"),
+    "RCLFLAG": query(saved_flags, Access("flags"), "flags"),
+    "STOFLAG": command(restore_flags, "m y x", SWAPS_FLAGS),
+    "FIX": command(Mainframe.fix, "m operand", SETS_FLAGS),
+    "SCI": command(Mainframe.sci, "m operand", SETS_FLAGS),
+    "ENG": command(Mainframe.eng, "m operand", SETS_FLAGS),
+    "DEG": command(Mainframe.deg, "m", SETS_FLAGS),
+    "RAD": command(Mainframe.rad, "m", SETS_FLAGS),
+    "GRAD": command(Mainframe.grad, "m", SETS_FLAGS),
+    "AON": command(Mainframe.alpha_on, "m", SETS_FLAGS),
+    "AOFF": command(Mainframe.alpha_off, "m", SETS_FLAGS),
+
+    # ALPHA
+    "TEXT": command(Mainframe.write_text, "m operand", EDITS_ALPHA),
+    "APPEND": command(Mainframe.append, "m operand", EDITS_ALPHA),
+    "ARCL": command(Mainframe.append, "m register", Access("alpha flags", "alpha")),
+    "ASTO": command(Mainframe.asto, "m", READS_ALPHA, noun="word", stores=True),
+    "CLA": command(Mainframe.clear_alpha, "m", EDITS_ALPHA),
+    "ASHF": command(Mainframe.ashf, "m", EDITS_ALPHA),
+    "ALENG": query(Mainframe.aleng, READS_ALPHA, "length"),
+    "ANUM": query(Mainframe.anum, Access("alpha flags", "flags"), "found"),
+    "ATOX": query(Mainframe.atox, EDITS_ALPHA, "code"),
+    "XTOA": command(Mainframe.xtoa, "m x", Access("alpha", "alpha", fails=True)),
+    "AROT": command(Mainframe.arot, "m x", Access("alpha", "alpha", fails=True)),
+    "POSA": Operation(Mainframe.posa, "m x", Effect.UNARY, Access("alpha", fails=True),
+                      "position"),
+
+    # The display, sound and keys
+    "VIEW": command(Mainframe.show_value, "m register", SHOWS, control=Control.VIEW),
+    "AVIEW": command(Mainframe.show_alpha, "m", SHOWS, control=Control.VIEW),
+    "PROMPT": command(Mainframe.show_prompt, "m", SHOWS, control=Control.STOP),
+    "PSE": command(Mainframe.pause, "m x", SHOWS),
+    "CLD": command(Mainframe.clear_display, "m", Access("", "display")),
+    "ADV": shuffle(Effect.NONE),
+    "BEEP": command(Mainframe.beep, "m", Access("flags", "outside")),
+    "TONE": command(Mainframe.tone, "m operand", Access("flags", "outside")),
+    "GETKEY": query(getkey, Access("", "outside"), "code"),
+    "GETKEYX": Operation(getkeyx, "m x", Effect.SPREAD,
+                         Access("flags", "outside", fails=True), "character code"),
+
+    # Time, and the CCD module's random numbers
+    "TIME": query(time_now, READS_CLOCK, "now"),
+    "DATE": query(date_now, READS_CLOCK, "today"),
+    "DATE+": Operation(date_plus, "m y x", Effect.BINARY, BY_MODE, "date"),
+    "DDAYS": Operation(days_between, "m y x", Effect.BINARY, BY_MODE, "days"),
+    "DOW": Operation(day_of_week, "m x", Effect.UNARY, BY_MODE, "weekday"),
+    "DMY": command(day_first, "m", SETS_FLAGS),
+    "MDY": command(month_first, "m", SETS_FLAGS),
+    "CLK12": command(clock_12, "m", SETS_CLOCK),
+    "CLK24": command(clock_24, "m", SETS_CLOCK),
+    "ADATE": command(append_date, "m x", APPENDS),
+    "ATIME": command(append_time, "m x", APPENDS),
+    "ATIME24": command(append_time_24, "m x", APPENDS),
+    "SEED": command(set_seed, "m x", Access("", "memory", fails=True)),
+    "RNDM": query(random_number, READS_CLOCK, "chance"),
+
+    # Files
+    "CRFLD": command(create_data_file, "m x", ANY_STATE),
+    "CRFLAS": command(create_text_file, "m x", ANY_STATE),
+    "PURFL": command(purge_file, "m", ANY_STATE),
+    "CLFL": command(clear_file, "m", ANY_STATE),
+    "RESZFL": command(resize_file, "m x", ANY_STATE),
+    "FLSIZE": query(file_size, ANY_STATE, "size"),
+    "EMROOM": query(room_for_files, READS_SIZES, "room"),
+    "EMDIRX": Operation(directory_entry, "m x", Effect.UNARY, ANY_STATE, "kind"),
+    "RCLPT": query(file_pointer, ANY_STATE, "position"),
+    "RCLPTA": query(named_file_pointer, ANY_STATE, "position"),
+    "SEEKPT": command(seek_pointer, "m x", ANY_STATE),
+    "SEEKPTA": command(seek_named_pointer, "m x", ANY_STATE),
+    "SAVEX": command(save_value, "m x", ANY_STATE),
+    "GETX": query(get_value, ANY_STATE),
+    "SAVER": command(save_registers, "m", ANY_STATE),
+    "GETR": command(get_registers, "m", ANY_STATE),
+    "SAVERX": command(save_block, "m x", ANY_STATE),
+    "GETRX": command(get_block, "m x", ANY_STATE),
+    "ASROOM": query(room_for_text, ANY_STATE, "room"),
+    "APPREC": command(append_record, "m", ANY_STATE),
+    "INSREC": command(insert_record, "m", ANY_STATE),
+    "DELREC": command(delete_record, "m", ANY_STATE),
+    "APPCHR": command(append_characters, "m", ANY_STATE),
+    "INSCHR": command(insert_characters, "m", ANY_STATE),
+    "DELCHR": command(delete_characters, "m x", ANY_STATE),
+    "GETREC": command(get_record, "m", ANY_STATE),
+    "ARCLREC": command(recall_record, "m", ANY_STATE),
+    "POSFL": query(find_in_file, ANY_STATE, "position"),
 }
-# These take the result of `compare_indirect`.
-INDIRECT_TESTS = {
-    "X=NN?": operator.eq,
-    "X≠NN?": operator.ne,
-    "X<NN?": operator.lt,
-    "X<=NN?": operator.le,
-    "X>NN?": operator.gt,
-    "X>=NN?": operator.ge,
+# fmt: on
+NOT_BUILT = MODULE_FUNCTIONS - BUILT.keys()
+OPERATIONS = BUILT | {
+    name: command(not_supported, f"'{name}'", MAY_FAIL, control=Control.FAIL)
+    for name in sorted(NOT_BUILT)
 }
-ZERO_TESTS = {
-    "X=0?": operator.eq,
-    "X≠0?": operator.ne,
-    "X<0?": operator.lt,
-    "X<=0?": operator.le,
-    "X>0?": operator.gt,
-}
-STORE_ARITHMETIC = {
-    "ST+": operator.add,
-    "ST-": operator.sub,
-    "ST*": operator.mul,
-    "ST/": operator.truediv,
-}
-# These take a number, directly or through IND.
-SETTINGS: dict[str, Callable[..., None]] = {
-    "SF": Calculator.set_flag,
-    "CF": Calculator.clear_flag,
-    "FIX": Calculator.fix,
-    "SCI": Calculator.sci,
-    "ENG": Calculator.eng,
-    "TONE": Calculator.tone,
-    "ΣREG": place_sums,
-}
-# The test, and the answer on which the next line runs.
-FLAG_TESTS = {
-    "FS?": (Calculator.flag, True),
-    "FC?": (Calculator.flag, False),
-    "FS?C": (Calculator.take_flag, True),
-    "FC?C": (Calculator.take_flag, False),
-}
-
-
-class Instruction(NamedTuple):
-    name: str
-    """As the machine spells it, or NUMBER, TEXT or APPEND."""
-    operand: int | str = ""
-    """A string is a register of the stack or of ALPHA, a global label, or text."""
-    indirect: bool = False
-
-
-def word_list(words: str) -> list[str]:
-    return words.split()
-
-
-# Function n of module m is XROM m,n. A dash is a heading in the catalog.
-MODULES = {
-    25: word_list(
-        "- ALENG ANUM APPCHR APPREC ARCLREC AROT ATOX CLFL CLKEYS CRFLAS CRFLD DELCHR"
-        " DELREC EMDIR FLSIZE GETAS GETKEY GETP GETR GETREC GETRX GETSUB GETX INSCHR"
-        " INSREC PASN PCLPS POSA POSFL PSIZE PURFL RCLFLAG RCLPT RCLPTA REGMOVE REGSWAP"
-        " SAVEAS SAVEP SAVER SAVERX SAVEX SEEKPT SEEKPTA SIZE? STOFLAG X<>F XTOA -"
-        " ASROOM CLRGX ED EMDIRX EMROOM GETKEYX RESZFL ΣREG? X=NN? X≠NN? X<NN? X<=NN?"
-        " X>NN? X>=NN?"
-    ),
-    26: word_list(
-        "- ADATE ALMCAT ALMNOW ATIME ATIME24 CLK12 CLK24 CLKT CLKTD CLOCK CORRECT DATE"
-        " DATE+ DDAYS DMY DOW MDY RCLAF RCLSW RUNSW SETAF SETDATE SETIME SETSW STOPSW"
-        " SW T+X TIME XYZALM - CLALMA CLALMX CLRALMS RCLALM SWPT"
-    ),
-    9: word_list("- - - - RNDM - SEED"),
-}
-# XEQ finds these by name, where no global label has it.
-MODULE_FUNCTIONS = {name for names in MODULES.values() for name in names} - {"-"}
-STACK_MOVES = word_list("ENTER^ CLX CLST X<>Y RDN R^ LASTX PI")
-PLAIN_NAMES = {
-    *FUNCTIONS,
-    *ZERO_TESTS,
-    *INDIRECT_TESTS,
-    *MODULE_FUNCTIONS,
-    *STACK_MOVES,
-    *word_list("STOP PROMPT AVIEW PSE ADV OFF RTN END"),
-}
-REGISTER_NAMES = {*STORE_ARITHMETIC, *word_list("RCL STO X<> ISG DSE VIEW ASTO ARCL")}
-OPERAND_NAMES = {*REGISTER_NAMES, *SETTINGS, *FLAG_TESTS, "GTO", "XEQ", "LBL"}
+# Their operand is all that a listing shows of them.
+UNNAMED = {"NUMBER", "TEXT", "APPEND", "XROM", "UNSUPPORTED"}
+REGISTER_NAMES = {name for name, each in OPERATIONS.items() if each.uses_register}
+OPERAND_NAMES = {
+    name for name, each in OPERATIONS.items() if "operand" in each.takes
+} - UNNAMED | {*REGISTER_NAMES, "LBL"}
+PLAIN_NAMES = OPERATIONS.keys() - OPERAND_NAMES - UNNAMED
 # What the operand bytes from 102 on are called.
 OPERAND_LETTERS = dict(zip("ABCDEFGHIJTZYXLMNOPQ⊢abcde", range(102, 128), strict=True))
 KEY_LABELS = {OPERAND_LETTERS[letter]: letter for letter in "ABCDEFGHIJabcde"}
@@ -2506,31 +3725,9 @@ SYMBOL_SPELLINGS = {
     r"(?<=^X)(#|!=|<>|NE)(?=.+\?$)": "≠",
     "^STO(?=[-+*/]$)": "ST",
 }
-SYNONYMS = {
-    "ENTER^": "ENTER",
-    "STOP": "R/S",
-    "END": ".END.",
-    "R^": "RUP",
-    "RDN": "RV R↓",
-    "LASTX": "LSTX",
-    "FRC": "FRAC FP",
-    "INT": "IP",
-    "CHS": "+/-",
-    "FACT": "N!",
-    "P-R": "P->R ->REC",
-    "R-P": "R->P ->POL",
-    "D-R": "D->R ->RAD",
-    "R-D": "R->D ->DEG",
-    "HMS": "->HMS",
-    "HR": "->HR",
-    "OCT": "->OCT",
-    "DEC": "->DEC",
-    "GTO": "GOTO",
-    "SQRT": "√X √",
-    "X^2": "X²",
-    "PI": "Π",
+OWN_SPELLINGS = {
+    word: name for name, each in OPERATIONS.items() for word in each.spellings.split()
 }
-OWN_SPELLINGS = {word: own for own, words in SYNONYMS.items() for word in words.split()}
 
 
 def own_spelling(name: str) -> str:
@@ -2540,218 +3737,9 @@ def own_spelling(name: str) -> str:
     return OWN_SPELLINGS.get(name, name)
 
 
-HOLD_LIFT = ("ENTER^", "CLX", "Σ+", "Σ-")
-
-
-def execute(m: Calculator, instruction: Instruction) -> bool | None:
-    """Gives the answer, if the instruction is a test."""
-    answer = _execute(m, instruction)
-    if instruction.name != "OFF":
-        m.lift = instruction.name not in HOLD_LIFT
-    return answer
-
-
-def ignore_error(m: Calculator) -> bool:
-    """Spends flag 25 on an error, if it is set. Even stack lift stays as it was."""
-    if not m.flags[25]:
-        return False
-    m.flags[25], m.message = False, None
-    return True
-
-
-def _execute(m: Calculator, instruction: Instruction) -> bool | None:
-    name, operand, indirect = instruction
-    if name in FUNCTIONS:
-        return _apply(m, FUNCTIONS[name])
-    if name in ZERO_TESTS:
-        return bool(ZERO_TESTS[name](m.x, 0))
-    if name in INDIRECT_TESTS:
-        order = compare_indirect(m, m.x, m.y, m.z, m.t, m.lastx)
-        return bool(INDIRECT_TESTS[name](order, 0))
-    address: Any = m.rcl(operand) if indirect else operand
-    if name in REGISTER_NAMES:
-        return _use_register(m, name, address)
-    if name in FLAG_TESTS:
-        test, expected = FLAG_TESTS[name]
-        return test(m, address) == expected
-    if name in SETTINGS:
-        SETTINGS[name](m, address)
-    elif name in STACK_MOVES:
-        _move_stack(m, name)
-    else:
-        _do_other(m, name, str(operand))
-    return None
-
-
-def _apply(m: Calculator, function: Function) -> bool | None:
-    arguments = {"m": m, "x": m.x, "y": m.y}
-    result = function.run(*(arguments[name] for name in function.takes))
-    match function.gives:
-        case "test":
-            return bool(result)
-        case "push" if result is not None:
-            m.push(result)
-        case "x" | "count":
-            m.x, m.lastx = result, m.x
-        case "quiet":
-            m.x = result
-        case "drop":
-            m.x, m.y, m.z, m.lastx = result, m.z, m.t, m.x
-        case "pair":
-            (m.x, m.y), m.lastx = result, m.x
-        case "spread":
-            (m.x, m.y), m.z, m.t, m.lastx = result, m.y, m.z, m.x
-    return None
-
-
-def _use_register(m: Calculator, name: str, register: Index | str) -> bool | None:
-    value = m.rcl(register)
-    match name:
-        case "RCL":
-            m.push(value)
-        case "STO":
-            m.sto(register, m.x)
-        case "X<>":
-            m.sto(register, m.x)
-            m.x = value
-        case "ASTO":
-            m.sto(register, m.asto())
-        case "ARCL":
-            m.append(value)
-        case "VIEW":
-            m.show_value(value)
-        case "ISG" | "DSE":
-            value, going_on = isg(value) if name == "ISG" else dse(value)
-            m.sto(register, value)
-            return going_on
-        case _:
-            m.sto(register, STORE_ARITHMETIC[name](value, m.x))
-    return None
-
-
-def _move_stack(m: Calculator, name: str) -> None:
-    match name:
-        case "ENTER^":
-            m.y, m.z, m.t = m.x, m.y, m.z
-        case "CLX":
-            m.x = ZERO
-        case "CLST":
-            m.x = m.y = m.z = m.t = ZERO
-        case "X<>Y":
-            m.x, m.y = m.y, m.x
-        case "RDN":
-            m.x, m.y, m.z, m.t = m.y, m.z, m.t, m.x
-        case "R^":
-            m.x, m.y, m.z, m.t = m.t, m.x, m.y, m.z
-        case "LASTX":
-            m.push(m.lastx)
-        case "PI":
-            m.push(PI)
-
-
-def _do_other(m: Calculator, name: str, text: str) -> None:
-    match name:
-        case "NUMBER":
-            m.push(entered(text))
-        case "TEXT" if text:
-            m.write(text)
-        case "APPEND":
-            m.append(text)
-        case "AVIEW":
-            m.show_alpha()
-        case "PROMPT":
-            m.show_prompt()
-        case "PSE":
-            m.pause(m.x)
-        case "OFF":
-            m.is_off = True
-        case "TEXT" | "LBL" | "ADV" | "STOP":
-            pass
-        case "XROM":
-            raise Fault(NONEXISTENT)
-        case _:
-            raise unsupported(name)
-
-
-RETURN_LEVELS = 6
-Label = int | str
-"""A local label's number (A is 102), or a global label's name."""
-
-
-class Layout:
-    """Lines count from 1 through all the programs."""
-
-    def __init__(
-        self, labels: dict[Label, list[int]], ends: list[int], largest_size: int
-    ) -> None:
-        self.labels, self.ends = labels, ends
-        self.largest_size = largest_size  # data registers that fit beside the programs
-        self.label_at = {line: label for label in labels for line in labels[label]}
-
-    def head(self, line: int) -> int:
-        """The first of the labels that stand together with this line's."""
-        while line in self.label_at and line - 1 in self.label_at:
-            line -= 1
-        return line
-
-    def program(self, line: int) -> range:
-        """The lines of the program that holds this one."""
-        rank = bisect_left(self.ends, line)
-        return range(self.ends[rank - 1] + 1 if rank else 1, self.ends[rank] + 1)
-
-    def after(self, line: int) -> int:
-        """Where R/S goes on after a stop on this line."""
-        return self.program(line).start if line in self.ends else line + 1
-
-    def search(self, label: Label, start: int) -> int | None:
-        """Global labels are sought from the end, local ones from `start` round."""
-        lines = self.labels.get(label, [])
-        if isinstance(label, str):
-            return lines[-1] if lines else None
-        program = self.program(start)
-        own = [line for line in lines if line in program]
-        return min(own, key=lambda line: (line < start, line), default=None)
-
-    def find(self, label: Label, start: int) -> int:
-        line = self.search(label, start)
-        if line is None:
-            raise Fault(NONEXISTENT)
-        return line
-
-    def starts(self) -> dict[str, str]:
-        """What to type for each global and letter label, by its name."""
-        letters = (key for label, key in KEY_LABELS.items() if label in self.labels)
-        names = {name: f'XEQ "{name}"' for name in self.labels if isinstance(name, str)}
-        return names | {letter: f"XEQ {letter}" for letter in letters}
-
-    def is_function(self, label: Label) -> bool:
-        """Whether XEQ would run one of the CX's functions by this name."""
-        return label in MODULE_FUNCTIONS and label not in self.labels
-
-
-def label_in(value: Number) -> Label:
-    """What a register means to GTO IND and XEQ IND."""
-    if isinstance(value, AlphaData):
-        return to_text(value.text)
-    if int(value) > 99:
-        raise Fault(NONEXISTENT)
-    return int(value)
-
-
-Frame = dict[str, Any]
-
-
-def canonical(value: Decimal) -> str:
-    """A number as frames spell it, whatever the decimal context: `-4.711E+3`, `0`."""
-    if not value:
-        return "0"
-    digits, exponent = f"{value:E}".split("E")
-    return f"{digits.rstrip('0').rstrip('.')}E{exponent}"
-
-
 KEYED_NUMBER = re.compile(r"-?(\d+[.,]?\d*|[.,]\d*|(?=E))(E[-+]?\d{0,2})?", re.ASCII)
 SPLIT_NAME = re.compile("STO? [-+*/×÷]|(LAST|CL) X", re.IGNORECASE)
-KEYED_NAMES = {*PLAIN_NAMES, *OPERAND_NAMES, "SIZE"} - {"LBL", "END"}
+KEYED_NAMES = {*PLAIN_NAMES, *OPERAND_NAMES, "SIZE", "SST", "BST"} - {"LBL", "END"}
 OPERAND_LIMITS = {"FIX": 9, "SCI": 9, "ENG": 9, "TONE": 9, "SIZE": 999}
 
 
@@ -2763,13 +3751,15 @@ def read_actions(
     actions = []
     while words:
         word = words.pop(0)
+        if dotted := re.fullmatch(r"(?i)(GTO)(\.\d+)", word):
+            word, words = dotted[1], [dotted[2], *words]
         if words and SPLIT_NAME.fullmatch(f"{word} {words[0]}"):
             word += words.pop(0)
         name = own_spelling(word)
         if word.startswith('"'):
             actions.append(Instruction("TEXT", _quoted(word)))
         elif name in KEYED_NAMES:
-            plain = name in PLAIN_NAMES
+            plain = name not in OPERAND_NAMES and name != "SIZE"
             actions.append(Instruction(name) if plain else _with_operand(name, words))
         elif KEYED_NUMBER.fullmatch(name):
             keys = name.replace(",", ".").replace("+", "")
@@ -2785,7 +3775,11 @@ def read_actions(
 def _quoted(word: str) -> str:
     if len(word) < 2 or not word.endswith('"'):
         raise UnknownKey("the text has no closing quote")
-    text = word[1:-1].replace("↑", "^").replace("∑", "Σ")
+    return keyed_text(word[1:-1])
+
+
+def keyed_text(text: str) -> str:
+    text = text.replace("↑", "^").replace("∑", "Σ")
     for character in text:
         if not character.isascii() and ord(character) not in OWN_BYTES:
             raise UnknownKey(f"the HP-41 has no character '{character}'")
@@ -2802,6 +3796,8 @@ def _with_operand(name: str, words: list[str]) -> Instruction:
     elif indirect or name in REGISTER_NAMES:
         if word.upper() in LEVELS:
             return Instruction(name, word.upper(), indirect)
+    elif name == "GTO" and re.fullmatch(r"\.[0-9]{1,4}", word):
+        return Instruction("GTO.", int(word[1:]))
     elif name in ("GTO", "XEQ") and word and not word.startswith("."):
         return Instruction(name, _label(word))
     raise UnknownKey(
@@ -2818,465 +3814,461 @@ def _take(words: list[str], wanted: str) -> bool:
 def _label(word: str) -> int | str:
     """Without quotes, only the letters a to e keep their case."""
     if word.startswith('"'):
-        word = _quoted(word)
-    elif word not in KEY_LABELS.values():
+        return _quoted(word)
+    if word not in KEY_LABELS.values():
         word = word.upper()
     return OPERAND_LETTERS[word] if word in KEY_LABELS.values() else word
 
 
+def press_key(m: Mainframe, key: Instruction) -> bool:
+    """Whether the program is to run."""
+    name, operand, _ = key
+    m.message = None
+    if name not in ("STOP", "TEXT"):
+        m.flags[48] = False
+    program = m.programs.program(m.pointer)
+    match name:
+        case "GTO" | "XEQ":
+            return _jump(m, key)
+        case "STOP" | "PSE":
+            pass
+        case "TEXT":
+            m.write(str(operand))
+            m.flags[23] = True
+        case "RTN":
+            m.pointer, m.returns = program.start, ()
+        case "GTO.":
+            m.pointer = program[min(max(int(operand), 1), len(program)) - 1]
+        case "SIZE":
+            m.returns = ()
+            if int(operand) > m.programs.largest_size:
+                raise MachineError("TRY AGAIN")
+            psize(m, int(operand))
+        case "BST":
+            m.pointer = program[m.pointer - program.start - 1]
+            return False
+        case "SST":
+            m.single_step()
+            return False
+        case _:
+            _show_answer(m, name, m.execute(key))
+            return False
+    m.lift = True
+    return name == "STOP"
+
+
+def keyed_label(m: Mainframe, label: Label) -> Label:
+    """A letter's name means the local label, unless only a global one has it."""
+    if label not in KEY_LABELS.values():
+        return label
+    local = OPERAND_LETTERS[str(label)]
+    return local if m.programs.search(local, m.pointer) else label
+
+
+def _jump(m: Mainframe, key: Instruction) -> bool:
+    name, operand, indirect = key
+    label = label_in(m.rcl(operand)) if indirect else keyed_label(m, operand)
+    built_in = not indirect and label in PLAIN_NAMES and label not in m.programs.labels
+    if name == "XEQ" and (built_in or m.programs.is_function(label)):
+        return press_key(m, Instruction(str(label)))
+    m.pointer, m.lift = m.programs.find(label, m.pointer), True
+    if name == "XEQ":
+        m.returns = ()
+    return name == "XEQ"
+
+
+def _show_answer(m: Mainframe, name: str, answer: bool | None) -> None:
+    if name == "NUMBER":
+        m.flags[22] = True
+    elif name == "DOW":
+        m.message = WEEKDAYS[int(m.x)]
+    elif name == "TIME":
+        m.message = time_text(m.x, 4, not m.shows_24_hours)
+    elif name == "DATE":
+        m.message = date_message(m.x, m.flags[31])
+    elif answer is not None and name not in ("ISG", "DSE"):
+        m.message = "YES" if answer else "NO"
+
+
+MOST_REGISTERS = 320
+
+
+def dumped_value(value: AlphaData) -> dict[str, str]:
+    if value.data[0] == 0x10:
+        return {"alpha": to_text(value.text)}
+    return {"raw": value.data.hex()}
+
+
+def restored_alpha_data(value: dict[str, Any]) -> AlphaData:
+    if "alpha" in value:
+        return alpha_data(to_bytes(_stored_text(value["alpha"], 6)))
+    data = bytes.fromhex(stored_as(str, value.get("raw"), "a value"))
+    if len(data) != 7:
+        raise ValueError("a register has seven bytes")
+    return AlphaData(data)
+
+
+def dump_mainframe(m: Mainframe) -> dict[str, Any]:
+    files = m.memory.files
+    return {
+        "size": len(m.registers),
+        "alpha": m.alpha,
+        "flags": [number for number, is_set in enumerate(m.flags) if is_set],
+        "sums": m.sums,
+        "off": m.is_off,
+        "24 hours": m.shows_24_hours,
+        "seed": None if m.seed is None else m.dumped(m.seed),
+        "files": {name: _dumped_file(m, file) for name, file in files.items()},
+        "current file": next((n for n in files if files[n] is m.memory.current), None),
+    }
+
+
+def restore_mainframe(m: Mainframe, memory: dict[str, Any]) -> None:
+    m.registers[:] = [ZERO] * _stored_count(memory.get("size"), MOST_REGISTERS, "SIZE")
+    m.alpha = _stored_text(memory.get("alpha"), 24)
+    m.flags[:] = [False] * len(m.flags)
+    for number in stored_as(list, memory.get("flags"), "the flags"):
+        m.flags[_stored_count(number, len(m.flags) - 1, "a flag")] = True
+    m.sums = _stored_count(memory.get("sums"), MOST_REGISTERS, "ΣREG")
+    m.is_off = stored_as(bool, memory.get("off"), "the switch")
+    m.shows_24_hours = stored_as(bool, memory.get("24 hours"), "the clock's mode")
+    m.seed = None if memory.get("seed") is None else m.restored(memory["seed"])
+    for name, file in stored_as(dict, memory.get("files"), "the files").items():
+        restored = _restored_file(m, stored_as(dict, file, "a file"))
+        m.memory.files[_stored_text(name, 7)] = restored
+        if name == memory.get("current file"):
+            m.memory.current = restored
+    if m.memory.free() < 0:
+        raise ValueError("the files do not fit")
+
+
+def _dumped_file(m: Mainframe, file: DataFile | TextFile) -> dict[str, Any]:
+    if isinstance(file, DataFile):
+        return {"values": [*map(m.dumped, file.values)], "position": file.position}
+    place = {"row": file.row, "column": file.column}
+    return {"size": file.size, "records": file.records, **place}
+
+
+def _restored_file(m: Mainframe, saved: dict[str, Any]) -> DataFile | TextFile:
+    if "values" in saved:
+        data = DataFile(len(stored_as(list, saved["values"], "a file's values")))
+        data.values = [*map(m.restored, saved["values"])]
+        data.position = _stored_count(saved.get("position"), data.size, "a pointer")
+        return data
+    text = TextFile(_stored_count(saved.get("size"), MOST_REGISTERS, "a file's size"))
+    records = stored_as(list, saved.get("records"), "a file's records")
+    text.records = [_stored_text(record, LONGEST_RECORD) for record in records]
+    text.row = _stored_count(saved.get("row"), len(records), "a pointer")
+    text.column = _stored_count(saved.get("column"), LONGEST_RECORD, "a pointer")
+    if text.room() < 0:
+        raise ValueError("a file's records do not fit")
+    return text
+
+
+def _stored_count(value: object, most: int, what: str) -> int:
+    count = stored_as(int, value, what)
+    if not 0 <= count <= most:
+        raise ValueError(f"{what} is out of range")
+    return count
+
+
+def _stored_text(value: object, longest: int) -> str:
+    text = stored_as(str, value, "a text")
+    if len(to_bytes(text)) > longest:
+        raise ValueError("a text is too long")
+    return text
+
+
+Registers = list[Number]
+KEPT = (*KEPT_BY_ALL, "alpha", "sums", "is_off", "shows_24_hours", "seed")
+read_kept = operator.attrgetter(*KEPT)
+
+
+class HP41(Mainframe):
+    assumed_size = 0
+    """The translation takes so many registers to exist."""
+    uncounted_levels = 0
+    """How many levels its plain Python calls may take beyond the counted ones."""
+    depth = 0
+
+    def as_number(self, value: Value) -> Number:
+        if type(value) in (int, float) and -1e10 < value < 1e10:  # type: ignore[operator]
+            quick = settled(value)  # type: ignore[arg-type]
+            if quick is not None:
+                return quick
+        return value if isinstance(value, Number) else from_decimal(as_decimal(value))
+
+    def as_python(self, value: Number) -> float | str:
+        if isinstance(value, AlphaData):
+            return to_text(value.data[1:].lstrip(b"\0"))
+        return float(value.real)
+
+    # The keyboard
+
+    def press(self, key: Instruction) -> bool:
+        token = RUNNING_FLAGS.set(self.flags)
+        try:
+            return press_key(self, key)
+        except MachineError as error:
+            if not self.ignore_error(error):
+                raise
+            return False
+        finally:
+            RUNNING_FLAGS.reset(token)
+
+    def wake(self) -> list[Instruction]:
+        if not self.is_off:
+            return []
+        runs_on = self.flags[11]
+        self.flags[11:27] = [False] * 15 + [True]
+        self.is_off = self.flags[48] = False
+        return [Instruction("STOP")] * runs_on
+
+    def prepare_start(self, start: int | str | None, values: Sequence[Value]) -> None:
+        if self.is_off:
+            self.wake()
+        line = start is not None and self._line_of(start)
+        if values:
+            self.push_values(values)
+            self.flags[22] = True
+        if values or line:
+            self.flags[48] = False
+        if line:
+            self.pointer, self.returns = line, ()
+        self.message, self.lift = None, True
+
+    def _line_of(self, label: Label) -> int:
+        if isinstance(label, str) and label in self.programs.labels:
+            return self.programs.labels[label][-1]
+        return self.programs.find(keyed_label(self, label), self.pointer)
+
+    # Running
+
+    def run_program(self) -> None:
+        token = RUNNING_FLAGS.set(self.flags)
+        try:
+            super().run_program()
+        finally:
+            RUNNING_FLAGS.reset(token)
+
+    def translation(self) -> Routine | None:
+        if self.returns or len(self.registers) < self.assumed_size:
+            return None
+        return self.entries.get(self.pointer) or self._entry(self.pointer)
+
+    def _entry(self, line: int) -> Routine | None:
+        if self.entries and self.steps[line - 1].name == "END":
+            return lambda m, r: m.rtn(resume=m.programs.after(line))
+        return self.entries.get(self.programs.head(line))
+
+    def call_routine(self, routine: Routine) -> None:
+        self.depth = 0
+        routine(self, self.registers)
+
+    def snapshot(self) -> Any:
+        files = self.memory.files and self.memory.duplicate()
+        return read_kept(self), self.registers[:], self.flags[:], files or None
+
+    def restore(self, snapshot: Any) -> None:
+        kept, self.registers[:], self.flags[:], files = snapshot
+        self.memory = files.duplicate() if files else FileMemory()
+        for name, value in zip(KEPT, kept, strict=True):
+            setattr(self, name, value)
+
+    # Stops
+
+    def wait(self, *, resume: int, lift: bool = True, **levels: Any) -> None:
+        """Returns if R/S goes on from here, with the same returns pending."""
+        self.put_back(levels)
+        self.pointer, self.lift, self.running = resume, lift, False
+        returns = self.returns
+        self.panel.wait()
+        shrunk = len(self.registers) < self.assumed_size
+        if shrunk or self.pointer != resume or self.returns != returns:
+            raise Restarted
+        self.running, self.journal, self.checkpoint = True, [], self.snapshot()
+
+    def prompt(self, *text: str | Number | float, **stop: Any) -> None:
+        self.show(*text)
+        self.wait(**stop)
+
+    def show(self, *text: str | Number | float) -> None:
+        """What PROMPT does before it stops. Any text replaces ALPHA first."""
+        self.write(*text or [self.alpha])
+        self.show_prompt()
+
+    def aview(self, *text: str | Number | float, **stop: Any) -> None:
+        """Flag 21 makes it stop. It is given the stack if the listing sets the flag."""
+        self.write(*text or [self.alpha])
+        self.show_alpha()
+        self._viewed(stop)
+
+    def view(self, value: Number | float, **stop: Any) -> None:
+        self.show_value(self.as_number(value))
+        self._viewed(stop)
+
+    def _viewed(self, stop: dict[str, Any]) -> None:
+        if self.running:
+            stop.pop("resume", None)
+            self.put_back(stop)
+        elif stop:
+            self.wait(**stop)
+        else:
+            self.running = True
+            raise Deoptimised
+
+    # Calls
+
+    def rtn(self, *, resume: int = 1, **levels: Any) -> None:
+        """If nothing has called the routine, the program stops here."""
+        self.put_back(levels)
+        self.pointer, self.lift = resume, True
+
+    # Continuous memory
+
+    def dump_state(self) -> dict[str, Any]:
+        return super().dump_state() | dump_mainframe(self)
+
+    def restore_state(self, memory: dict[str, Any]) -> None:
+        restore_mainframe(self, memory)
+        try:
+            super().restore_state(memory)
+        except MachineError as error:
+            raise ValueError(error.message) from None
+        if len(self.returns) > RETURN_LEVELS:
+            raise ValueError("too many returns are pending")
+
+    def dumped(self, value: Number) -> Any:
+        return dumped_value(value) if isinstance(value, AlphaData) else str(value)
+
+    def restored(self, value: object) -> Number:
+        if isinstance(value, dict):
+            return restored_alpha_data(value)
+        return super().restored(value)
+
+
 FRAME_FLAGS = (*range(30), *range(36, 44), 48)
-KEYS = """Type actions with blanks between them, then press Enter:
+HELP = """Type actions with blanks between them, then press Enter:
   12.5  -3E4        a number           "BOB"            text for ALPHA
   R/S               run or go on       XEQ "NAME"       run a program
   XEQ A             a top-row key      GTO "NAME"  RTN  move the pointer
+  SST  BST          a step, a step back      GTO .012   go to a line
   ENTER  SIN  STO 01  FIX 2  SF 01     any instruction, as listings spell it
 stack, registers and flags show them."""
 
 
-class Session(Panel, Protocol):
-    def next_line(self, m: Calculator) -> list[Instruction]:
-        """Reports on the last line, and waits for another."""
+class HP41Caller(Caller[HP41]):
+    @property
+    def alpha(self) -> str:
+        return self._m.alpha
 
-    def fail(self, message: str, note: str) -> None: ...
-
-
-class Script:
-    def __init__(self, inputs: Iterable[str]) -> None:
-        self.lines = iter(inputs)
-        self.frames: list[Frame] = []
-        self.views: list[str] = []
-        self.started = False
-
-    def next_line(self, m: Calculator) -> list[Instruction]:
-        if self.started:
-            self.frames.append(frame_of(m, self.views))
-        self.started, self.views = True, []
-        line = next(self.lines, None)
-        if line is None:
-            raise EOFError
-        return read_actions(line)
-
-    def fail(self, message: str, note: str) -> None:
-        self.frames.append({"error": message, "views": self.views})
-        raise EOFError
-
-    def view(self, text: str, display: str) -> None:
-        self.views.append(text)
-
-    def pause(self, text: str | None, display: str) -> None:
-        if text is not None:
-            self.views.append(text)
-
-    def beep(self) -> None:
-        """Frames have no sound."""
-
-    def key(self) -> str:
-        return ""
+    @alpha.setter
+    def alpha(self, text: str) -> None:
+        self._m.press(Instruction("TEXT", keyed_text(text)))
 
 
-def frame_of(m: Calculator, views: list[str]) -> Frame:
+class HP41Driver(Driver[HP41]):
+    language, title = "hp41", "HP-41"
+    error_keys = ("error", "views")
+
+    def __init__(
+        self,
+        steps: Iterable[Written],
+        entries: Mapping[int, Routine],
+        notes: str,
+        programs: ProgramMemory,
+        assumed_size: int = 0,
+        uncounted_levels: int = 0,
+    ) -> None:
+        super().__init__(steps, entries, notes)
+        self.programs = programs
+        self.assumed_size, self.uncounted_levels = assumed_size, uncounted_levels
+        self.starts = _starts(programs)
+
+    def switch_on(self, size: int = 100, clock: str | None = None) -> HP41:  # type: ignore[override]
+        """A `clock` stands still at that ISO date and time."""
+        m = HP41(OPERATIONS, self.steps, self.entries, self.programs, size)
+        m.assumed_size, m.uncounted_levels = self.assumed_size, self.uncounted_levels
+        m.stopped_clock = datetime.datetime.fromisoformat(clock) if clock else None
+        return m
+
+    def new_machine(self, **setup: Any) -> HP41Caller:
+        return HP41Caller(self.switch_on(**setup))
+
+    def replay(
+        self, inputs: Iterable[str], go_on: bool = False, **setup: Any
+    ) -> list[Frame]:
+        return super().replay(inputs, go_on, **{"clock": "1900-01-01", **setup})
+
+    def read_keys(self, line: str) -> list[Instruction]:
+        return read_actions(line, self.starts)
+
+    def frame(self, m: HP41, views: list[str], error: MachineError | None) -> Frame:
+        return {
+            "display": m.display_text(),
+            **{level: _frame_value(m.rcl(name)) for name, level in LEVELS.items()},
+            "alpha": m.alpha,
+            "registers": {
+                name: _frame_value(each) for name, each in _in_use(m).items()
+            },
+            "flags": [number for number in FRAME_FLAGS if m.flags[number]],
+            "views": views,
+            "error": error and error.message,
+        }
+
+    def key_help(self) -> str:
+        listed = f"\n\nThis listing has: {'  '.join(self.starts.values())}"
+        return HELP + listed * bool(self.starts)
+
+    def reports(self, m: HP41) -> Reports:
+        def table(values: dict[str, Number], **more: str) -> str:
+            shown = {name: value_display(v, m.flags) for name, v in values.items()}
+            return tabulate(shown | more)
+
+        return {
+            "stack": lambda: table({n: m.rcl(n) for n in "TZYXL"}, ALPHA=m.alpha),
+            "registers": lambda: table(_in_use(m)) or "All registers hold 0.",
+            "flags": lambda: " ".join(f"{n:02}" for n in FRAME_FLAGS if m.flags[n]),
+        }
+
+    def sow(self, m: HP41, seed: str) -> None:
+        """Programs draw their luck from the clock, so a seed is a time to stop it."""
+        elapsed = datetime.timedelta(
+            seconds=zlib.crc32(seed.encode(errors="replace")) / 100
+        )
+        m.stopped_clock, m.seed = datetime.datetime(2000, 1, 1) + elapsed, None
+
+    def ask_key(self, console: Console) -> str:
+        console.tell("Name a key, or press Enter for none.")
+        while (key := console.read().strip().upper()) and not key_code(key):
+            console.tell(f"A key is one character, or {', '.join(KEY_NAMES)}.")
+        return key
+
+
+def _starts(programs: ProgramMemory) -> dict[str, str]:
+    """What to type for each global and letter label, by its name."""
+    letters = [key for label, key in KEY_LABELS.items() if label in programs.labels]
+    starts = {letter: f"XEQ {letter}" for letter in letters}
+    names = (name for name in programs.labels if isinstance(name, str))
+    # On the keyboard a letter's name means the local label.
     return {
-        "display": m.display(),
-        **{level: _frame_value(m.rcl(name)) for name, level in LEVELS.items()},
-        "alpha": m.alpha,
-        "registers": {name: _frame_value(value) for name, value in _in_use(m).items()},
-        "flags": [number for number in FRAME_FLAGS if m.flags[number]],
-        "views": views,
-        "error": None,
-    }
+        f'"{name}"' if name in starts else name: (
+            f'"{name}" ASTO L XEQ IND L' if name in starts else f'XEQ "{name}"'
+        )
+        for name in names
+    } | starts
 
 
-def _in_use(m: Calculator) -> dict[str, Number]:
+def _in_use(m: HP41) -> dict[str, Number]:
     return {f"{n:02}": value for n, value in enumerate(m.registers) if value != ZERO}
 
 
 def _frame_value(value: Number) -> str | dict[str, str]:
     if not isinstance(value, AlphaData):
-        return canonical(to_decimal(value.real))
+        return canonical(value.decimal())
     if value.is_text:
         return {"alpha": to_text(value.text)}
     return {"raw": value.data.hex()}
-
-
-class Player:
-    def __init__(self, console: Console, notes: str, starts: Mapping[str, str]) -> None:
-        self.console, self.starts = console, starts
-        listed = f"This listing has: {'  '.join(starts.values())}\n\n" if starts else ""
-        self.notes = listed + notes
-        self.answered = True
-        self.last_view: str | None = None
-
-    def next_line(self, m: Calculator) -> list[Instruction]:
-        if not self.answered and m.display() != self.last_view:
-            self.console.show(m.display())
-        self.answered, self.last_view = False, None
-        while True:
-            try:
-                line = next_action(self.console, self._reports(m))
-                return read_actions(line, self.starts)
-            except UnknownKey as problem:
-                self.console.tell(str(problem))
-
-    def _reports(self, m: Calculator) -> dict[str, Callable[[], str]]:
-        def table(values: dict[str, Number], **more: str) -> str:
-            shown = {name: value_display(v, m.flags) for name, v in values.items()}
-            return tabulate(shown | more)
-
-        stack = {name: m.rcl(name) for name in "TZYXL"}
-        return {
-            "help": lambda: help_text(KEYS, self.notes),
-            "stack": lambda: table(stack, ALPHA=m.alpha),
-            "registers": lambda: table(_in_use(m)) or "All registers hold 0.",
-            "flags": lambda: " ".join(f"{n:02}" for n in FRAME_FLAGS if m.flags[n]),
-        }
-
-    def fail(self, message: str, note: str) -> None:
-        self.answered = True
-        self.console.show(message)
-        if note:
-            self.console.tell(note)
-
-    def view(self, text: str, display: str) -> None:
-        self.last_view = display
-        self.console.show(display)
-
-    def pause(self, text: str | None, display: str) -> None:
-        if text is not None:
-            self.console.pause(display)
-        elif isinstance(self.console, Terminal):
-            time.sleep(1)
-
-    def beep(self) -> None:
-        if isinstance(self.console, Terminal):
-            print(end="\a", flush=True)
-
-    def key(self) -> str:
-        self.last_view = None
-        self.console.tell("Name a key, or press Enter for none.")
-        while (key := self.console.read().strip().upper()) and not key_code(key):
-            self.console.tell(f"A key is one character, or {', '.join(KEY_NAMES)}.")
-        return key
-
-
-class Game:
-    """A program that can be replayed or played. Subclasses say how it runs."""
-
-    notes: str
-    layout: Layout
-
-    def switch_on(self, session: Session, size: int) -> Calculator:
-        raise NotImplementedError
-
-    def run(self, m: Any, session: Session) -> None:
-        """Takes actions and runs the program, until an EOFError."""
-        raise NotImplementedError
-
-    def replay(
-        self, inputs: Iterable[str], size: int = 100, clock: str = "1900-01-01T00:00:00"
-    ) -> list[Frame]:
-        script = Script(inputs)
-        with contextlib.suppress(EOFError):
-            self._serve(script, size, datetime.datetime.fromisoformat(clock))
-        return script.frames
-
-    def play(self, arguments: Sequence[str], console: Console | None = None) -> int:
-        def session(console: Console, seed: str | None) -> None:
-            moment = None if seed is None else _moment_of(seed)
-            self._serve(Player(console, self.notes, self.layout.starts()), 100, moment)
-
-        return play_session(arguments, "HP-41", session, console)
-
-    def _serve(
-        self, session: Session, size: int, moment: datetime.datetime | None
-    ) -> None:
-        m = self.switch_on(session, size)
-        m.clock.fixed = moment
-        token = RUNNING_FLAGS.set(m.flags)
-        try:
-            self.run(m, session)
-        finally:
-            RUNNING_FLAGS.reset(token)
-
-
-def _moment_of(seed: str) -> datetime.datetime:
-    """Programs draw their luck from the clock, so a seed is a time to stop it at."""
-    hundredths = zlib.crc32(seed.encode(errors="replace"))
-    return datetime.datetime(2000, 1, 1) + datetime.timedelta(seconds=hundredths / 100)
-
-
-class Start(NamedTuple):
-    """How the person has set the program going."""
-
-    line: int
-    keeps_returns: bool
-
-
-class Keyboard:
-    def __init__(self, m: Calculator, layout: Layout, session: Session) -> None:
-        self.m, self.layout, self.session = m, layout, session
-        self.actions: deque[Instruction] = deque()
-        self.pointer = 1
-        self.keeps_returns = True
-
-    def wait(self, pointer: int) -> Start:
-        """Raises EOFError when the person has gone."""
-        self.pointer, self.keeps_returns = pointer, True
-        # Of all the ways to stop, only OFF leaves stack lift as it was.
-        self.m.lift |= not self.m.is_off
-        while True:
-            while not self.actions:
-                self.actions.extend(self.session.next_line(self.m))
-                if self.m.is_off:
-                    self._switch_on()
-            try:
-                if self._press(self.actions.popleft()):
-                    self.m.lift = True
-                    return Start(self.pointer, self.keeps_returns)
-            except (Fault, IndexError) as error:
-                if not ignore_error(self.m):
-                    self.fail(error_message(error))
-            except Refusal as refusal:
-                self.fail(str(refusal))
-
-    def fail(self, message: str, note: str = "") -> None:
-        """Shows an error, and drops the rest of the line."""
-        self.actions.clear()
-        self.session.fail(message, note)
-
-    def _switch_on(self) -> None:
-        flags = self.m.flags
-        if flags[11]:
-            self.actions.appendleft(Instruction("STOP"))
-        flags[11:27] = [False] * 15 + [True]
-        self.m.is_off = flags[48] = False
-
-    def _press(self, action: Instruction) -> bool:
-        """Whether the program is to run."""
-        m, name = self.m, action.name
-        m.message = None
-        if name == "STOP":
-            return True
-        if name == "TEXT":
-            m.write(str(action.operand))
-            m.flags[23] = m.lift = True
-            return False
-        m.flags[48] = False
-        if name in ("GTO", "XEQ"):
-            return self._jump(action)
-        if name == "RTN":
-            self.pointer = self.layout.program(self.pointer).start
-            self.keeps_returns, m.lift = False, True
-        elif name == "SIZE":
-            self.keeps_returns = False
-            if int(action.operand) > m.largest_size:
-                raise Fault("TRY AGAIN")
-            psize(m, int(action.operand))
-            m.lift = True
-        elif name == "PSE":
-            m.lift = True
-        else:
-            self._show_answer(name, execute(m, action))
-        return False
-
-    def _jump(self, action: Instruction) -> bool:
-        name, label, indirect = action
-        if indirect:
-            label = label_in(self.m.rcl(label))
-        built_in = not indirect and label in PLAIN_NAMES - self.layout.labels.keys()
-        if name == "XEQ" and (built_in or self.layout.is_function(label)):
-            return self._press(Instruction(str(label)))
-        self.pointer = self.layout.find(label, self.pointer)
-        self.keeps_returns &= name == "GTO"
-        self.m.lift = True
-        return name == "XEQ"
-
-    def _show_answer(self, name: str, answer: bool | None) -> None:
-        m = self.m
-        if name == "NUMBER":
-            m.flags[22] = True
-        elif name == "DOW":
-            m.message = WEEKDAYS[int(m.x)]
-        elif name == "TIME":
-            m.message = time_text(m.x, 4, not m.clock.shows_24_hours)
-        elif name == "DATE":
-            m.message = date_message(m.x, m.flags[31])
-        elif answer is not None and name not in ("ISG", "DSE"):
-            m.message = "YES" if answer else "NO"
-
-
-Registers = list[Number]
-Routine = Callable[["Machine", Registers], "Next"]
-Next = Routine | None
-"""Where the program goes on. None is back to the `xeq` that is waiting."""
-REBUILD = "rebuild the module with --guards"
-REWOUND = "The stack is cleared, and the pointer is back at the top of the program."
-
-
-class Diverted(Exception):
-    """A keyed GTO: it leaves the routine that stopped, and keeps those that wait."""
-
-
-class Restarted(Exception):
-    """A start with no return pending: it leaves every routine."""
-
-
-class Driver(Game):
-    def __init__(
-        self,
-        entries: Mapping[int, Routine],
-        layout: Layout,
-        locator: Locator,
-        docstring: str | None,
-        *,
-        assumed_size: int = 0,
-        uncounted_levels: int = 0,
-        synthetic: bool = False,
-    ) -> None:
-        self.entries, self.layout, self.locator = entries, layout, locator
-        self.notes = notes_in(docstring)
-        # A register that the program has used is taken to exist from then on.
-        self.assumed_size = assumed_size
-        # Plain Python calls take levels that the return stack does not see.
-        self.uncounted_levels = uncounted_levels
-        self.synthetic = synthetic
-
-    def switch_on(self, session: Session, size: int) -> Machine:
-        return Machine(self, session, size)
-
-    def run(self, m: Machine, session: Session) -> None:
-        m.serve()
-
-
-class Machine(Calculator):
-    def __init__(self, driver: Driver, session: Session, size: int) -> None:
-        self.driver, self.layout = driver, driver.layout
-        room = self.layout.largest_size
-        super().__init__(session, size, room, synthetic=driver.synthetic)
-        self.keyboard = Keyboard(self, self.layout, session)
-        self.returns: deque[Next] = deque(maxlen=RETURN_LEVELS)
-        self.target: Next = None
-
-    def stop(self, **levels: Number) -> None:
-        self._put_back(levels)
-        self._wait(self._line() + 1, resumable=True)
-
-    def prompt(self, text: str | None = None, **levels: Number) -> None:
-        self.write(self.alpha if text is None else text)
-        self.show_prompt()
-        self.stop(**levels)
-
-    def aview(self, text: str | None = None, **levels: Number) -> None:
-        """With flag 21 set it stops, as `view` does."""
-        self.write(self.alpha if text is None else text)
-        self.show_alpha()
-        self._viewed(levels)
-
-    def view(self, value: Number, **levels: Number) -> None:
-        self.show_value(value)
-        self._viewed(levels)
-
-    def rtn(self, **levels: Number) -> Next:
-        """Returns, or stops if no return is pending."""
-        self._put_back(levels)
-        return self.returns.pop() if self.returns else self._finish(self._line())
-
-    def _put_back(self, levels: Mapping[str, Number]) -> None:
-        for level, value in levels.items():
-            setattr(self, level, value)
-
-    def _viewed(self, levels: Mapping[str, Number]) -> None:
-        self._put_back(levels)
-        if self.flags[21]:
-            self.stop()
-
-    def _line(self) -> int:
-        return (self.driver.locator.current() or (1,))[0]
-
-    def _finish(self, line: int) -> Next:
-        self._wait(self.layout.after(line), resumable=False)
-        return None
-
-    def _follow(self, routine: Next) -> None:
-        while routine:
-            try:
-                routine = routine(self, self.registers)
-            except Diverted:
-                routine = self.target
-
-    def _wait(self, pointer: int, *, resumable: bool) -> None:
-        """Returns only if the program goes on from where it stopped."""
-        size = len(self.registers)
-        while True:
-            start = self.keyboard.wait(pointer)
-            if not start.keeps_returns:
-                self.returns.clear()
-                # A fresh start lets go of the Python calls that were waiting.
-                resumable &= self.layout.head(start.line) not in self.driver.entries
-            resumes = resumable and start.line == pointer
-            problem = None if resumes else self._divert(start.line)
-            if resumes or self.returns:
-                problem = problem or self._shrunk_from(size)
-            if not problem:
-                break
-            self.keyboard.fail(problem)
-        if not resumes:
-            self._doubt_oldest_returns()
-            raise Diverted if self.returns else Restarted
-
-    def _divert(self, line: int) -> str | None:
-        """Sets the target, or says why the program cannot go on from that line."""
-        self.target = self.driver.entries.get(self.layout.head(line))
-        if line in self.layout.ends:
-            self.target = lambda m, r: m.returns.pop() if m.returns else m._finish(line)
-        if self.target:
-            return None
-        if (label := self.layout.label_at.get(line)) is not None:
-            return f"that label is no entry: rebuild the module with --entry {label}"
-        return f"R/S cannot go on from here: {REBUILD}"
-
-    def _doubt_oldest_returns(self) -> None:
-        """Marks those that plain calls might push off the machine's stack unseen."""
-        excess = len(self.returns) + self.driver.uncounted_levels - RETURN_LEVELS
-        for level in range(min(excess, len(self.returns))):
-            self.returns[level] = doubtful_return
-
-    def _shrunk_from(self, size: int) -> str | None:
-        if len(self.registers) < min(size, self.driver.assumed_size):
-            return f"SIZE has shrunk under the running program: {REBUILD}"
-        return None
-
-    def serve(self) -> NoReturn:
-        """Takes actions and runs the program, until an EOFError."""
-        top: int | None = 1
-        while True:
-            try:
-                if top:
-                    self._wait(top, resumable=False)
-                self._follow(self.target)
-            except Restarted:
-                top = None
-            except (Fault, Refusal, IndexError, RecursionError, KeyboardInterrupt) as e:
-                top = self._recover(e)
-
-    def _recover(self, error: BaseException) -> int:
-        """Formulas hold no stack to show, so it is cleared. Gives the new pointer."""
-        if isinstance(error, KeyboardInterrupt):
-            message = "BREAK"
-        elif isinstance(error, RecursionError):
-            message = f"too many calls have not returned: {REBUILD}"
-        elif self.flags[25] and not isinstance(error, Refusal):
-            message = f"flag 25 is set where the listing cannot set it: {REBUILD}"
-        else:
-            message = error_message(error)
-        self.x = self.y = self.z = self.t = self.lastx = ZERO
-        self.returns.clear()
-        self.keyboard.fail(message, REWOUND)
-        (line,) = self.driver.locator.of_error(error) or (1,)
-        return self.layout.program(line).start
-
-
-def doubtful_return(m: Machine, r: Registers) -> NoReturn:
-    raise Refusal(f"too many returns were pending: {REBUILD}")
 
 
 def replay(inputs: Iterable[str], **setup: Any) -> list[dict[str, Any]]:
@@ -3285,19 +4277,39 @@ def replay(inputs: Iterable[str], **setup: Any) -> list[dict[str, Any]]:
 
 
 def driver() -> Any:
-    return Driver(
-        ENTRIES,
-        Layout(
+    return HP41Driver(
+        [
+            ("LBL", "MASA"), "TIME", ("XEQ", "SEED"), ("FIX", 0), ("CF", 29),
+            ("LBL", 0), ("TEXT", "4 OR 5?"), "PROMPT", ("STO", 10), ("NUMBER", "4.5"),
+            "-", "ABS", ("NUMBER", ".5"), "X≠Y?", ("GTO", 0), ("NUMBER", ".009"),
+            "CLRGX", ("RCL", 10), ("STO", 11), ("LBL", 1), ("XEQ", "RNDM"), ("RCL", 10),
+            ("NUMBER", "1"), "-", ("NUMBER", "2"), "*", "*", "INT", ("NUMBER", "1"),
+            "+", ("STO", 12), ("RCL", 12, True), "X≠0?", ("GTO", 1), ("RCL", 11),
+            ("STO", 12, True), ("DSE", 11), ("GTO", 1), "CLX", ("STO", 13), ("STO", 14),
+            ("TEXT", "0000"), ("RCL", 10), ("NUMBER", "5"), "X=Y?", ("APPEND", "0"),
+            ("LBL", 2), ("APPEND", " "), ("FIX", 1), ("ARCL", 13), ("FIX", 0),
+            ("APPEND", " "), ("ARCL", 14), ("RCL", 10), ("NUMBER", "1.1"), "*",
+            ("RCL", 13), "X=Y?", ("GTO", 5), "PROMPT", "ABS", "INT", "CLA",
+            ("ARCL", "X"), ("NUMBER", "1"), ("ST+", 14), "CLX", ("STO", 13), "ALENG",
+            ("NUMBER", "1E3"), "/", ("NUMBER", "1"), "+", ("STO", 11), ("LBL", 3),
+            "ATOX", "XTOA", ("NUMBER", "48"), "-", ("STO", 12), ("RCL", 12, True),
+            "X=0?", ("GTO", 4), ("NUMBER", "1"), ("ST+", 13), "RDN", ("RCL", 11), "INT",
+            "X≠Y?", ("GTO", 4), ("NUMBER", ".1"), ("ST+", 13), ("LBL", 4), ("ISG", 11),
+            ("GTO", 3), ("GTO", 2), ("LBL", 5), "BEEP", "AVIEW", "END",
+        ],
+        ENTRIES, notes_in(__doc__),
+        ProgramMemory(
             {"MASA": [1], 0: [6], 1: [20], 2: [47], 3: [75], 4: [93], 5: [97]},
-            [100],
-            294,
+            [100], 294,
         ),
-        PositionTable(POSITIONS, globals()),
-        __doc__,
-        assumed_size=15,
-        uncounted_levels=0,
-        synthetic=False,
-    )
+        assumed_size=15, uncounted_levels=0,
+    )  # fmt: skip
+
+
+def new_machine(**setup: Any) -> HP41Caller:
+    """A calculator to call from Python: `new_machine().run(start, *values)`."""
+    machine: HP41Caller = driver().new_machine(**setup)
+    return machine
 
 
 if __name__ == "__main__":

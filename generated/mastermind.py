@@ -23,30 +23,45 @@ R6: guess left
 R7: surplus (of this colour in the secret, times the colour)
 
 Run this file and type the HP-25's keys, such as `12 STO 1` or `7 R/S`.
-`help` lists them.
+`help` lists them. From Python, call `new_machine().run(1, 7)`.
 """
 
 from __future__ import annotations
 
-import bisect
 import contextlib
-import dis
+import copy
 import functools
 import io
-import itertools
+import json
+import math
 import operator
 import os
 import re
 import sys
+import threading
 import time
+import weakref
 import zlib
+from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
-from types import CodeType, FrameType
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Protocol
+from enum import Enum, auto
+from functools import partial
+from queue import SimpleQueue
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    NamedTuple,
+    NoReturn,
+    Protocol,
+    Self,
+    TypeVar,
+    overload,
+)
 
 
-def run(m: Calculator) -> NoReturn:
+def run(m: HP25) -> NoReturn:
     m.guess = m.x  # 01
     negated = -m.x  # 02
     if negated > 0:  # 03
@@ -72,20 +87,16 @@ def run(m: Calculator) -> NoReturn:
             m.secret_left -= secret_left_fraction  # 29: and off the secret
             if secret_left_fraction == m.colour:  # 30-31
                 m.surplus += secret_left_fraction  # 32
-                if m.colour == guess_left_fraction:  # 33-34
-                    # 37: 10 if the guess has it here, else 1 on credit
-                    m.score += 1e1  # 35-37
-                else:
-                    m.score += 1  # 36-37
+                x = num(10) if m.colour == guess_left_fraction else num(1)  # 33-36
+                m.score += x  # 37: 10 if the guess has it here, else 1 on credit
             if m.secret_left == 0:  # 38-40
                 break
-        quotient = m.surplus / m.colour  # 41
-        if quotient >= 0:  # 42
-            # 43: take back the credit for pegs that the guess lacks
-            m.score -= quotient  # 43
+        mean = m.surplus / m.colour  # 41
+        if mean >= 0:  # 42
+            m.score -= mean  # 43: take back the credit for pegs that the guess lacks
         x = int_part(m.colour)  # 44-45
         if x != 0:  # 46-47
-            m.stop(x=m.score, y=x, z=quotient, t=m.secret_left, lastx=m.colour)  # 48
+            m.stop(x=m.score, y=x, z=mean, t=m.secret_left, lastx=m.colour)  # 48
 
 
 ENTRIES = {1: run}
@@ -93,119 +104,122 @@ ENTRIES = {1: run}
 
 # -------------------------------------- runtime ---------------------------------------
 
-# Where each function's statements came from in the listing; see PositionTable.
-POSITIONS = """
-run=696cac62 0,1 4,2 6,3 7,4 8,7 16,8 18,10 20,11,3 22,15 30,16 34,17 44,19,5 48,20,6
-  52,22 56,23,6 58,25 60,26,7 64,28 68,29,5 70,30 72,32,7 74,34 76,37,2 80,39 82,41
-  86,42 87,43,2 88,45 92,46 93,48
-"""
 
-
-Position = tuple[int, ...]
-
-
-class PythonLine(NamedTuple):
-    """Stands for a position in code that was edited, so that the table does not fit."""
-
-    line: int
-
-
-class Locator(Protocol):
-    def of_error(self, error: BaseException) -> Position | None:
-        """The innermost place of the listing that the error passed through."""
-
-    def is_program(self, frame: FrameType) -> bool:
-        """Whether the frame runs the program itself, and not the runtime."""
-
-
-class NameOrder:
-    """The globals and attributes that a function names, in the order of its text."""
-
-    def __init__(self, instructions: Iterable[dis.Instruction]) -> None:
-        naming = set(dis.hasname)
-        # Python may repeat an instruction, but only one name can end at each spot.
-        names = {
-            (span.end_lineno or 0, span.end_col_offset or 0): instruction.argval
-            for instruction in instructions
-            if instruction.opcode in naming and (span := instruction.positions)
-        }
-        self.ends = sorted(names)
-        self.checksum = zlib.crc32(" ".join(names[end] for end in self.ends).encode())
-
-    def slot(self, span: dis.Positions) -> int:
-        """2n + 1 if name n is the first in the span; 2n if the span lies before it."""
-        start = span.lineno or 0, span.col_offset or 0
-        end = span.end_lineno or 0, span.end_col_offset or 0
-        number = bisect.bisect_right(self.ends, start)
-        return 2 * number + (number < len(self.ends) and self.ends[number] <= end)
-
-
-class PositionTable:
-    """`function=checksum`, then rows of `slot,position...`, each good until the next.
-
-    A row of a slot alone has no position, and one with a position of -1 has several.
-    """
-
-    def __init__(self, text: str, module: dict[str, Any]) -> None:
-        self.module = module
-        self._rows: dict[str, list[str]] = {}
-        self._checksums: dict[str, int] = {}
-        for word in text.split():
-            if "=" in word:
-                function, checksum = word.split("=")
-                self._checksums[function] = int(checksum, 16)
-                rows = self._rows[function] = []
-            else:
-                rows.append(word)
-        self._orders: dict[str, NameOrder] = {}
-        self._known: dict[tuple[str, int], Position | None] = {}
-
-    def is_program(self, frame: FrameType) -> bool:
-        """Whether it runs one of the program's own functions."""
-        ours = frame.f_globals is self.module
-        return ours and frame.f_code.co_qualname in self._rows
-
-    def of_error(self, error: BaseException) -> Position | None:
-        frames = []
-        link = error.__traceback__
-        while link:
-            frames.append((link.tb_frame, link.tb_lasti))
-            link = link.tb_next
-        for frame, offset in reversed(frames):
-            if position := self._position(frame, offset):
-                return position
-        if frames and not self._rows.keys() <= self.module.keys():
-            return PythonLine(frames[-1][0].f_lineno)  # A function was renamed.
-        return None
-
-    def _position(self, frame: FrameType, offset: int) -> Position | None:
-        if not self.is_program(frame):
-            return None
-        key = frame.f_code.co_qualname, offset
-        if key not in self._known:
-            self._known[key] = self._look_up(frame.f_code, offset)
-        return self._known[key]
-
-    def _look_up(self, code: CodeType, offset: int) -> Position | None:
-        function = code.co_qualname
-        if function not in self._orders:
-            self._orders[function] = NameOrder(dis.get_instructions(code))
-        order, rows = self._orders[function], self._rows[function]
-        spans = itertools.islice(code.co_positions(), offset // 2, None)
-        span = dis.Positions(*next(spans))
-        if span.lineno is None:
-            return None
-        if order.checksum != self._checksums[function] or span.col_offset is None:
-            return PythonLine(span.lineno)
-        row = bisect.bisect_right(
-            rows, order.slot(span), key=lambda row: int(row.partition(",")[0])
-        )
-        position = tuple(map(int, rows[row - 1].split(",")[1:])) if row else ()
-        return PythonLine(span.lineno) if position == (-1,) else position
+STATE_FORMAT = "transpile state"
+STATE_VERSION = 1
+MOST_STATE_BYTES = 16_000_000
+Stored = TypeVar("Stored")
 
 
 class UnusableState(ValueError):
     """A saved state that is damaged, newer, another machine's, or out of reach."""
+
+
+class ContinuousMemory(Protocol):
+    def dump_state(self) -> dict[str, Any]:
+        """All that is kept, as values that JSON can hold."""
+
+    def restore_state(self, memory: dict[str, Any]) -> None:
+        """Raises ValueError for what `dump_state` could not have given."""
+
+
+def stored_as(kind: type[Stored], value: object, what: str) -> Stored:
+    """A value from a saved state, if it has the right type. A bool is no int here."""
+    if type(value) is not kind:
+        raise ValueError(f"{what} is missing or of the wrong kind")
+    return value
+
+
+def state_text(machine: str, memory: ContinuousMemory) -> str:
+    state = {"format": STATE_FORMAT, "version": STATE_VERSION, "machine": machine}
+    whole = state | {"memory": memory.dump_state()}
+    return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
+
+
+def restore_state_text(
+    machine: str, memory: ContinuousMemory, text: str | bytes
+) -> None:
+    """Puts back what `state_text` gave, or raises UnusableState."""
+    try:
+        state = json.loads(text)
+    except (ValueError, RecursionError) as problem:
+        raise UnusableState(f"it is damaged, or no saved state: {problem}") from None
+    if not isinstance(state, dict) or state.get("format") != STATE_FORMAT:
+        raise UnusableState("it is no saved state")
+    version, owner = state.get("version"), state.get("machine")
+    if type(version) is not int or version < 1 or not isinstance(owner, str):
+        raise UnusableState("it is damaged: its version or machine is missing")
+    if version > STATE_VERSION:
+        raise UnusableState(f"a newer release wrote it, in format version {version}")
+    if owner != machine:
+        raise UnusableState(f"it is the memory of the {owner[:40]}, not the {machine}")
+    try:
+        memory.restore_state(stored_as(dict, state.get("memory"), "the memory"))
+    except ValueError as problem:
+        raise UnusableState(f"it is damaged: {problem}") from None
+
+
+@contextlib.contextmanager
+def continuous_memory(
+    path: str | None, machine: str, memory: ContinuousMemory
+) -> Iterator[Callable[[], None]]:
+    """Restores the memory from a file, if there is one, and saves it on any way out.
+
+    Gives a function that saves at once. Call it after each action, so that a closed
+    terminal loses nothing. With no path, nothing is read or written.
+    """
+    if path is None:
+        yield lambda: None
+        return
+    with naming_state_file(path), contextlib.suppress(FileNotFoundError):
+        with open(path, "rb") as file:
+            data = file.read(MOST_STATE_BYTES + 1)
+        if len(data) > MOST_STATE_BYTES:
+            raise UnusableState("it is too large for a saved state")
+        restore_state_text(machine, memory, data)
+    written = ""
+
+    def save() -> None:
+        nonlocal written
+        if (text := state_text(machine, memory)) != written:
+            with naming_state_file(path):
+                replace_file(path, text)
+            written = text
+
+    save()  # a file that cannot be written is better found before the work
+    try:
+        yield save
+    finally:
+        save()
+
+
+@contextlib.contextmanager
+def naming_state_file(path: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as problem:
+        raise UnusableState(f"cannot use {path}: {problem.strerror}") from None
+    except UnusableState as problem:
+        raise UnusableState(f"{path} is left as it is: {problem}") from None
+
+
+def replace_file(path: str, text: str) -> None:
+    """Writes in one step: whatever happens, the file is the old one or the new one."""
+    import shutil
+
+    path = os.path.realpath(path)
+    draft = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(draft, "x", encoding="utf-8", errors="backslashreplace") as file:
+            with contextlib.suppress(FileNotFoundError):
+                shutil.copymode(path, draft)
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(draft)
 
 
 def printable(text: str) -> str:
@@ -380,6 +394,963 @@ def canonical(value: Decimal) -> str:
     return f"{digits.rstrip('0').rstrip('.')}E{exponent}"
 
 
+class MachineError(Exception):
+    """One of the machine's own errors."""
+
+    def __init__(self, message: str, result: Any = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.result = result
+        """What a machine that finishes the failing step puts in place of its result."""
+        self.place = ""
+        """The step at which a program stopped. It is empty for a key's error."""
+
+    def __str__(self) -> str:
+        return f"{self.message} at {self.place}" if self.place else self.message
+
+
+LEVEL_NAMES = ("x", "y", "z", "t", "lastx")
+
+
+class Instruction(NamedTuple):
+    """What a step holds, or the person presses."""
+
+    name: str
+    operand: int | str = ""
+    indirect: bool = False
+
+
+class Effect(Enum):
+    """What X, Y, Z, T and LASTx hold afterwards: old levels, or the results a and b."""
+
+    NONE = "xyztl"
+    PUSH = "axyzl"  # with lift off, QUIET
+    QUIET = "ayztl"
+    UNARY = "ayztx"
+    BINARY = "azttx"
+    PAIR = "abztx"
+    SPREAD = "abyzx"
+    ENTER = "xxyzl"
+    SWAP = "yxztl"
+    ROLL_DOWN = "yztxl"
+    ROLL_UP = "txyzl"
+    CLEAR = "aaaal"
+
+    def __init__(self, picture: str) -> None:
+        self.sources = tuple(map("xyztlab".index, picture))
+        """For each level, an index into the old levels followed by the results."""
+
+
+class Control(Enum):
+    """Where a program goes after the instruction."""
+
+    ONWARD = auto()
+    TEST = auto()  # past the next step, if the last result is false
+    JUMP = auto()
+    CALL = auto()
+    RETURN = auto()
+    STOP = auto()  # onward, once the person presses R/S
+    VIEW = auto()  # onward, but a flag can make it stop
+    FAIL = auto()  # nowhere, unless a flag hides the error
+
+
+class Access(NamedTuple):
+    """What an instruction touches beside the stack and its operand's register.
+
+    The groups are `registers`, `alpha`, `flags`, `modes`, `display`, `memory` (all
+    other state) and `outside` (what is shown, and the keys and the clock).
+    """
+
+    reads: str = ""
+    writes: str = ""
+    fails: bool = False
+
+
+HARMLESS = Access()
+MAY_FAIL = Access(fails=True)
+
+
+class Operation(NamedTuple):
+    run: Callable[..., Any] | None = None
+    """Gives a result, a pair or None. Without it the results are the arguments."""
+    takes: str = ""
+    """Its arguments, levels in the order of keying: `m` for the calculator, `operand`,
+    `register` for what that names, a register's number, `literal_zero` for Python's 0,
+    a 'string', or an attribute of the calculator such as `x`, `zero` or `pi`.
+    """
+    effect: Effect = Effect.NONE
+    access: Access = MAY_FAIL
+    noun: str = ""
+    """What to call its result. A pair has two words."""
+    control: Control = Control.ONWARD
+    lift: bool | None = True
+    """Stack lift afterwards. None leaves it."""
+    stores: bool = False
+    """Its first result goes to the register that the operand names."""
+    negated: bool = False
+    """Of a test: it skips if the result is true."""
+    limit: int | None = None
+    """An operand from this one up is an error."""
+    spellings: str = ""
+    """Other names that people write for it."""
+
+
+def condition(
+    run: Callable[..., Any], takes: str, access: Access = MAY_FAIL, **traits: Any
+) -> Operation:
+    return Operation(run, takes, access=access, control=Control.TEST, **traits)
+
+
+def command(
+    run: Callable[..., Any] | None, takes: str, access: Access, **traits: Any
+) -> Operation:
+    """An instruction that leaves the stack alone."""
+    return Operation(run, takes, access=access, **traits)
+
+
+def shuffle(effect: Effect, takes: str = "", **traits: Any) -> Operation:
+    """An instruction that only moves values."""
+    return Operation(None, takes, effect, HARMLESS, **traits)
+
+
+# No remainder of two ten-digit numbers needs more digits than these.
+ALL_DIGITS = Context(400, ROUND_HALF_UP, -9999, 9999, 1, 0, [], [])
+POWER_DIGITS = Context(30, ROUND_HALF_UP, -9999, 9999, 1, 0, [], [])
+
+
+class PythonNumber:
+    """Each machine adds `+ - * /` and the comparisons, as its firmware has them.
+
+    What a machine has no key for is worked out exactly, and rounded to its digits.
+    """
+
+    __slots__ = ()
+
+    @classmethod
+    def nearest(cls, value: Decimal) -> Self:
+        """Raises MachineError if the value is out of range."""
+        raise NotImplementedError
+
+    @classmethod
+    def undefined(cls) -> MachineError:
+        """The error for a result that is no number."""
+        raise NotImplementedError
+
+    def decimal(self) -> Decimal:
+        raise NotImplementedError
+
+    def __float__(self) -> float:
+        return float(self.decimal())
+
+    def __int__(self) -> int:
+        return int(self.decimal())
+
+    __trunc__ = __int__
+
+    def __floor__(self) -> int:
+        return math.floor(self.decimal())
+
+    def __ceil__(self) -> int:
+        return math.ceil(self.decimal())
+
+    def __index__(self) -> int:
+        if int(self) != self.decimal():
+            raise TypeError(f"{self} is no whole number")
+        return int(self)
+
+    def __bool__(self) -> bool:
+        return bool(self.decimal())
+
+    def __hash__(self) -> int:
+        return hash(float(self))
+
+    def __pos__(self) -> Self:
+        return self
+
+    @overload
+    def __round__(self) -> int: ...
+
+    @overload
+    def __round__(self, digits: int) -> Self: ...
+
+    def __round__(self, digits: int | None = None) -> int | Self:
+        """Halves go away from zero, as on the display."""
+        unit = ALL_DIGITS.scaleb(1, -min(digits or 0, 200))
+        rounded = ALL_DIGITS.quantize(self.decimal(), unit)
+        return int(rounded) if digits is None else self.nearest(rounded)
+
+    def __str__(self) -> str:
+        value = ALL_DIGITS.normalize(self.decimal())
+        return f"{value:f}" if -10 < value.adjusted() < 10 else f"{value:E}"
+
+    def __repr__(self) -> str:
+        return f"num({self})"
+
+    def __format__(self, form: str) -> str:
+        if form.endswith(tuple("bcdoxX")):
+            return format(self.__index__(), form)
+        return format(float(self), form) if form else str(self)
+
+    def __divmod__(self, other: Self | float) -> tuple[Self, Self]:
+        divisor = as_decimal(other)
+        if not divisor:
+            raise self.undefined()
+        count, rest = ALL_DIGITS.divmod(self.decimal(), divisor)
+        if rest and (rest < 0) != (divisor < 0):
+            count, rest = ALL_DIGITS.subtract(count, 1), ALL_DIGITS.add(rest, divisor)
+        return self.nearest(count), self.nearest(rest)
+
+    def __floordiv__(self, other: Self | float) -> Self:
+        return divmod(self, other)[0]
+
+    def __mod__(self, other: Self | float) -> Self:
+        return divmod(self, other)[1]
+
+    def __pow__(self, other: Self | float) -> Self:
+        """The nearest ten digits. The machine's own key is `power`."""
+        base, exponent = self.decimal(), as_decimal(other)
+        result = POWER_DIGITS.power(base, exponent) if exponent else Decimal(1)
+        if not result.is_finite():
+            raise self.undefined()
+        return self.nearest(result)
+
+    def __rdivmod__(self, other: float) -> tuple[Self, Self]:
+        return divmod(self.nearest(as_decimal(other)), self)
+
+    def __rfloordiv__(self, other: float) -> Self:
+        return self.nearest(as_decimal(other)) // self
+
+    def __rmod__(self, other: float) -> Self:
+        return self.nearest(as_decimal(other)) % self
+
+    def __rpow__(self, other: float) -> Self:
+        return self.nearest(as_decimal(other)) ** self
+
+
+Value = PythonNumber | Decimal | float | str
+"""What a caller may give for a number."""
+
+
+def as_decimal(value: Value) -> Decimal:
+    """The digits as they are written: 0.1 is a tenth, not the nearest float."""
+    if isinstance(value, PythonNumber):
+        return value.decimal()
+    text = str(int(value) if isinstance(value, bool) else value).strip()
+    number = ALL_DIGITS.create_decimal(text)
+    if not number.is_finite():
+        raise ValueError(f"{text[:40]!r} is no finite number")
+    return number
+
+
+class Panel:
+    """This one shows nothing. `text` is for frames; `display` is what the LCD holds."""
+
+    def pause(self, text: str | None, display: str) -> None:
+        """Shows something for a second. There is no text if a message is up."""
+
+    def wait(self) -> None:
+        """Returns when the person has set the program going."""
+        raise NotImplementedError
+
+
+N = TypeVar("N", bound=PythonNumber)
+
+
+class Stepper(Generic[N]):
+    zero: N
+    pi: N
+
+    def __init__(
+        self, operations: Mapping[str, Operation], steps: Sequence[Instruction]
+    ) -> None:
+        self.operations, self.steps = operations, steps
+        self.x = self.y = self.z = self.t = self.lastx = self.zero
+        self.lift = True
+        self.pointer = 1
+        """The step that runs next, from 1."""
+        self.returns: tuple[int, ...] = ()
+        self.message: str | None = None
+        """What the display shows in place of X, until the next key."""
+        self.running = False
+        self.errors_met = 0
+        self.on_step: Callable[[int, str], object] | None = None
+        """Is given each step's number and name before it runs. It may raise."""
+
+    def run_steps(self) -> None:
+        while self.running:
+            self.single_step()
+
+    def single_step(self) -> None:
+        """An error leaves the pointer on its step."""
+        number = self.pointer
+        instruction = self.steps[number - 1]
+        if self.on_step:
+            self.on_step(number, instruction.name)
+        self.pointer += 1
+        try:
+            if self.execute(instruction) is False:
+                self.skip_step()
+        except MachineError as error:
+            self.errors_met += 1
+            if not self.ignore_error(error):
+                self.pointer, self.running = number, False
+                error.place = self.place_of(number)
+                raise
+
+    def execute(self, instruction: Instruction) -> bool | None:
+        """Gives the answer, if the instruction is a test."""
+        name, given, indirect = instruction
+        operation = self.operations[name]
+        operand = self.rcl(given) if indirect else given
+        results = [self._argument(word, operand) for word in operation.takes.split()]
+        if operation.run:
+            result = operation.run(*results)
+            results = list(result) if type(result) is tuple else [result]
+        if operation.stores:
+            self.sto(operand, results.pop(0))
+        if operation.effect is not Effect.NONE:
+            self.move_stack(operation.effect, *results)
+        if operation.lift is not None:
+            self.lift = operation.lift
+        if operation.control is Control.TEST:
+            return bool(results[0]) != operation.negated
+        # A function that is called by its name may be a test.
+        return results[0] if operation.control is Control.CALL else None
+
+    def _argument(self, word: str, operand: object) -> Any:
+        match word:
+            case "m":
+                return self
+            case "operand":
+                return operand
+            case "register":
+                return self.rcl(operand)
+            case "literal_zero":
+                return 0
+        if word.startswith("'"):
+            return word.strip("'")
+        return self.rcl(int(word)) if word.isdigit() else getattr(self, word)
+
+    def move_stack(self, effect: Effect, *results: N | None) -> None:
+        """A search that finds nothing gives None, and moves nothing."""
+        if results and results[0] is None:
+            return
+        if effect is Effect.PUSH and not self.lift:
+            effect = Effect.QUIET
+        values: Any = self.x, self.y, self.z, self.t, self.lastx, *results
+        x, y, z, t, lastx = effect.sources
+        self.x, self.y, self.z = values[x], values[y], values[z]
+        self.t, self.lastx = values[t], values[lastx]
+
+    def halt(self) -> None:
+        self.running = False
+
+    def skip_step(self) -> None:
+        self.pointer += 1
+
+    def ignore_error(self, error: MachineError) -> bool:
+        """Whether the machine has been told to go on in spite of it."""
+        return False
+
+    def place_of(self, number: int) -> str:
+        return f"step {number:02}"
+
+    def rcl(self, register: Any) -> N:
+        raise NotImplementedError
+
+    def sto(self, register: Any, value: N) -> None:
+        raise NotImplementedError
+
+
+Answer = TypeVar("Answer")
+Routine = Callable[..., None]
+"""A function of the translation that finds the stack in the calculator."""
+KEPT_BY_ALL = (*LEVEL_NAMES, "lift", "pointer", "returns", "message")
+
+
+class Stopped(Exception):
+    """The translation has come to a stop that no Python call waits at."""
+
+
+class Restarted(Exception):
+    """While the translation waited, the person has sent the program elsewhere."""
+
+
+class Deoptimised(Exception):
+    """An assumption of the translation has failed."""
+
+
+class Calculator(Stepper[N]):
+    top = 1
+    """The pointer of a program that has been rewound."""
+
+    def __init__(
+        self,
+        operations: Mapping[str, Operation],
+        steps: Sequence[Instruction],
+        entries: Mapping[int, Routine],
+    ) -> None:
+        super().__init__(operations, steps)
+        self.entries = entries
+        self.panel = Panel()
+        self.pointer = self.top
+        self.checkpoint: Any = None
+        self.journal: list[Any] = []
+        """What the outside has answered since the checkpoint."""
+        self.replies: deque[Any] = deque()
+        """What is left of the journal, while a run is repeated."""
+        self.stepper_runs = 0
+
+    # What each machine adds
+
+    def press(self, key: Instruction) -> bool:
+        """Whether the key sets the program going."""
+        raise NotImplementedError
+
+    def wake(self) -> list[Instruction]:
+        """Gives the keys that the machine presses by itself, before a line of input."""
+        return []
+
+    def display_text(self) -> str:
+        raise NotImplementedError
+
+    def register_count(self) -> int:
+        raise NotImplementedError
+
+    def as_number(self, value: Value) -> N:
+        raise NotImplementedError
+
+    def as_python(self, value: N) -> float | str:
+        return float(value)
+
+    def prepare_start(self, start: int | str | None, values: Sequence[Value]) -> None:
+        """Keys in values for a run from a step or label, or else from the pointer."""
+        raise NotImplementedError
+
+    def snapshot(self) -> Any:
+        """A copy of all that a running program can change."""
+        raise NotImplementedError
+
+    def restore(self, snapshot: Any) -> None:
+        raise NotImplementedError
+
+    def translation(self) -> Routine | None:
+        """The function for a start at the pointer, if the state is an ordinary one."""
+        raise NotImplementedError
+
+    def call_routine(self, routine: Routine) -> None:
+        routine(self)
+
+    # Running
+
+    def push_values(self, values: Sequence[Value]) -> None:
+        """As if they were keyed in, with ENTER between them."""
+        for value in [*map(self.as_number, values)]:
+            if self.lift:
+                self.y, self.z, self.t = self.x, self.y, self.z
+            self.x, self.lift = value, True
+
+    def run_program(self) -> None:
+        """From the pointer to a stop. An error raises MachineError."""
+        while True:
+            self.running, self.journal = True, []
+            routine = self.translation()
+            if routine is None:
+                break
+            self.checkpoint = self.snapshot()
+            try:
+                self.call_routine(routine)
+            except Stopped:
+                pass
+            except Restarted:
+                continue
+            except (Deoptimised, MachineError, IndexError) as cause:
+                if not self.running:
+                    raise
+                self._run_again(cause)
+            except KeyboardInterrupt:
+                if self.running:
+                    self._abandon_run()
+                raise
+            self.running = False
+            return
+        self.stepper_runs += 1
+        self.run_steps()
+
+    def _run_again(self, cause: Exception) -> None:
+        errors = self.errors_met
+        self.stepper_runs += 1
+        self.restore(self.checkpoint)
+        self.replies = deque(self.journal)
+        try:
+            self.run_steps()
+        except MachineError as error:
+            raise error from None
+        finally:
+            self.replies.clear()
+        if errors == self.errors_met and not isinstance(cause, Deoptimised):
+            raise RuntimeError("the translation fails where its steps do not")
+
+    def _abandon_run(self) -> None:
+        """The stack was inside a formula, so all that could be shown is a guess."""
+        self.x = self.y = self.z = self.t = self.lastx = self.zero
+        self.pointer, self.returns = self.top, ()
+        raise KeyboardInterrupt("the stack is cleared, and the program rewound")
+
+    def outside(self, action: Callable[..., Answer], *arguments: object) -> Answer:
+        """Shows or asks something, unless a repeated run has done so already."""
+        answer: Answer = self.replies.popleft() if self.replies else action(*arguments)
+        if self.running:
+            self.journal.append(answer)
+        return answer
+
+    # What a translation calls
+
+    def stop(
+        self, *, resume: int | None = None, lift: bool | None = True, **levels: Any
+    ) -> NoReturn:
+        """Ends the run. A `lift` of None is as the person left it."""
+        self.put_back(levels)
+        self.pointer = self.top if resume is None else resume
+        self.lift = self.lift if lift is None else lift
+        raise Stopped
+
+    def put_back(self, levels: dict[str, Any]) -> None:
+        """`push` lifts the stack as it stands. Levels left out are as they were."""
+        if "push" in levels:
+            pushed = levels.pop("push")
+            for value in pushed if type(pushed) is tuple else (pushed,):
+                self.y, self.z, self.t = self.x, self.y, self.z
+                self.x = self.as_number(value)
+        for level, value in levels.items():
+            is_plain = not isinstance(value, PythonNumber)
+            setattr(self, level, self.as_number(value) if is_plain else value)
+
+    # Continuous memory
+
+    def dump_state(self) -> dict[str, Any]:
+        registers = enumerate(map(self.rcl, range(self.register_count())))
+        return {
+            "stack": {name: self.dumped(getattr(self, name)) for name in LEVEL_NAMES},
+            "lift": self.lift,
+            "registers": {
+                f"{n:02}": self.dumped(value) for n, value in registers if value
+            },
+            "program": self._fingerprint(),
+            "pointer": self.pointer,
+            "returns": list(self.returns),
+        }
+
+    def restore_state(self, memory: dict[str, Any]) -> None:
+        """Another program finds the same memory, and starts from its top."""
+        stack = stored_as(dict, memory.get("stack"), "the stack")
+        for name in LEVEL_NAMES:
+            setattr(self, name, self.restored(stack.get(name)))
+        self.lift = stored_as(bool, memory.get("lift"), "stack lift")
+        registers = stored_as(dict, memory.get("registers"), "the registers")
+        for name, value in registers.items():
+            if not name.isdecimal() or int(name) >= self.register_count():
+                raise ValueError(f"there is no register {name[:40]}")
+            self.sto(int(name), self.restored(value))
+        pointer = stored_as(int, memory.get("pointer"), "the pointer")
+        returns = stored_as(list, memory.get("returns"), "the returns")
+        if stored_as(str, memory.get("program"), "the program") == self._fingerprint():
+            for step in pointer, *returns:
+                if stored_as(int, step, "a return") not in self.pointer_range():
+                    raise ValueError(f"there is no step {step}")
+            self.pointer, self.returns = pointer, tuple(returns)
+
+    def pointer_range(self) -> range:
+        return range(1, len(self.steps) + 1)
+
+    def dumped(self, value: N) -> Any:
+        return str(value)
+
+    def restored(self, value: object) -> N:
+        try:
+            return self.as_number(stored_as(str, value, "a number"))
+        except MachineError:
+            raise ValueError("a number is out of range") from None
+
+    def _fingerprint(self) -> str:
+        import zlib
+
+        return f"{zlib.crc32(ascii([*map(tuple, self.steps)]).encode()):08x}"
+
+
+C = TypeVar("C", bound=Calculator[Any])
+
+
+class Dialogue(Panel):
+    """Lets a translation wait for R/S while its caller goes on, in a thread.
+
+    Most calls are never resumed, so a wait first just ends the run. Only `resume` makes
+    the thread, which comes to that wait again from the checkpoint.
+    """
+
+    def __init__(self, m: Calculator[Any]) -> None:
+        self.m, m.panel = m, self
+        self.views: list[str] = []
+        self.cut_short = False
+        self.thread: threading.Thread | None = None
+        self.orders: SimpleQueue[bool] = SimpleQueue()
+        self.outcomes: SimpleQueue[BaseException | bool] = SimpleQueue()
+        """True at a wait, False at the end of the run, or what was raised."""
+
+    def pause(self, text: str | None, display: str) -> None:
+        if text is not None:
+            self.views.append(text)
+
+    def wait(self) -> None:
+        if not self.thread:
+            self.cut_short = True
+            raise Stopped
+        self.outcomes.put(True)
+        if not self.orders.get():
+            raise Stopped
+
+    def go_on(self) -> None:
+        m = self.m
+        if self.cut_short:
+            self.cut_short, now = False, m.snapshot()
+            m.replies = deque(m.journal)
+            m.restore(m.checkpoint)
+            self.thread = threading.Thread(target=self._work, daemon=True)
+            self.thread.start()
+            self._await()
+            m.restore(now)
+        if self.thread:
+            self.orders.put(True)
+            self._await()
+        else:
+            m.run_program()
+
+    def close(self) -> None:
+        """Lets go of a run that waits."""
+        self.cut_short = False
+        if self.thread:
+            self.orders.put(False)
+            self._await()
+
+    def _work(self) -> None:
+        try:
+            self.m.run_program()
+        except BaseException as error:  # noqa: BLE001
+            self.outcomes.put(error)
+        else:
+            self.outcomes.put(False)
+
+    def _await(self) -> None:
+        try:
+            outcome = self.outcomes.get()
+        except KeyboardInterrupt:
+            self._interrupt()
+            raise
+        if outcome is not True:
+            self.thread = None
+        if isinstance(outcome, BaseException):
+            raise outcome
+
+    def _interrupt(self) -> None:
+        """Python gives Ctrl-C to the main thread only."""
+        import ctypes
+
+        assert self.thread and self.thread.ident
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(
+            ctypes.c_ulong(self.thread.ident), ctypes.py_object(KeyboardInterrupt)
+        )
+        self.orders.put(False)
+        self.thread.join()
+        self.thread, self.orders, self.outcomes = None, SimpleQueue(), SimpleQueue()
+
+
+class RegisterView(Sequence[float | str]):
+    def __init__(self, m: Calculator[Any]) -> None:
+        self._m = m
+
+    def __len__(self) -> int:
+        return self._m.register_count()
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(self)[index]
+        return self._m.as_python(self._m.rcl(range(len(self))[index]))
+
+    def __setitem__(self, index: int, value: Value) -> None:
+        self._m.sto(range(len(self))[index], self._m.as_number(value))
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
+class Caller(Generic[C]):
+    """A calculator that keeps its state from call to call.
+
+    Values go in as int, float, Decimal or a string of digits, and come out as float, or
+    as str if they are text. An error raises MachineError, and the calculator can go on.
+    """
+
+    def __init__(self, m: C) -> None:
+        self._m, self._dialogue = m, Dialogue(m)
+        self.registers = RegisterView(m)
+        weakref.finalize(self, self._dialogue.close).atexit = False
+
+    def __repr__(self) -> str:
+        return f"<calculator showing {self.display!r}, stack {self.stack}>"
+
+    def run(self, start: int | str, *values: Value) -> float | str:
+        """Keys in the values, runs from the step or label, and gives X at the stop."""
+        m, dialogue = self._m, self._dialogue
+        m.prepare_start(start, values)
+        if dialogue.cut_short or dialogue.thread:
+            dialogue.close()
+        dialogue.views = []
+        m.run_program()
+        return m.as_python(m.x)
+
+    def resume(self, *values: Value) -> float | str:
+        """Keys in the values, presses R/S, and gives X at the next stop."""
+        self._m.prepare_start(None, values)
+        self._dialogue.views = []
+        self._dialogue.go_on()
+        return self._m.as_python(self._m.x)
+
+    @property
+    def stack(self) -> tuple[float | str, ...]:
+        """X, Y, Z and T."""
+        m = self._m
+        return tuple(map(m.as_python, (m.x, m.y, m.z, m.t)))
+
+    @property
+    def display(self) -> str:
+        return self._m.display_text()
+
+    @property
+    def views(self) -> list[str]:
+        """What the last call showed on its way."""
+        return self._dialogue.views
+
+    # Naming these keeps them in a module, whose own code never calls them.
+    interface = run, resume, stack, display, views
+
+
+KeyReader = Callable[[str], Sequence[Instruction]]
+"""Gives all the keys of a line, or raises UnknownKey."""
+
+
+class Session(Panel):
+    def __init__(self, m: Calculator[Any], read_keys: KeyReader) -> None:
+        self.m, self.read_keys = m, read_keys
+        self.keys: deque[Instruction] = deque()
+        """The rest of the line. An error drops it: it counted on another result."""
+        m.panel = self
+
+    def next_line(self) -> Sequence[Instruction]:
+        """Reports on the last line, and waits for another. EOFError ends the play."""
+        raise NotImplementedError
+
+    def fail(self, error: MachineError) -> None:
+        raise NotImplementedError
+
+    def serve(self) -> NoReturn:
+        while True:
+            self.wait()
+            self.run_program()
+
+    def run_program(self) -> None:
+        try:
+            self.m.run_program()
+        except MachineError as error:
+            self.keys.clear()
+            self.fail(error)
+
+    def wait(self) -> None:
+        while True:
+            while not self.keys:
+                line = self.next_line()
+                self.keys.extend([*self.m.wake(), *line])
+            try:
+                if self.m.press(self.keys.popleft()):
+                    return
+            except MachineError as error:
+                self.keys.clear()
+                self.fail(error)
+
+
+class Script(Session):
+    """Makes a frame of each line, from what was shown and the error, if any."""
+
+    def __init__(
+        self,
+        m: Calculator[Any],
+        read_keys: KeyReader,
+        inputs: Iterable[str],
+        frame: Callable[[list[str], MachineError | None], Frame],
+        go_on: bool,
+    ) -> None:
+        super().__init__(m, read_keys)
+        self.lines, self.frame, self.go_on = iter(inputs), frame, go_on
+        self.frames: list[Frame] = []
+        self.views: list[str] = []
+        self.answered = True
+
+    def next_line(self) -> Sequence[Instruction]:
+        if not self.answered:
+            self.frames.append(self.frame(self.views, None))
+        self.answered, self.views = False, []
+        line = next(self.lines, None)
+        if line is None:
+            raise EOFError
+        return self.read_keys(line)
+
+    def fail(self, error: MachineError) -> None:
+        self.frames.append(self.frame(self.views, error))
+        self.answered = True
+        if not self.go_on:
+            raise EOFError
+
+    def pause(self, text: str | None, display: str) -> None:
+        if text is not None:
+            self.views.append(text)
+
+
+class Player(Session):
+    def __init__(
+        self,
+        m: Calculator[Any],
+        read_keys: KeyReader,
+        console: Console,
+        reports: Reports,
+        ask_key: Callable[[Console], str],
+    ) -> None:
+        super().__init__(m, read_keys)
+        self.console, self.reports, self.ask_key = console, reports, ask_key
+        self.save: Callable[[], None] = lambda: None
+        self.answered = True
+        self.last_view: str | None = None
+
+    def next_line(self) -> Sequence[Instruction]:
+        self.save()
+        if not self.answered and self.m.display_text() != self.last_view:
+            self.console.show(self.m.display_text())
+        self.answered, self.last_view = False, None
+        while True:
+            try:
+                return self.read_keys(next_action(self.console, self.reports))
+            except UnknownKey as problem:
+                self.console.tell(str(problem))
+
+    def run_program(self) -> None:
+        try:
+            super().run_program()
+        except KeyboardInterrupt as interrupt:
+            if not self.m.running:
+                raise
+            self.m.halt()
+            self.keys.clear()
+            stopped = f"the program stopped at {self.m.place_of(self.m.pointer)}"
+            self.console.tell(f"Break: {str(interrupt) or stopped}")
+
+    def fail(self, error: MachineError) -> None:
+        self.answered = True
+        self.console.show(self.m.display_text())
+        if error.place:
+            self.console.tell(f"{error.message}: the program stopped at {error.place}")
+
+    def pause(self, text: str | None, display: str) -> None:
+        if text is not None:
+            self.console.pause(display)
+        elif isinstance(self.console, Terminal):
+            time.sleep(1)
+
+
+Written = str | tuple[Any, ...]
+"""An instruction as a module keeps it: its name, or its fields."""
+
+
+class Driver(Generic[C]):
+    """With no entries it is the reference interpreter: every run is the stepper's."""
+
+    language: str
+    title: str
+    error_keys: tuple[str, ...]
+    """Those of a frame that ends a replay."""
+
+    def __init__(
+        self, steps: Iterable[Written], entries: Mapping[int, Routine], notes: str
+    ) -> None:
+        self.steps = [
+            Instruction(step) if isinstance(step, str) else Instruction(*step)
+            for step in steps
+        ]
+        self.entries, self.notes = entries, notes
+        self.on_step: Callable[[int, str], object] | None = None
+        self.stepper_runs = 0
+        """How many runs of the last replay touched the stepper."""
+
+    # What each machine adds
+
+    def switch_on(self, **setup: Any) -> C:
+        raise NotImplementedError
+
+    def read_keys(self, line: str) -> Sequence[Instruction]:
+        raise NotImplementedError
+
+    def frame(self, m: C, views: list[str], error: MachineError | None) -> Frame:
+        raise NotImplementedError
+
+    def key_help(self) -> str:
+        raise NotImplementedError
+
+    def reports(self, m: C) -> Reports:
+        """The answers to `stack`, `registers` and their kin."""
+        raise NotImplementedError
+
+    def sow(self, m: C, seed: str) -> None:
+        """Makes the program's luck repeat, or raises UnusableSeed."""
+        raise NotImplementedError
+
+    def ask_key(self, console: Console) -> str:
+        """For an instruction that reads the keyboard."""
+        return ""
+
+    # The interface
+
+    def new_machine(self, **setup: Any) -> Caller[C]:
+        return Caller(self.switch_on(**setup))
+
+    def replay(
+        self, inputs: Iterable[str], go_on: bool = False, **setup: Any
+    ) -> list[Frame]:
+        """A frame for each line, and unless `go_on` none after the first error."""
+        m = self.switch_on(**setup)
+        m.on_step = self.on_step
+        script = Script(m, self.read_keys, inputs, partial(self.frame, m), go_on)
+        with contextlib.suppress(EOFError):
+            script.serve()
+        frames, self.stepper_runs = script.frames, m.stepper_runs
+        if frames and frames[-1]["error"] and not go_on:
+            frames[-1] = {k: v for k, v in frames[-1].items() if k in self.error_keys}
+        return frames
+
+    def play(self, arguments: Sequence[str], console: Console | None = None) -> int:
+        return play_session(arguments, self.title, self._play, console, remembers=True)
+
+    def player(self, m: C, console: Console) -> Player:
+        help_ = {"help": lambda: help_text(self.key_help(), self.notes)}
+        reports = {**help_, **self.reports(m)}
+        return Player(m, self.read_keys, console, reports, self.ask_key)
+
+    def _play(self, console: Console, seed: str | None, state: str | None) -> None:
+        m = self.switch_on()
+        m.on_step = self.on_step
+        player = self.player(m, console)
+        with continuous_memory(state, self.language, m) as player.save:
+            if seed is not None:
+                self.sow(m, seed)
+            player.serve()
+
+
 def digits_context(digits: int, rounding: str = ROUND_HALF_UP) -> Context:
     """Every field is given, so that nothing comes from the caller's defaults."""
     return Context(digits, rounding, -9999, 9999, 1, 0, [], [])
@@ -391,7 +1362,7 @@ TRUNCATING = digits_context(250, ROUND_DOWN)
 rounded_sum = TEN_DIGITS.add
 times = TEN_DIGITS.multiply
 divided = TEN_DIGITS.divide
-root = TEN_DIGITS.sqrt
+rounded_root = TEN_DIGITS.sqrt
 truncated = TRUNCATING.to_integral_value
 shifted = TRUNCATING.scaleb
 ONE = Decimal(1)
@@ -436,7 +1407,7 @@ def unscaled(count: int, places: int) -> Decimal:
     return TEN_DIGITS.scaleb(count, -places)
 
 
-class Number:
+class Number(PythonNumber):
     """An immutable value. Its operators take plain literals on either side."""
 
     __slots__ = ("value",)
@@ -445,15 +1416,23 @@ class Number:
         """Too small is zero, and too large stops the program."""
         if not -100 < value.adjusted() < 100:
             if value and value.adjusted() > 0:
-                raise Fault("overflow", Number(LARGEST.copy_sign(value)))
+                raise MachineError("overflow", Number(LARGEST.copy_sign(value)))
             value = Decimal(0)
         self.value = value
 
-    def __repr__(self) -> str:
-        return f"num({self.value})"
+    @classmethod
+    def nearest(cls, value: Decimal) -> Self:
+        return cls(TEN_DIGITS.plus(value))
+
+    @classmethod
+    def undefined(cls) -> MachineError:
+        return MachineError("Error")
+
+    def decimal(self) -> Decimal:
+        return self.value
 
     def __hash__(self) -> int:
-        return hash(self.value)
+        return hash(float(self.value))
 
     def __neg__(self) -> Number:
         return Number(self.value.copy_negate())
@@ -476,7 +1455,7 @@ class Number:
     def __truediv__(self, other: Number | float) -> Number:
         other = other if isinstance(other, Number) else literal(other)
         if not other.value:
-            raise Fault("Error")
+            raise MachineError("Error")
         return Number(divided(self.value, other.value))
 
     __radd__ = __add__
@@ -512,15 +1491,6 @@ class Number:
 ZERO = Number(Decimal(0))
 
 
-class Fault(Exception):
-    """Error, OF, overflow or underflow, and the value left in place of the result."""
-
-    def __init__(self, name: str, result: Number = ZERO) -> None:
-        super().__init__(name)
-        self.name = name
-        self.result = result
-
-
 @functools.lru_cache(maxsize=256)
 def literal(written: float) -> Number:
     """The digits as they were written: 0.1 is a tenth, not the nearest float."""
@@ -548,8 +1518,12 @@ def square(x: Number) -> Number:
 
 def sqrt(x: Number, minus_zero: bool = False) -> Number:
     if x.value < 0 or (minus_zero and not x.value):
-        raise Fault("Error")
-    return Number(root(x.value))
+        raise MachineError("Error")
+    return Number(rounded_root(x.value))
+
+
+def reciprocal(x: Number) -> Number:
+    return 1 / x
 
 
 def percent(base: Number | float, rate: Number | float) -> Number:
@@ -562,7 +1536,7 @@ def deviation(count: Number, total: Number, squares: Number) -> Number:
     if total_squared > LARGEST:
         return Number(LARGEST)
     if n in (0, 1):
-        raise Fault("Error")
+        raise MachineError("Error")
     correction = over(total_squared, n)
     if correction and correction.adjusted() < -200:
         return ZERO
@@ -611,7 +1585,7 @@ def arctangent(x: Number, mode: str) -> Number:
     return from_radians(x.value if is_tiny(x.value) else angle_of_slope(x.value), mode)
 
 
-def rectangular(radius: Number, angle: Number, mode: str) -> tuple[Number, Number]:
+def rectangular(angle: Number, radius: Number, mode: str) -> tuple[Number, Number]:
     across, up = rotation(to_radians(angle, mode))
     slope = over(across, up.copy_abs())
     share = sine_of_slope(slope)
@@ -623,10 +1597,10 @@ def rectangular(radius: Number, angle: Number, mode: str) -> tuple[Number, Numbe
     return x, -y if up < 0 else y
 
 
-def polar(x: Number, y: Number, mode: str) -> tuple[Number, Number]:
+def polar(y: Number, x: Number, mode: str) -> tuple[Number, Number]:
     if x == 0 and y == 0:
         return x, y
-    radius = root(plus(times(x.value, x.value), times(y.value, y.value)))
+    radius = rounded_root(plus(times(x.value, x.value), times(y.value, y.value)))
     slope = clamped(over(y.value, x.value)).value
     angle = slope if is_tiny(slope) else angle_of_slope(slope)
     if x < 0:
@@ -638,8 +1612,9 @@ def clamped(value: Decimal) -> Number:
     """The result of one of the functions that never stop a program by overflow."""
     try:
         return Number(value)
-    except Fault as overflow:
-        return overflow.result
+    except MachineError as overflow:
+        largest: Number = overflow.result
+        return largest
 
 
 def is_tiny(value: Decimal) -> bool:
@@ -677,13 +1652,13 @@ def rotation(radians: Decimal) -> tuple[Decimal, Decimal]:
 
 
 def sine_of_slope(slope: Decimal) -> Decimal:
-    return over(slope, root(plus(ONE, times(slope, slope))))
+    return over(slope, rounded_root(plus(ONE, times(slope, slope))))
 
 
 def angle_of_sine(x: Decimal) -> Decimal:
     if x.copy_abs() > 1:
-        raise Fault("Error")
-    return angle_of_slope(over(x, root(minus(ONE, times(x, x))))) if x else x
+        raise MachineError("Error")
+    return angle_of_slope(over(x, rounded_root(minus(ONE, times(x, x))))) if x else x
 
 
 def angle_of_slope(slope: Decimal) -> Decimal:
@@ -720,7 +1695,7 @@ def to_hours(hms: Number) -> Number:
 
 def seven_decimals(time: Number) -> int:
     if abs(time) >= 100_000:
-        raise Fault("Error")
+        raise MachineError("Error")
     return scaled(time.value, 7)
 
 
@@ -757,129 +1732,6 @@ def floating(size: Decimal, significant: int, multiple: int = 1) -> str:
     point = 1 + exponent % multiple
     exponent -= point - 1
     return f"{text[:point]}.{text[point:]}{exponent: 03}"
-
-
-LAST_STEP = 49
-# A keycode, then the key alone, after f and after g. The first spelling is its name.
-KEYBOARD = """\
-00  0                            ->H.MS|>H.MS|->HMS|>HMS|H.MS  ->H|>H
-01  1                            INT               FRAC
-02  2                            SQRT|√x|√         x^2|x²
-03  3                            y^x|yˣ            ABS
-04  4                            SIN               ASIN|SIN-1|SIN^-1|SIN⁻¹
-05  5                            COS               ACOS|COS-1|COS^-1|COS⁻¹
-06  6                            TAN               ATAN|TAN-1|TAN^-1|TAN⁻¹
-07  7                            LN                e^x|EXP|eˣ
-08  8                            LOG               10^x|10ˣ
-09  9                            ->R|>R            ->P|>P
-21  x<>y|x<->y|x/y|x↔y|x⇄y|x≷y   mean|x̄            %
-22  Rv|RDN|R↓|ROLL               s|SDEV            1/x
-25  Σ+|E+|SIGMA+                 Σ-|E-|SIGMA-      _
-31  ENTER|ENTER^|ENTER↑|ENTR|ENT _                 _
-32  CHS                          PRGM|CLEARPRGM    DEG
-33  EEX                          REG|CLEARREG      RAD
-34  CLx                          STK|CLEARSTK      GRD
-41  -                            x<y               x<0
-51  +                            x>=y              x>=0
-61  *|x                          x!=y|x#y|x<>y     x!=0|x#0|x<>0
-71  /                            x=y               x=0
-73  .                            LASTx|LSTx        PI|π
-74  R/S                          PAUSE|PSE         NOP"""
-# The keys that take an operand: their keycodes, and how many operands there are.
-OPERAND_KEYS = {
-    "GTO": ((13,), LAST_STEP + 1),
-    "FIX": ((14, 11), 10),
-    "SCI": ((14, 12), 10),
-    "ENG": ((14, 13), 10),
-    "STO": ((23,), 8),
-    "RCL": ((24,), 8),
-    "STO -": ((23, 41), 8),
-    "STO +": ((23, 51), 8),
-    "STO *": ((23, 61), 8),
-    "STO /": ((23, 71), 8),
-}
-SYMBOLS = str.maketrans(
-    {"×": "*", "÷": "/", "→": "->", "≠": "!=", "≥": ">=", "∑": "Σ"}
-    | dict.fromkeys("−–—‐‑", "-")
-)
-NUMBER = r"(-?)([0-9]+\.?[0-9]*|\.[0-9]+)(?:E([-+]?)([0-9]{1,2}))?"
-UNFINISHED = r"[FG]?(CLEAR|LAST|FIX|SCI|ENG)?|GTO|RCL|STO[-+*X/]?"
-
-
-class Key(NamedTuple):
-    """One whole operation, as a program step holds it."""
-
-    name: str
-    operand: int
-    codes: tuple[int, ...]
-
-    def __str__(self) -> str:
-        if self.name not in OPERAND_KEYS:
-            return self.name
-        return f"{self.name} {self.operand:0{2 if self.name == 'GTO' else 1}}"
-
-
-def folded(spelling: str) -> str:
-    """The form in which spellings are looked up."""
-    return "".join(spelling.split()).upper().translate(SYMBOLS).removesuffix("?")
-
-
-def key_spellings() -> Iterator[tuple[str, Key]]:
-    for code, *shifts in map(str.split, KEYBOARD.split("\n")):
-        for prefix, names in zip(((), (14,), (15,)), shifts, strict=True):
-            spellings = names.split("|")
-            key = Key(spellings[0], 0, (*prefix, int(code)))
-            yield from ((spelling, key) for spelling in spellings if names != "_")
-    for name, (codes, count) in OPERAND_KEYS.items():
-        for operand in range(count):
-            key = Key(name, operand, (*codes, operand))
-            for spelling in str(key), f"{name} {operand:02}":
-                yield spelling, key
-                yield spelling.replace("*", "x"), key
-
-
-def key_table() -> dict[str, Key]:
-    """A shifted key may drop its prefix, unless a plain key is spelled the same."""
-    table: dict[str, Key] = {}
-    for spelling, key in key_spellings():
-        table.setdefault(folded(spelling), key)
-        if prefix := {14: "F", 15: "G"}.get(key.codes[0]):
-            table[prefix + folded(spelling)] = key
-    return table
-
-
-KEYS = key_table()
-KEY_NAMES = sorted(set(map(str, KEYS.values())))
-
-
-def read_keys(line: str) -> list[Key]:
-    """The keys of an input line. A number stands for the keys that enter it."""
-    keys: list[Key] = []
-    pending = ""
-    for word in line.split():
-        pending = f"{pending} {word}".lstrip()
-        spelling = folded(pending)
-        if number := re.fullmatch(NUMBER, spelling):
-            keys += number_keys(*number.groups(""))
-        elif spelling in KEYS:
-            keys.append(KEYS[spelling])
-        elif spelling and re.fullmatch(UNFINISHED, spelling):
-            continue
-        else:
-            break
-        pending = ""
-    if pending:
-        short_jump = re.fullmatch("GTO([0-9])", folded(pending))
-        known = [f"GTO 0{short_jump[1]}"] if short_jump else KEY_NAMES
-        raise unknown_key(pending, known)
-    return keys
-
-
-def number_keys(sign: str, digits: str, exponent_sign: str, exponent: str) -> list[Key]:
-    names = [*digits] + ["CHS"] * (sign == "-")
-    if exponent:
-        names += ["EEX", *exponent] + ["CHS"] * (exponent_sign == "-")
-    return [KEYS[name] for name in names]
 
 
 NUMBER_KEYS = frozenset([*"0123456789.", "EEX"])
@@ -936,6 +1788,278 @@ class Entry:
         self.exponent, self.negative_exponent = "00", False
 
 
+PROGRAM_STEPS = 49
+REGISTERS = tuple(f"r{number}" for number in range(8))
+EMPTY_MEMORY = Instruction("GTO", 0)
+MESSAGES = ("Error", "OF")
+"""The errors that show in words. Only these are errors on the keyboard."""
+
+
+class HP25(Calculator[Number]):
+    """Registers are attributes: r0 to r7, or what the listing calls them."""
+
+    top, zero, pi = 0, ZERO, PI
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, register: str) -> Number: ...
+
+        def __setattr__(self, register: str, value: object) -> None: ...
+
+    def __init__(
+        self,
+        operations: Mapping[str, Operation],
+        steps: Sequence[Instruction],
+        entries: Mapping[int, Routine],
+        register_names: Sequence[str],
+    ) -> None:
+        empty = [EMPTY_MEMORY] * (PROGRAM_STEPS - len(steps))
+        super().__init__(operations, [*steps, *empty], entries)
+        self.lift = self.minus_zero = False
+        self.open_number: Entry | None = None
+        self.display_mode = "FIX", 2
+        self.angle_mode = "DEG"
+        self.register_names = register_names
+        self._kept = (*KEPT_BY_ALL, "display_mode", "angle_mode", *register_names)
+        self._read_kept = operator.attrgetter(*self._kept)
+        self.clear_registers()
+
+    def display_text(self) -> str:
+        if self.message or self.open_number:
+            return str(self.message or self.open_number)
+        return "-" * self.minus_zero + displayed(self.x.value, *self.display_mode)
+
+    def as_number(self, value: Value) -> Number:
+        if isinstance(value, Number):
+            return value
+        if type(value) in (int, float) and -1e100 < value < 1e100:  # type: ignore[operator]
+            return literal(value)
+        return Number.nearest(as_decimal(value))
+
+    # The keyboard
+
+    def press(self, key: Instruction) -> bool:
+        self.message = None
+        try:
+            match key.name:
+                case "R/S":
+                    return True
+                case "SST":
+                    self.single_step()
+                case "BST":
+                    self.pointer, self.open_number = max(self.pointer - 1, 0), None
+                case _ if self.execute(key) is False:
+                    self.pointer = min(self.pointer + 1, PROGRAM_STEPS + 2)
+        except MachineError as error:
+            self.pointer += key.name == "SST"
+            if error.message in MESSAGES:
+                raise
+        return False
+
+    def prepare_start(self, start: int | str | None, values: Sequence[Value]) -> None:
+        if start is not None and start not in range(PROGRAM_STEPS + 1):
+            raise ValueError(f"there is no step {start!r}")
+        self.push_values(values)
+        self.message, self.pointer = None, self.pointer if start is None else int(start)
+
+    def end_entry(self) -> None:
+        self.open_number, self.minus_zero = None, False
+
+    def _enter(self, name: str) -> None:
+        if not (self.open_number and self.open_number.takes(name)):
+            if name == "CHS":
+                self.x, self.minus_zero = -self.x, self.x == 0 and not self.minus_zero
+                return
+            self.move_stack(Effect.PUSH, ZERO)
+            self.open_number = Entry()
+        number = self.open_number
+        number.add_key(name)
+        self.end_entry()
+        self.lift = True
+        try:
+            self.x = Number(number.keyed())
+        except MachineError as overflow:
+            self.x = overflow.result
+            raise
+        if number.keyed() and self.x == 0:
+            raise MachineError("underflow")
+        self.open_number, self.minus_zero = number, number.minus_zero
+
+    # The stepper
+
+    def single_step(self) -> None:
+        self.pointer = self.pointer or 1
+        if self.pointer <= PROGRAM_STEPS:
+            super().single_step()
+        else:
+            self.end_entry()
+            self.go_to(0)
+
+    def execute(self, instruction: Instruction) -> bool | None:
+        name = instruction.name
+        if name in NUMBER_KEYS or name == "CHS":
+            self._enter(name)
+            return None
+        self.open_number = None
+        try:
+            if self.minus_zero and name in ("x<0", "x>=0"):
+                return name == "x<0"  # these two look at the sign alone
+            return super().execute(instruction)
+        except MachineError as error:
+            self._settle(instruction, error)
+            raise
+        finally:
+            self.minus_zero &= name == "PAUSE"
+
+    def _settle(self, instruction: Instruction, error: MachineError) -> None:
+        """A step that fails still does its work on the stack."""
+        operation = self.operations[instruction.name]
+        error.result = ZERO if error.result is None else error.result
+        if operation.stores and error.message == "overflow":
+            self.sto(instruction.operand, error.result)
+            error.message = "OF"
+        if error.message != "OF":
+            effect = Effect.QUIET if operation.stores else operation.effect
+            self.move_stack(effect, error.result)
+            self.lift = error.message != "Error"
+        elif not operation.stores:
+            self.move_stack(operation.effect, error.result)
+        self.message = error.message if error.message in MESSAGES else None
+
+    def go_to(self, step: int) -> None:
+        self.pointer = step
+        self.running &= step != 0
+
+    def rewind(self) -> None:
+        self.pointer = 0
+
+    # Registers and modes
+
+    def register_count(self) -> int:
+        return len(REGISTERS)
+
+    def rcl(self, register: int) -> Number:
+        value: Number = getattr(self, self.register_names[register])
+        return value
+
+    def sto(self, register: Any, value: Number) -> None:
+        setattr(self, self.register_names[register], value)
+
+    def clear_registers(self) -> None:
+        for name in self.register_names:
+            setattr(self, name, ZERO)
+
+    def sigma_plus(self, y: Number, x: Number) -> Number:
+        """Gives the new count."""
+        return self._tally(y.value, x.value, ONE)
+
+    def sigma_minus(self, y: Number, x: Number) -> Number:
+        return self._tally(y.value, x.value, ONE.copy_negate())
+
+    def _tally(self, y: Decimal, x: Decimal, sign: Decimal) -> Number:
+        terms = {6: times(x, x), 7: x, 5: times(x, y), 4: y, 3: ONE}
+        for register, term in terms.items():
+            total = plus(self.rcl(register).value, times(sign, term))
+            try:
+                self.sto(register, Number(total))
+            except MachineError as overflow:
+                self.sto(register, overflow.result)
+                raise MachineError("OF", Number(times(sign, x))) from None
+        return self.rcl(3)
+
+    def fix(self, digits: int) -> None:
+        self.display_mode = "FIX", digits
+
+    def sci(self, digits: int) -> None:
+        self.display_mode = "SCI", digits
+
+    def eng(self, digits: int) -> None:
+        self.display_mode = "ENG", digits
+
+    def deg(self) -> None:
+        self.angle_mode = "DEG"
+
+    def rad(self) -> None:
+        self.angle_mode = "RAD"
+
+    def grad(self) -> None:
+        self.angle_mode = "GRD"
+
+    def sin(self, x: Number) -> Number:
+        return sine(x, self.angle_mode)
+
+    def cos(self, x: Number) -> Number:
+        return cosine(x, self.angle_mode)
+
+    def tan(self, x: Number) -> Number:
+        return tangent(x, self.angle_mode)
+
+    def asin(self, x: Number) -> Number:
+        return arcsine(x, self.angle_mode)
+
+    def acos(self, x: Number) -> Number:
+        return arccosine(x, self.angle_mode)
+
+    def atan(self, x: Number) -> Number:
+        return arctangent(x, self.angle_mode)
+
+    def to_rectangular(self, angle: Number, radius: Number) -> tuple[Number, Number]:
+        return rectangular(angle, radius, self.angle_mode)
+
+    def to_polar(self, y: Number, x: Number) -> tuple[Number, Number]:
+        return polar(y, x, self.angle_mode)
+
+    def pause(self, x: Number | float, minus_zero: bool = False) -> None:
+        if self.running:
+            sign = "-" if minus_zero and x == 0 else ""
+            display = sign + displayed(num(x).value, *self.display_mode)
+            self.outside(self.panel.pause, display, display)
+
+    # The translation
+
+    def translation(self) -> Routine | None:
+        step = self.pointer or 1
+        if self.minus_zero or not self.entries:
+            return None
+        if step > PROGRAM_STEPS or self.steps[step - 1] == EMPTY_MEMORY:
+            return lambda m: m.stop(lift=None)
+        return self.entries.get(step)
+
+    def call_routine(self, routine: Routine) -> None:
+        try:
+            routine(self)
+        finally:
+            self.open_number = None
+
+    def snapshot(self) -> Any:
+        return self._read_kept(self), self.open_number and copy.copy(self.open_number)
+
+    def restore(self, snapshot: Any) -> None:
+        kept, self.open_number = snapshot
+        self.minus_zero = False
+        for name, value in zip(self._kept, kept, strict=True):
+            setattr(self, name, value)
+
+    # Continuous memory
+
+    def pointer_range(self) -> range:
+        return range(PROGRAM_STEPS + 3)
+
+    def dump_state(self) -> dict[str, Any]:
+        notation, digits = self.display_mode
+        modes = {"display": f"{notation} {digits}", "angles": self.angle_mode}
+        return super().dump_state() | modes
+
+    def restore_state(self, memory: dict[str, Any]) -> None:
+        super().restore_state(memory)
+        shown = stored_as(str, memory.get("display"), "the display mode")
+        self.angle_mode = stored_as(str, memory.get("angles"), "the angle mode")
+        known = [f"{name} {n}" for name in ("FIX", "SCI", "ENG") for n in range(10)]
+        if shown not in known or self.angle_mode not in ("DEG", "RAD", "GRD"):
+            raise ValueError("a mode is none of the HP-25's")
+        self.display_mode = shown[:3], int(shown[4])
+
+
 UNIT = 10**12
 LN_TEN = 2302585093000
 LN_TEN_ROUNDED = Decimal("2.302585093")
@@ -952,7 +2076,7 @@ LN_STAGES = (
 
 def ln(x: Number) -> Number:
     if x.value <= 0:
-        raise Fault("Error")
+        raise MachineError("Error")
     exponent = x.value.adjusted()
     rest = UNIT - scaled(x.value, 11 - exponent)
     terms: list[int] = []
@@ -994,7 +2118,7 @@ def exponential(x: Decimal) -> Number:
     if tens > 99:
         if x < 0:
             return ZERO
-        raise Fault("overflow", Number(LARGEST))
+        raise MachineError("overflow", Number(LARGEST))
     if x < 0:
         tens, rest = -tens - 1, LN_TEN - rest
     rest //= 10
@@ -1011,250 +2135,228 @@ def exponential(x: Decimal) -> Number:
     return Number(unscaled(total + UNIT, 12 - tens))
 
 
-REGISTERS = tuple(f"r{number}" for number in range(8))
-FUNCTIONS: Mapping[str, Callable[[Number], Number]] = {
-    "INT": int_part,
-    "FRAC": frac,
-    "ABS": abs,
-    "x^2": square,
-    "1/x": lambda x: 1 / x,
-    "LN": ln,
-    "LOG": log10,
-    "e^x": exp,
-    "10^x": exp10,
-    "->H": to_hours,
-    "->H.MS": to_hms,
+BY_MODE = Access("modes")
+BY_MODE_MAY_FAIL = Access("modes", fails=True)
+SETS_MODE = Access("modes", "modes")
+TALLIES = Access("registers", "registers", fails=True)
+SHOWS = Access("modes", "outside")
+# fmt: off
+OPERATIONS = {
+    # Number entry is the calculator's own work: see `Entry`.
+    **dict.fromkeys(NUMBER_KEYS, shuffle(Effect.PUSH)),
+    "CHS": Operation(operator.neg, "x", Effect.QUIET, HARMLESS, "negated", lift=None),
+    "ENTER": shuffle(Effect.ENTER, lift=False, spellings="ENTER^ ENTER↑ ENTR ENT"),
+    "x<>y": shuffle(Effect.SWAP, spellings="x<->y x/y x↔y x⇄y x≷y"),
+    "Rv": shuffle(Effect.ROLL_DOWN, spellings="RDN R↓ ROLL"),
+    "CLx": shuffle(Effect.QUIET, "zero", lift=False),
+    "STK": shuffle(Effect.CLEAR, "zero", lift=False, spellings="CLEARSTK"),
+    "LASTx": shuffle(Effect.PUSH, "lastx", spellings="LSTx"),
+    "PI": shuffle(Effect.PUSH, "pi", spellings="π"),
+
+    "RCL": shuffle(Effect.PUSH, "register"),
+    "STO": shuffle(Effect.NONE, "x", stores=True),
+    "STO +": Operation(operator.add, "register x", stores=True),
+    "STO -": Operation(operator.sub, "register x", stores=True),
+    "STO *": Operation(operator.mul, "register x", stores=True),
+    "STO /": Operation(operator.truediv, "register x", stores=True),
+    "REG": command(HP25.clear_registers, "m", Access("", "registers"), lift=None,
+                   spellings="CLEARREG"),
+    "Σ+": Operation(HP25.sigma_plus, "m y x", Effect.UNARY, TALLIES, "count",
+                    lift=False, spellings="E+ SIGMA+"),
+    "Σ-": Operation(HP25.sigma_minus, "m y x", Effect.UNARY, TALLIES, "count",
+                    lift=False, spellings="E- SIGMA-"),
+    "mean": Operation(operator.truediv, "7 3", Effect.PUSH, noun="mean", spellings="x̄"),
+    "s": Operation(deviation, "3 7 6", Effect.PUSH, noun="spread", spellings="SDEV"),
+
+    "+": Operation(operator.add, "y x", Effect.BINARY, noun="total"),
+    "-": Operation(operator.sub, "y x", Effect.BINARY, noun="difference"),
+    "*": Operation(operator.mul, "y x", Effect.BINARY, noun="product", spellings="x"),
+    "/": Operation(operator.truediv, "y x", Effect.BINARY, noun="quotient"),
+    "y^x": Operation(power, "y x", Effect.BINARY, noun="raised", spellings="yˣ"),
+    "%": Operation(percent, "y x", Effect.UNARY, noun="share"),
+    "INT": Operation(int_part, "x", Effect.UNARY, HARMLESS, "whole"),
+    "FRAC": Operation(frac, "x", Effect.UNARY, HARMLESS, "fraction"),
+    "ABS": Operation(abs, "x", Effect.UNARY, HARMLESS, "size"),
+    "1/x": Operation(reciprocal, "x", Effect.UNARY, noun="inverse"),
+    "x^2": Operation(square, "x", Effect.UNARY, noun="squared", spellings="x²"),
+    "SQRT": Operation(sqrt, "x minus_zero", Effect.UNARY, MAY_FAIL, "root",
+                      spellings="√x √"),
+    "LN": Operation(ln, "x", Effect.UNARY, noun="logarithm"),
+    "LOG": Operation(log10, "x", Effect.UNARY, noun="logarithm"),
+    "e^x": Operation(exp, "x", Effect.UNARY, noun="growth", spellings="EXP eˣ"),
+    "10^x": Operation(exp10, "x", Effect.UNARY, noun="scale", spellings="10ˣ"),
+    "->H": Operation(to_hours, "x", Effect.UNARY, noun="hours", spellings=">H"),
+    "->H.MS": Operation(to_hms, "x", Effect.UNARY, noun="hms",
+                        spellings=">H.MS ->HMS >HMS H.MS"),
+    "SIN": Operation(HP25.sin, "m x", Effect.UNARY, BY_MODE, "sin"),
+    "COS": Operation(HP25.cos, "m x", Effect.UNARY, BY_MODE, "cos"),
+    "TAN": Operation(HP25.tan, "m x", Effect.UNARY, BY_MODE, "tan"),
+    "ASIN": Operation(HP25.asin, "m x", Effect.UNARY, BY_MODE_MAY_FAIL, "angle",
+                      spellings="SIN-1 SIN^-1 SIN⁻¹"),
+    "ACOS": Operation(HP25.acos, "m x", Effect.UNARY, BY_MODE_MAY_FAIL, "angle",
+                      spellings="COS-1 COS^-1 COS⁻¹"),
+    "ATAN": Operation(HP25.atan, "m x", Effect.UNARY, BY_MODE, "angle",
+                      spellings="TAN-1 TAN^-1 TAN⁻¹"),
+    "->R": Operation(HP25.to_rectangular, "m y x", Effect.PAIR, BY_MODE, "across up",
+                     spellings=">R"),
+    "->P": Operation(HP25.to_polar, "m y x", Effect.PAIR, BY_MODE, "radius angle",
+                     spellings=">P"),
+
+    "FIX": command(HP25.fix, "m operand", SETS_MODE, lift=None),
+    "SCI": command(HP25.sci, "m operand", SETS_MODE, lift=None),
+    "ENG": command(HP25.eng, "m operand", SETS_MODE, lift=None),
+    "DEG": command(HP25.deg, "m", SETS_MODE, lift=None),
+    "RAD": command(HP25.rad, "m", SETS_MODE, lift=None),
+    "GRD": command(HP25.grad, "m", SETS_MODE, lift=None),
+
+    "x<y": condition(operator.lt, "x y", HARMLESS, lift=None),
+    "x>=y": condition(operator.ge, "x y", HARMLESS, lift=None),
+    "x=y": condition(operator.eq, "x y", HARMLESS, lift=None),
+    "x!=y": condition(operator.ne, "x y", HARMLESS, lift=None, spellings="x#y x<>y"),
+    "x<0": condition(operator.lt, "x zero", HARMLESS, lift=None),
+    "x>=0": condition(operator.ge, "x zero", HARMLESS, lift=None),
+    "x=0": condition(operator.eq, "x zero", HARMLESS, lift=None),
+    "x!=0": condition(operator.ne, "x zero", HARMLESS, lift=None, spellings="x#0 x<>0"),
+    "GTO": command(HP25.go_to, "m operand", HARMLESS, control=Control.JUMP, lift=None),
+    "R/S": command(HP25.halt, "m", HARMLESS, control=Control.STOP, lift=None),
+    "PAUSE": command(HP25.pause, "m x minus_zero", SHOWS, lift=None, spellings="PSE"),
+    "NOP": shuffle(Effect.NONE, lift=None),
+    "PRGM": command(HP25.rewind, "m", HARMLESS, lift=None, spellings="CLEARPRGM"),
 }
-TRIGONOMETRY = {
-    "SIN": sine,
-    "COS": cosine,
-    "TAN": tangent,
-    "ASIN": arcsine,
-    "ACOS": arccosine,
-    "ATAN": arctangent,
+LAST_STEP = PROGRAM_STEPS
+# A keycode, then the key alone, after f and after g.
+KEYBOARD = """\
+00  0      ->H.MS  ->H
+01  1      INT     FRAC
+02  2      SQRT    x^2
+03  3      y^x     ABS
+04  4      SIN     ASIN
+05  5      COS     ACOS
+06  6      TAN     ATAN
+07  7      LN      e^x
+08  8      LOG     10^x
+09  9      ->R     ->P
+21  x<>y   mean    %
+22  Rv     s       1/x
+25  Σ+     Σ-      _
+31  ENTER  _       _
+32  CHS    PRGM    DEG
+33  EEX    REG     RAD
+34  CLx    STK     GRD
+41  -      x<y     x<0
+51  +      x>=y    x>=0
+61  *      x!=y    x!=0
+71  /      x=y     x=0
+73  .      LASTx   PI
+74  R/S    PAUSE   NOP"""
+# The keys that take an operand: their keycodes, and how many operands there are.
+OPERAND_KEYS = {
+    "GTO": ((13,), LAST_STEP + 1),
+    "FIX": ((14, 11), 10),
+    "SCI": ((14, 12), 10),
+    "ENG": ((14, 13), 10),
+    "STO": ((23,), 8),
+    "RCL": ((24,), 8),
+    "STO -": ((23, 41), 8),
+    "STO +": ((23, 51), 8),
+    "STO *": ((23, 61), 8),
+    "STO /": ((23, 71), 8),
 }
-ARITHMETIC: Mapping[str, Callable[[Number, Number], Number]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "y^x": power,
-}
-RELATIONS = {"<": operator.lt, ">=": operator.ge, "=": operator.eq, "!=": operator.ne}
-TESTS = frozenset(f"x{relation}{other}" for relation in RELATIONS for other in "0y")
+SYMBOLS = str.maketrans(
+    {"×": "*", "÷": "/", "→": "->", "≠": "!=", "≥": ">=", "∑": "Σ"}
+    | dict.fromkeys("−–—‐‑", "-")
+)
+NUMBER = r"(-?)([0-9]+\.?[0-9]*|\.[0-9]+)(?:E([-+]?)([0-9]{1,2}))?"
+UNFINISHED = r"[FG]?(CLEAR|LAST|FIX|SCI|ENG)?|GTO|RCL|STO[-+*X/]?"
 
 
-class Machine:
-    """An HP-25 that has just been switched on. Subclasses supply its program."""
+class Key(NamedTuple):
+    """One whole operation, as a program step holds it."""
 
-    def __init__(self, register_names: Sequence[str] = REGISTERS) -> None:
-        self.x = self.y = self.z = self.t = self.lastx = ZERO
-        self.lift = False
-        self.minus_zero = False
-        self.open_number: Entry | None = None
-        self.display_mode = "FIX", 2
-        self.angle_mode = "DEG"
-        self.pointer = 0
-        self.on_pause: Callable[[str], None] = lambda display: None
-        self.register_names = register_names
-        """The attributes that hold R0 to R7."""
-        self.clear_registers()
+    name: str
+    operand: int
+    codes: tuple[int, ...]
 
-    def run_program(self) -> None:
-        """Runs from the pointer to a stop."""
-        raise NotImplementedError
+    @property
+    def instruction(self) -> Instruction:
+        return Instruction(self.name, self.operand if self.name in OPERAND_KEYS else "")
 
-    def recovery_note(self) -> str:
-        """Tells the person where the last error or break left the program."""
-        raise NotImplementedError
+    def __str__(self) -> str:
+        if self.name not in OPERAND_KEYS:
+            return self.name
+        return f"{self.name} {self.operand:0{2 if self.name == 'GTO' else 1}}"
 
-    def press(self, key: Key) -> None:
-        """A key pressed by the person, for whom a result out of range is no error."""
-        if key.name == "R/S":
-            self.run_program()
-            return
-        try:
-            self.carry_out(key)
-        except Fault as fault:
-            if fault.name in ("Error", "OF"):
-                raise
 
-    def carry_out(self, key: Key) -> None:
-        """What an operation does, keyed or in a program. A fault leaves its result."""
-        name = key.name
-        if name in NUMBER_KEYS or name == "CHS":
-            self._enter(name)
-            return
-        x, y, minus_zero = self.x, self.y, self.minus_zero
-        self.end_entry()
-        if name in TESTS:
-            other = y if name[-1] == "y" else ZERO
-            if minus_zero and name in ("x<0", "x>=0"):
-                x = literal(-1)  # these two look at the sign alone
-            self.pointer += not RELATIONS[name[1:-1]](x, other)
-        elif name in ARITHMETIC:
-            self.y, self.z = self.z, self.t
-            self._apply(lambda: ARITHMETIC[name](y, x))
-        elif name in FUNCTIONS:
-            self._apply(lambda: FUNCTIONS[name](x))
-        elif name in TRIGONOMETRY:
-            self._apply(lambda: TRIGONOMETRY[name](x, self.angle_mode))
-        elif name == "SQRT":
-            self._apply(lambda: sqrt(x, minus_zero))
-        elif name == "%":
-            self._apply(lambda: percent(y, x))
-        elif name in ("->R", "->P"):
-            convert = rectangular if name == "->R" else polar
-            self.x, self.y = convert(x, y, self.angle_mode)
-            self.lastx, self.lift = x, True
+def folded(spelling: str) -> str:
+    """The form in which spellings are looked up."""
+    return "".join(spelling.split()).upper().translate(SYMBOLS).removesuffix("?")
+
+
+def key_spellings() -> Iterator[tuple[str, Key]]:
+    for code, *shifts in map(str.split, KEYBOARD.split("\n")):
+        for prefix, name in zip(((), (14,), (15,)), shifts, strict=True):
+            if name != "_":
+                key = Key(name, 0, (*prefix, int(code)))
+                others = OPERATIONS[name].spellings if name in OPERATIONS else ""
+                yield from ((spelling, key) for spelling in (name, *others.split()))
+    for name, (codes, count) in OPERAND_KEYS.items():
+        for operand in range(count):
+            key = Key(name, operand, (*codes, operand))
+            for spelling in str(key), f"{name} {operand:02}":
+                yield spelling, key
+                yield spelling.replace("*", "x"), key
+
+
+def key_table() -> dict[str, Key]:
+    """A shifted key may drop its prefix, unless a plain key is spelled the same."""
+    table: dict[str, Key] = {}
+    for spelling, key in key_spellings():
+        table.setdefault(folded(spelling), key)
+        if prefix := {14: "F", 15: "G"}.get(key.codes[0]):
+            table[prefix + folded(spelling)] = key
+    return table
+
+
+KEYS = key_table()
+# No step can hold these.
+STEPPING_KEYS = {"SST": Key("SST", 0, (11,)), "BST": Key("BST", 0, (12,))}
+KEY_NAMES = sorted({*map(str, KEYS.values()), *STEPPING_KEYS})
+
+
+def read_keys(line: str) -> list[Key]:
+    """The keys of an input line. A number stands for the keys that enter it."""
+    keys: list[Key] = []
+    pending = ""
+    for word in line.split():
+        pending = f"{pending} {word}".lstrip()
+        spelling = folded(pending)
+        if number := re.fullmatch(NUMBER, spelling):
+            keys += number_keys(*number.groups(""))
+        elif key := KEYS.get(spelling) or STEPPING_KEYS.get(spelling):
+            keys.append(key)
+        elif spelling and re.fullmatch(UNFINISHED, spelling):
+            continue
         else:
-            self._use_registers(key)
-            self._move_stack(name)
-            self._set_mode(key)
+            break
+        pending = ""
+    if pending:
+        short_jump = re.fullmatch("GTO([0-9])", folded(pending))
+        known = [f"GTO 0{short_jump[1]}"] if short_jump else KEY_NAMES
+        raise unknown_key(pending, known)
+    return keys
 
-    def end_entry(self) -> None:
-        self.open_number, self.minus_zero = None, False
 
-    def display_text(self) -> str:
-        if self.open_number:
-            return str(self.open_number)
-        return "-" * self.minus_zero + displayed(self.x.value, *self.display_mode)
-
-    def read_register(self, number: int) -> Number:
-        value: Number = getattr(self, self.register_names[number])
-        return value
-
-    def write_register(self, number: int, value: Number) -> None:
-        setattr(self, self.register_names[number], value)
-
-    def clear_registers(self) -> None:
-        for name in self.register_names:
-            setattr(self, name, ZERO)
-
-    def sigma_plus(self, x: Number, y: Number) -> None:
-        self._tally(x.value, y.value, ONE)
-
-    def sigma_minus(self, x: Number, y: Number) -> None:
-        self._tally(x.value, y.value, ONE.copy_negate())
-
-    def _tally(self, x: Decimal, y: Decimal, sign: Decimal) -> None:
-        for number, term in (
-            (6, times(x, x)),
-            (7, x),
-            (5, times(x, y)),
-            (4, y),
-            (3, ONE),
-        ):
-            total = plus(self.read_register(number).value, times(sign, term))
-            self._update(number, Number, total)
-
-    def _update(
-        self, number: int, operation: Callable[..., Number], *operands: object
-    ) -> None:
-        """Register arithmetic, whose overflow is an error of its own."""
-        try:
-            self.write_register(number, operation(*operands))
-        except Fault as fault:
-            if fault.name == "Error":
-                self.x, self.lift = ZERO, False
-                raise
-            self.write_register(number, fault.result)
-            raise Fault("OF") from None
-
-    def _enter(self, name: str) -> None:
-        if not (self.open_number and self.open_number.takes(name)):
-            if name == "CHS":
-                self.x, self.minus_zero = -self.x, self.x == 0 and not self.minus_zero
-                return
-            self._push(lambda: ZERO)
-            self.open_number = Entry()
-        number = self.open_number
-        number.add_key(name)
-        self.end_entry()
-        self._put(lambda: Number(number.keyed()))
-        if number.keyed() and self.x == 0:
-            raise Fault("underflow")
-        self.open_number, self.minus_zero = number, number.minus_zero
-
-    def _use_registers(self, key: Key) -> None:
-        read = self.read_register
-        match key.name:
-            case "RCL":
-                self._push(lambda: read(key.operand))
-            case "STO":
-                self.lift = True
-                self.write_register(key.operand, self.x)
-            case "STO +" | "STO -" | "STO *" | "STO /":
-                self.lift = True
-                operation = ARITHMETIC[key.name[-1]]
-                self._update(key.operand, operation, read(key.operand), self.x)
-            case "Σ+" | "Σ-":
-                self.lastx, self.lift = self.x, True
-                if key.name == "Σ+":
-                    self.sigma_plus(self.x, self.y)
-                else:
-                    self.x = -self.x  # as an overflow leaves it
-                    self.sigma_minus(self.lastx, self.y)
-                self.x, self.lift = read(3), False
-            case "mean":
-                self._push(lambda: read(7) / read(3))
-            case "s":
-                self._push(lambda: deviation(read(3), read(7), read(6)))
-            case "REG":
-                self.clear_registers()
-
-    def _move_stack(self, name: str) -> None:
-        match name:
-            case "ENTER":
-                self.y, self.z, self.t, self.lift = self.x, self.y, self.z, False
-            case "x<>y":
-                self.x, self.y, self.lift = self.y, self.x, True
-            case "Rv":
-                self._roll_down()
-            case "CLx":
-                self.x, self.lift = ZERO, False
-            case "STK":
-                self.x = self.y = self.z = self.t = ZERO
-                self.lift = False
-            case "LASTx":
-                self._push(lambda: self.lastx)
-            case "PI":
-                self._push(lambda: PI)
-
-    def _set_mode(self, key: Key) -> None:
-        match key.name:
-            case "FIX" | "SCI" | "ENG":
-                self.display_mode = key.name, key.operand
-            case "DEG" | "RAD" | "GRD":
-                self.angle_mode = key.name
-            case "GTO" | "PRGM":
-                self.pointer = key.operand
-
-    def _roll_down(self) -> None:
-        self.x, self.y, self.z, self.t = self.y, self.z, self.t, self.x
-        self.lift = True
-
-    def _apply(self, result: Callable[[], Number]) -> None:
-        self.lastx = self.x
-        self._put(result)
-
-    def _push(self, result: Callable[[], Number]) -> None:
-        if self.lift:
-            self.y, self.z, self.t = self.x, self.y, self.z
-        self._put(result)
-
-    def _put(self, result: Callable[[], Number]) -> None:
-        try:
-            self.x, self.lift = result(), True
-        except Fault as fault:
-            self.x, self.lift = fault.result, fault.name != "Error"
-            raise
+def number_keys(sign: str, digits: str, exponent_sign: str, exponent: str) -> list[Key]:
+    names = [*digits] + ["CHS"] * (sign == "-")
+    if exponent:
+        names += ["EEX", *exponent] + ["CHS"] * (exponent_sign == "-")
+    return [KEYS[name] for name in names]
 
 
 HELP = """\
 Type keys with blanks between them: 12 ENTER 3 + STO 1. The f or g may be left out.
   numbers    12  -1.5e-7  CHS  EEX  PI
-  program    R/S  GTO 14  PRGM
+  program    R/S  GTO 14  PRGM  SST  BST
   stack      ENTER  x<>y  Rv  CLx  STK  LASTx
   registers  STO 0  RCL 7  STO + 1  STO - 1  STO * 1  STO / 1  REG  E+  E-  mean  s
   functions  + - * /  %  1/x  x^2  SQRT  y^x  LN  LOG  e^x  10^x  INT  FRAC  ABS
@@ -1263,229 +2365,62 @@ Type keys with blanks between them: 12 ENTER 3 + STO 1. The f or g may be left o
 Type stack or registers to see them."""
 
 
-class NoEntry(Exception):
-    """The keyboard chose a step that the module was not built to start from."""
+class HP25Driver(Driver[HP25]):
+    language, title = "hp25", "HP-25"
+    error_keys = ("display", "pauses", "error")
 
-
-def replay_keys(machine: Machine, inputs: Iterable[str]) -> list[Frame]:
-    """A frame for each line, up to the first error."""
-    frames: list[Frame] = []
-    for line in inputs:
-        pauses: list[str] = []
-        machine.on_pause = pauses.append
-        try:
-            press_line(machine, line)
-        except Fault as fault:
-            display = fault_display(machine, fault)
-            frames.append({"display": display, "pauses": pauses, "error": fault.name})
-            break
-        frames.append({**state_of(machine), "pauses": pauses, "error": None})
-    return frames
-
-
-def press_line(machine: Machine, line: str) -> None:
-    for key in read_keys(line):
-        machine.press(key)
-
-
-def fault_display(machine: Machine, fault: Fault) -> str:
-    if fault.name in ("Error", "OF"):
-        return fault.name
-    return displayed(fault.result.value, *machine.display_mode)
-
-
-def stack_of(m: Machine) -> dict[str, Number]:
-    return {"t": m.t, "z": m.z, "y": m.y, "x": m.x, "lastx": m.lastx}
-
-
-def state_of(machine: Machine) -> Frame:
-    frame: Frame = {} if machine.open_number else {"display": machine.display_text()}
-    frame |= {name: canonical(x.value) for name, x in stack_of(machine).items()}
-    frame["registers"] = [canonical(machine.read_register(n).value) for n in range(8)]
-    return frame
-
-
-def play_keys(
-    machine: Machine,
-    notes: str,
-    names: Mapping[int, str],
-    arguments: Sequence[str],
-    console: Console | None,
-) -> int:
-    labels = [f"R{n} {names.get(n, '').lower().replace('_', ' ')}" for n in range(8)]
-    reports = {
-        "help": lambda: help_text(HELP, notes),
-        "stack": lambda: stack_report(machine),
-        "registers": lambda: register_report(machine, labels),
-    }
-
-    def session(console: Console, seed: str | None) -> None:
-        if seed is not None:
-            store_seed(machine, labels, seed)
-        machine.on_pause = console.pause
-        while True:
-            answer_line(machine, console, next_action(console, reports))
-
-    return play_session(arguments, "HP-25", session, console)
-
-
-def answer_line(machine: Machine, console: Console, line: str) -> None:
-    """Keys after a fault or a break are dropped: they counted on another result."""
-    try:
-        keys = read_keys(line)
-        for key in keys:
-            machine.press(key)
-    except (UnknownKey, NoEntry) as refusal:
-        console.tell(str(refusal))
-    except Fault as fault:
-        console.show(fault_display(machine, fault))
-        if key.name == "R/S":
-            console.tell(f"{fault.name}: {machine.recovery_note()}")
-    except KeyboardInterrupt:
-        console.tell(f"Break: {machine.recovery_note()}")
-        console.show(machine.display_text())
-    else:
-        console.show(machine.display_text())
-
-
-def stack_report(machine: Machine) -> str:
-    levels = stack_of(machine).items()
-    return tabulate({name.upper(): in_full(value) for name, value in levels})
-
-
-def register_report(machine: Machine, labels: Sequence[str]) -> str:
-    values = map(in_full, map(machine.read_register, range(8)))
-    return tabulate(dict(zip(labels, values, strict=True)))
-
-
-def in_full(number: Number) -> str:
-    value = Decimal(canonical(number.value))
-    return f"{value:f}" if -10 < value.adjusted() < 10 else f"{value:E}"
-
-
-def store_seed(machine: Machine, labels: Sequence[str], seed: str) -> None:
-    """The HP-25 has no random numbers, so a program keeps its seed in a register."""
-    homes = [n for n, label in enumerate(labels) if "seed" in label.split()]
-    if not homes:
-        raise UnusableSeed("the listing's notes name no register 'seed'")
-    if not re.fullmatch(NUMBER, folded(seed)):
-        raise UnusableSeed(f"'{seed}' is not a number")
-    keypad = Machine()
-    press_line(keypad, seed)
-    machine.write_register(homes[0], keypad.x)
-
-
-class Stopped(Exception):
-    """The program has come to an R/S step or to its end."""
-
-
-class Calculator(Machine):
-    """Registers are attributes: r0 to r7, or what the listing calls them."""
-
-    if TYPE_CHECKING:
-
-        def __getattr__(self, register: str) -> Number: ...
-
-        def __setattr__(self, register: str, value: object) -> None: ...
-
-    def __init__(self, driver: Driver) -> None:
-        super().__init__([driver.names.get(*own) for own in enumerate(REGISTERS)])
-        self._driver = driver
-
-    def stop(
-        self,
-        *,
-        lift: bool = True,
-        keep_lift: bool = False,
-        resume: int = 0,
-        **levels: Number | float,
-    ) -> NoReturn:
-        """Hands the stack back to the person. Levels left out are as they were."""
-        for level, value in levels.items():
-            setattr(self, level, num(value))
-        if not keep_lift:
-            self.lift = lift
-        self.pointer = resume
-        raise Stopped
-
-    def pause(self, x: Number | float, minus_zero: bool = False) -> None:
-        sign = "-" if minus_zero and x == 0 else ""
-        self.on_pause(sign + displayed(num(x).value, *self.display_mode))
-
-    def press(self, key: Key) -> None:
-        super().press(key)
-        if key.name == "GTO":
-            self._entry()
-
-    def run_program(self) -> None:
-        entry = self._entry()
-        try:
-            if entry:
-                entry(self)
-            self.pointer = 0
-        except Stopped:
-            pass
-        except Fault as fault:
-            self._rewind()
-            raise self._settled(fault) from None
-        except KeyboardInterrupt:
-            self._rewind()
-            raise
-        finally:
-            self.end_entry()
-
-    def recovery_note(self) -> str:
-        return "the registers are kept; the stack is cleared and the program rewound"
-
-    def _entry(self) -> Callable[[Calculator], object] | None:
-        """The function that starts at the pointer; None where memory holds GTO 00."""
-        step = self.pointer or 1
-        if step in self._driver.entries:
-            return self._driver.entries[step]
-        if step > self._driver.steps:
-            return None
-        raise NoEntry(
-            f"this module cannot start at step {step:02}; "
-            f"rebuild it with: transpile build --entry {step} LISTING"
-        )
-
-    def _rewind(self) -> None:
-        """The stack was inside a formula, so all that could be shown is a guess."""
-        self.x = self.y = self.z = self.t = self.lastx = ZERO
-        self.lift, self.pointer = False, 0
-
-    def _settled(self, fault: Fault) -> Fault:
-        """An overflow in `m.r1 += x` is OF if that was a STO + step."""
-        locator = self._driver.positions
-        if fault.name == "overflow" and locator:
-            match locator.of_error(fault):
-                case (_, register):
-                    self.write_register(register, fault.result)
-                    return Fault("OF")
-        return fault
-
-
-class Driver:
     def __init__(
         self,
-        entries: Mapping[int, Callable[[Calculator], object]],
-        steps: int,
-        docstring: str | None,
+        steps: Iterable[Written],
+        entries: Mapping[int, Routine],
+        notes: str,
         names: Mapping[int, str] | None = None,
-        positions: Locator | None = None,
     ) -> None:
-        self.entries = entries
-        self.steps = steps
-        self.notes = notes_in(docstring)
+        super().__init__(steps, entries, notes)
         self.names = names or {}
-        self.positions = positions
-        """They are (step, register) for register arithmetic, else (step,)."""
 
-    def replay(self, inputs: Iterable[str]) -> list[Frame]:
-        return replay_keys(Calculator(self), inputs)
+    def switch_on(self) -> HP25:  # type: ignore[override]
+        # Only a translation knows the registers by their names.
+        names = self.names if self.entries else {}
+        attributes = [names.get(*own) for own in enumerate(REGISTERS)]
+        return HP25(OPERATIONS, self.steps, self.entries, attributes)
 
-    def play(self, arguments: Sequence[str], console: Console | None = None) -> int:
-        return play_keys(Calculator(self), self.notes, self.names, arguments, console)
+    def read_keys(self, line: str) -> list[Instruction]:
+        return [key.instruction for key in read_keys(line)]
+
+    def frame(self, m: HP25, views: list[str], error: MachineError | None) -> Frame:
+        frame: dict[str, Any] = {} if m.open_number else {"display": m.display_text()}
+        frame |= {name: canonical(getattr(m, name).value) for name in LEVEL_NAMES}
+        frame["registers"] = [canonical(m.rcl(n).value) for n in range(8)]
+        frame |= {"pauses": views, "error": error and error.message}
+        return frame | {"step": m.pointer} if error else frame
+
+    def key_help(self) -> str:
+        return HELP
+
+    def reports(self, m: HP25) -> Reports:
+        levels = "t", "z", "y", "x", "lastx"
+        labels = list(enumerate(self._labels()))
+        return {
+            "stack": lambda: tabulate({n.upper(): str(getattr(m, n)) for n in levels}),
+            "registers": lambda: tabulate({text: str(m.rcl(n)) for n, text in labels}),
+        }
+
+    def sow(self, m: HP25, seed: str) -> None:
+        """The HP-25 has no random numbers, so a program keeps a seed in a register."""
+        homes = [n for n, label in enumerate(self._labels()) if "seed" in label.split()]
+        if not homes:
+            raise UnusableSeed("the listing's notes name no register 'seed'")
+        if not re.fullmatch(NUMBER, folded(seed)):
+            raise UnusableSeed(f"'{seed}' is not a number")
+        keypad = self.switch_on()
+        for key in self.read_keys(seed):
+            keypad.press(key)
+        m.sto(homes[0], keypad.x)
+
+    def _labels(self) -> list[str]:
+        names = (self.names.get(n, "").lower().replace("_", " ") for n in range(8))
+        return [f"R{number} {name}" for number, name in enumerate(names)]
 
 
 def replay(inputs: Iterable[str], **setup: Any) -> list[dict[str, Any]]:
@@ -1494,14 +2429,29 @@ def replay(inputs: Iterable[str], **setup: Any) -> list[dict[str, Any]]:
 
 
 def driver() -> Any:
-    return Driver(
-        ENTRIES, steps=48, docstring=__doc__,
-        names={
+    return HP25Driver(
+        [
+            ("STO", 4), "CHS", "x>=0", ("STO", 0), "CLx", ("STO", 2), ("STO", 3),
+            ("STO", 7), ("RCL", 1), "1/x", ("STO +", 3), ("RCL", 0), ("STO", 5),
+            ("RCL", 4), ("STO", 6), "x=y", ("GTO", 0), ("RCL", 1), ("STO /", 5),
+            ("STO /", 6), ("RCL", 6), "FRAC", ("STO -", 6), ("RCL", 3), "x=y",
+            ("STO -", 7), ("RCL", 5), "FRAC", ("STO -", 5), "x!=y", ("GTO", 38),
+            ("STO +", 7), "Rv", "x=y", "EEX", "1", ("STO +", 2), ("RCL", 5), "x!=0",
+            ("GTO", 18), "mean", "x>=0", ("STO -", 2), ("RCL", 3), "INT", "x=0",
+            ("GTO", 8), ("RCL", 2),
+        ],
+        ENTRIES, notes_in(__doc__),
+        {
             0: "secret", 1: "base", 2: "score", 3: "colour", 4: "guess",
             5: "secret_left", 6: "guess_left", 7: "surplus",
         },
-        positions=PositionTable(POSITIONS, globals()),
     )  # fmt: skip
+
+
+def new_machine(**setup: Any) -> Caller[HP25]:
+    """A calculator to call from Python: `new_machine().run(start, *values)`."""
+    machine: Caller[HP25] = driver().new_machine(**setup)
+    return machine
 
 
 if __name__ == "__main__":

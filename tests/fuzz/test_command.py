@@ -16,7 +16,10 @@ from transpile.fuzz.planting import Fault, planted
 
 FUZZ = [sys.executable, "-m", "transpile", "fuzz"]
 WRONG_LASTX = Fault(
-    "machines.rpn.lower.stack", "wrong", "(result, self.x)", "(result, result)"
+    "machines.rpn.lower.stack",
+    "wrong",
+    "values[source] != level",
+    "level.name != 'lastx'",
 )
 
 

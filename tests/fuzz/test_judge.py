@@ -45,7 +45,7 @@ def test_an_endless_program_is_passed_over(language, listing, inputs):
 def test_a_module_that_alone_does_not_end_is_a_difference(standalone):
     case, tracer = case_of(COUNT_DOWN), sys.gettrace()
     judge = Judge(standalone=standalone)
-    with planted(Fault("machines.rpn.hp25.lower.program", "", "arrival.step + 2", "1")):
+    with planted(Fault("machines.rpn.lower.program", "", "self.flow.skip(line)", "1")):
         difference = judge.try_case(case).difference
         assert blame(case, difference, judge) == "lowering"
     assert difference.account == "the module does not end"
@@ -78,10 +78,9 @@ def test_a_saved_case_is_held_to_the_keys_it_has():
     assert blame(case, difference, Judge()) == REFERENCE
 
 
-def test_a_module_that_asks_for_guards_differs_until_it_has_them():
-    parts = "1/X\n7", "hp41", ["SF 25 0 R/S"]
-    assert "--guards" in Judge().try_case(case_of(*parts)).difference.account
-    assert Judge().try_case(case_of(*parts, guards=True)).difference is None
+def test_a_saved_case_that_names_guards_still_replays():
+    case = case_of("1/X\n7", "hp41", ["SF 25 0 R/S"], guards=True)
+    assert Judge().try_case(case).difference is None
 
 
 def test_what_the_compiler_refuses_is_passed_over():

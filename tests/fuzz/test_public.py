@@ -27,11 +27,14 @@ def test_sessions_of_one_listing(case):
 def test_a_failure_shows_the_shrunk_case():
     case = Case(transpile.parse("STO 1\nRCL 2\n+\nABS\n", "hp25"), ("5 CHS R/S",))
     fault = Fault(
-        "machines.rpn.lower.stack", "", "(result, self.x)", "(result, result)"
+        "machines.rpn.lower.stack",
+        "",
+        "values[source] != level",
+        "level.name != 'lastx'",
     )
     with planted(fault), pytest.raises(AssertionError) as failure:
         assert_agrees(case)
-    assert "listing:\n    01 ABS\ninputs:\n    5 CHS R/S\n" in str(failure.value)
+    assert "listing:\n    01 ABS\ninputs:\n    5 R/S\n" in str(failure.value)
     assert "frame 1, lastx" in str(failure.value)
 
 

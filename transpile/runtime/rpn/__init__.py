@@ -1,1 +1,1 @@
-"""The keystroke calculators at run time."""
+"""What the keystroke calculators share: instructions, the stepper and the session."""

@@ -3,7 +3,7 @@ import pytest
 import transpile
 from transpile import compiler
 from transpile.listing import Options
-from transpile.machines.rpn.hp25 import interpreter
+from transpile.machines.rpn.hp25.interpreter import INTERPRETER
 
 
 class Script:
@@ -35,7 +35,7 @@ def play(engine):
         listing = transpile.parse(steps.replace(",", "\n"), "hp25")
         console = Script(lines)
         if engine == "interpreter":
-            status = interpreter.play(listing, arguments, console)
+            status = INTERPRETER.play(listing, arguments, console)
         else:
             driver = compiler.load(listing, Options()).driver()
             status = driver.play(arguments, console)

@@ -8,7 +8,7 @@ import transpile
 from transpile import ListingError, compiler
 from transpile.fuzz.generators.hp25.programs import INSTRUCTIONS, draw_case, draw_inputs
 from transpile.listing import Options
-from transpile.machines.rpn.hp25.lower.flow import entry_steps
+from transpile.machines.rpn.hp25.lower.flow import HP25Flow
 
 
 def read(steps):
@@ -75,10 +75,10 @@ def test_what_the_keyboard_leaves_reaches_the_first_steps(steps):
 
 def test_entries_are_the_start_the_stops_and_what_nothing_reaches():
     listing = read("+,R/S,GTO 01,SIN,COS,GTO 04,R/S,GTO 00")
-    assert entry_steps(listing, []) == [1, 3, 4, 7]
-    assert entry_steps(listing, [0, 5, 49]) == [1, 3, 4, 5, 7]
+    assert HP25Flow(listing).entries == {1, 3, 4, 7}
+    assert HP25Flow(listing, [0, 5, 49]).entries == {1, 3, 4, 5, 7}
     with pytest.raises(ListingError, match="cannot enter at step 73"):
-        entry_steps(listing, [73])
+        HP25Flow(listing, [73])
 
 
 def test_names_override_the_notes():

@@ -25,14 +25,10 @@ def test_reports_leave_the_number_open(play):
     assert console.shown == ["1.", "14.50"]
 
 
-def test_after_an_error_registers_are_exact_and_the_stack_is_never_guessed(
-    play, engine
-):
+def test_an_error_names_its_step_and_leaves_the_machines_stack(play):
     console = play("STO 1,ENTER,0,/,STO 1", "4 ENTER 5 R/S 7", "x<>y", "RCL 1")
-    kept = engine == "interpreter"
-    assert console.shown == ["Error", "4.00" if kept else "0.00", "5.00"]
-    [note] = console.told
-    assert ("stopped at step 04" if kept else "the stack is cleared") in note
+    assert console.shown == ["Error", "4.00", "5.00"]
+    assert console.told == ["Error: the program stopped at step 04"]
 
 
 @pytest.mark.parametrize(
@@ -58,13 +54,11 @@ def test_ctrl_c_breaks_the_program_and_play_goes_on(play):
     assert console.shown[-1] == "14.00"
 
 
-def test_a_step_that_is_no_entry_says_how_to_rebuild(play, engine):
-    console = play("ENTER,+,x^2", "3 GTO 03", "R/S", "GTO 40 R/S")
-    if engine == "interpreter":
-        assert console.shown == ["3.00", "9.00", "9.00"]
-    else:
-        assert console.shown == ["3.00"]
-        assert ["--entry 3" in message for message in console.told] == [True, True]
+def test_any_step_can_be_started(play):
+    console = play(
+        "ENTER,+,x^2", "3 GTO 03", "R/S", "GTO 40 R/S", "SST SST BST BST SST SST"
+    )
+    assert console.shown == ["3.00", "9.00", "9.00", "36.00"]
 
 
 def test_the_seed_goes_to_the_register_of_that_name(play):

@@ -26,8 +26,7 @@ def python(lines, **options):
 def test_modules_agree_with_the_interpreter(random):
     case = draw_case(random)
     listing, inputs, setup = parse(case["listing"]), case["inputs"], case["setup"]
-    guards = random.random() < 0.15
-    options = transpile.Options(entries=tuple(case["entries"]), guards=guards)
+    options = transpile.Options(entries=tuple(case["entries"]))
     expected = transpile.interpret(listing, inputs, **setup)
     assert compiler.load(listing, options).replay(inputs, **setup) == expected
 
@@ -56,7 +55,7 @@ def test_drawn_inputs_start_at_the_listings_labels():
 
 def test_a_quiet_routine_is_a_plain_call():
     text = python('LBL "T"|XEQ 01|XEQ 01|RTN|LBL 01|SIN|END')
-    assert "def lbl_01(m: Machine, r: Registers, x: Number) -> Number:" in text
+    assert "def lbl_01(m: HP41, r: Registers, x: Number) -> Number:" in text
     assert "m.xeq" not in text
 
 
@@ -86,7 +85,6 @@ def test_two_ends_that_look_alike_keep_their_own_programs():
     lines = 'LBL "A1"|FS? 01|GTO "B1"|END|LBL "B1"|FS?C 02|GTO "A1"|END'
     inputs = ['SF 01 XEQ "A1"', "CF 01 SF 02 R/S", "SF 02 R/S"]
     assert replay(lines, inputs) == transpile.interpret(parse(lines), inputs)
-    assert python(lines).count("return m.rtn()") > 2
 
 
 def test_only_what_flag_25_can_reach_is_guarded():
@@ -99,11 +97,13 @@ def test_only_what_flag_25_can_reach_is_guarded():
         ("SF IND X|STO 25|LN", 0),
         ("SF 25|PRA|LN|SQRT", 1),
         ('SF 25|XEQ "NONE"|LN|SQRT', 1),
-        ("SF 25|RCL 30|STO 29|ARCL 30|RCL 31|CF 25", 2),
+        ("SF 25|RCL 30|STO 29|ARCL 30|RCL 31|CF 25", 0),
+        ("SF 25|LN|SQRT|1/X|STOP|SIN|COS", 1),
+        ("SF 25|LN|SQRT|FS?C 25|1/X", 2),
     ],
 )
-def test_no_guard_stands_where_flag_25_cannot_be_spent(lines, guards):
-    assert python(lines).count("m.attempt") == guards
+def test_guards_stand_only_where_the_listing_sets_flag_25(lines, guards):
+    assert sum(map(python(lines).count, ("m.attempt", "m.try_to"))) == guards
     module = compiler.load(parse(lines), transpile.Options())
     for size in 10, 30, 31, 100:
         expected = transpile.interpret(parse(lines), ["2 R/S"], size=size)
@@ -115,8 +115,6 @@ def test_no_guard_stands_where_flag_25_cannot_be_spent(lines, guards):
     [
         ("SEEKPTA", "m.try_to(seek_named_pointer, m, "),
         ("XTOA", "m.try_to(m.xtoa, "),
-        ("STO 40", "m.try_to(m.sto, 40, "),
-        ("ASTO 40", "m.try_to(m.sto, 40, m.asto())"),
     ],
 )
 def test_a_guard_that_spares_the_stack_is_a_plain_call(step, call):
@@ -140,24 +138,23 @@ ENDLESS = "STO 00|1|LBL 01|DSE 00|XEQ IND X", ["5000 R/S"]
 @pytest.mark.parametrize(
     ("lines", "inputs"), [KEYED_FLAG, SHRINKING, PILED_UP, ENDLESS]
 )
-def test_what_a_module_cannot_follow_is_refused_until_it_has_guards(lines, inputs):
-    assert "rebuild the module with --guards" in replay(lines, inputs)[-1]["error"]
-    assert replay(lines, inputs, guards=True) == transpile.interpret(
-        parse(lines), inputs
-    )
+def test_a_module_follows_the_machine_off_the_beaten_path(lines, inputs):
+    expected = transpile.interpret(parse(lines), inputs)
+    assert replay(lines, inputs) == expected
 
 
-def test_a_numeric_label_needs_to_be_an_entry():
+def test_any_label_can_be_started_and_an_entry_is_translated():
     lines = "1|LBL 07|2"
-    assert replay(lines, ["XEQ 07"])[0]["error"].endswith("--entry 7")
-    assert replay(lines, ["XEQ 07"], entries=(7,))[0]["x"] == "2E+0"
+    assert replay(lines, ["XEQ 07"])[0]["x"] == "2E+0"
+    assert "def lbl_07(" in python(lines, entries=(7,))
     with pytest.raises(transpile.ListingError, match="no label"):
         python(lines, entries=(8,))
 
 
 def test_names_come_from_notes_remarks_and_options():
     lines = (
-        '; R01: class|LBL "IF"|XEQ 01|XEQ 02|RTN|LBL 01 ; keep|STO 01|RTN|LBL 02|STO 02'
+        '; R01: class|LBL "IF"|XEQ 01|XEQ 02|XEQ 01|XEQ 02|RTN|'
+        "LBL 01 ; keep|STO 01|RTN|LBL 02|STO 02"
     )
     text = python(lines, names={"r02": "best", "LBL 02": "note best"})
     for name in "def if_(", "def keep(", "def note_best(", "r[CLASS]", "BEST = 2":

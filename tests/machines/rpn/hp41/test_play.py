@@ -2,7 +2,7 @@ import pytest
 
 import transpile
 from transpile import compiler
-from transpile.machines.rpn.hp41.interpreter import Interpreter
+from transpile.machines.rpn.hp41.interpreter import INTERPRETER
 
 
 class Scripted:
@@ -28,7 +28,7 @@ def play(engine, lines, inputs, arguments=()):
     return console
 
 
-both_engines = pytest.mark.parametrize("engine", [Interpreter, module])
+both_engines = pytest.mark.parametrize("engine", [INTERPRETER.driver, module])
 
 
 @both_engines
@@ -57,19 +57,19 @@ def test_keys_are_spelled_as_listings_spell_them(engine):
 
 @both_engines
 def test_hints_and_help_name_the_listings_labels(engine):
-    console = play(engine, 'LBL "MAIN"|LBL b|SIN', ["main", "b", "GTO .002", "help"])
+    console = play(engine, 'LBL "MAIN"|LBL b|SIN', ["main", "b", "GTO .A", "help"])
     assert [hint.partition("; ")[2] for hint in console.told[:2]] == [
         'did you mean XEQ "MAIN"?',
         "did you mean XEQ b?",
     ]
-    assert console.told[2] == "GTO cannot take '.002'"
+    assert console.told[2] == "GTO cannot take '.A'"
     assert 'This listing has: XEQ "MAIN"  XEQ b' in console.told[3]
     assert not console.shown
 
 
 def test_help_is_the_same_on_both_engines():
     (told,), (same,) = (
-        play(e, "; Go.|SIN", ["help"]).told for e in (Interpreter, module)
+        play(e, "; Go.|SIN", ["help"]).told for e in (INTERPRETER.driver, module)
     )
     assert told == same and told.endswith("\n\nGo.")
 
@@ -80,14 +80,26 @@ def test_a_keyed_error_leaves_the_program_waiting(engine):
     assert console.shown == [" 0.0000", "DATA ERROR", " 5.0000"]
 
 
-def test_after_an_error_only_the_interpreter_keeps_the_stack_and_the_step():
-    lines, inputs = "1|ST+ 00|RDN|1/X", ["3 ENTER 0 R/S", "RDN", "R/S", "RCL 00"]
-    kept, rewound = play(Interpreter, lines, inputs), play(module, lines, inputs[:2])
-    assert kept.shown == ["DATA ERROR", " 3.0000", " 0.3333", " 1.0000"]
-    assert rewound.shown == ["DATA ERROR", " 0.0000"]
-    assert "stack is cleared" in rewound.told[0]
-    again = play(module, lines, [inputs[0], "4 R/S", "RCL 00"])
-    assert again.shown == ["DATA ERROR", " 0.2500", " 2.0000"]
+@both_engines
+def test_an_error_keeps_the_stack_and_names_its_step(engine):
+    lines = 'END|LBL "P"|1|ST+ 00|VIEW 00|RDN|1/X'
+    console = play(engine, lines, ['3 ENTER 0 XEQ "P"', "RDN", "R/S", "RCL 00"])
+    assert console.shown == [" 1.0000", "DATA ERROR", " 3.0000", " 0.3333", " 1.0000"]
+    assert console.told == ['DATA ERROR: the program stopped at step 06 of "P"']
+
+
+@both_engines
+def test_a_run_that_is_repeated_asks_for_no_key_again(engine):
+    console = play(engine, "GETKEY|STO 01|0|/", ["R/S", "y", "RCL 01"])
+    assert console.shown == ["DATA ERROR", " 71.0000"]
+
+
+@both_engines
+@pytest.mark.parametrize("lines", ['LBL "D"|7|END', 'LBL D|1|RTN|LBL "D"|7|END'])
+def test_a_global_label_of_one_letter_runs_as_help_says(engine, lines):
+    (told,) = play(engine, lines, ["help"]).told
+    keys = told.partition("This listing has: ")[2].split("\n")[0].split("  ")[0]
+    assert play(engine, lines, [keys]).shown == [" 7.0000"]
 
 
 @both_engines
@@ -98,7 +110,7 @@ def test_an_interrupt_breaks_the_program_and_play_goes_on(engine):
     console = Scripted(["R/S", "2"])
     console.pause = interrupt
     engine(transpile.parse("LBL 01\nPSE\nGTO 01", "hp41")).play([], console)
-    assert console.shown == ["BREAK", " 2.0000"]
+    assert console.told[0].startswith("Break: ") and console.shown[-1] == " 2.0000"
 
 
 @both_engines

@@ -3,9 +3,8 @@
 import pytest
 
 from transpile.runtime.console import UnknownKey
+from transpile.runtime.rpn.hp25.driver import HP25Driver
 from transpile.runtime.rpn.hp25.keys import read_keys
-from transpile.runtime.rpn.hp25.machine import Machine
-from transpile.runtime.rpn.hp25.session import press_line
 
 
 def test_a_line_is_read_as_whole_operations():
@@ -34,6 +33,7 @@ def test_unknown_and_unfinished_keys_are_refused(line):
     ],
 )
 def test_number_entry(line, shown):
-    machine = Machine()
-    press_line(machine, line)
-    assert machine.display_text() == shown
+    calculator = HP25Driver([], {}, "").switch_on()
+    for key in read_keys(line):
+        calculator.press(key.instruction)
+    assert calculator.display_text() == shown

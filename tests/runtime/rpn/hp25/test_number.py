@@ -5,10 +5,16 @@ from decimal import Decimal
 
 import pytest
 
+from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp25.angles import cosine, rectangular, tangent, to_hms
 from transpile.runtime.rpn.hp25.display import displayed
 from transpile.runtime.rpn.hp25.logarithms import power
-from transpile.runtime.rpn.hp25.number import Fault, deviation, frac, int_part, num
+from transpile.runtime.rpn.hp25.number import (
+    deviation,
+    frac,
+    int_part,
+    num,
+)
 
 
 def test_literals_keep_their_decimal_digits_on_either_side():
@@ -25,10 +31,10 @@ def test_subtraction_cuts_the_smaller_operand_first():
 
 def test_the_range():
     assert num(1e-99) / 2 == 0
-    with pytest.raises(Fault, match="overflow") as caught:
+    with pytest.raises(MachineError, match="overflow") as caught:
         num(-9e99) * 2
     assert caught.value.result == -9.999999999e99
-    with pytest.raises(Fault, match="Error"):
+    with pytest.raises(MachineError, match="Error"):
         1 / num(0)
 
 
@@ -43,7 +49,7 @@ def test_functions_have_the_firmwares_digits_in_any_context():
 
 
 def test_a_height_below_the_range_is_lost_before_the_radius_scales_it():
-    assert rectangular(num(-7.925130874e10), num(1e-99), "DEG")[1] == 0
+    assert rectangular(num(1e-99), num(-7.925130874e10), "DEG")[1] == 0
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 import transpile
+from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp41 import angles, functions
-from transpile.runtime.rpn.hp41.faults import Fault
 from transpile.runtime.rpn.hp41.number import (
     ZERO,
     alpha_data,
@@ -78,7 +78,7 @@ def test_alpha_data_may_be_compared_with_a_register_but_not_with_zero():
     word = alpha_data(b"A")
     assert word == alpha_data(b"A") and word != ZERO and num(5) != word and word != 5
     for refused in (lambda: word == 0, lambda: word != 0, lambda: num(1) < word):
-        with pytest.raises(Fault, match="ALPHA DATA"):
+        with pytest.raises(MachineError, match="ALPHA DATA"):
             refused()
 
 

@@ -8,10 +8,7 @@ from transpile.fuzz.plants import Plants
 PLANTS: Plants = {
     **FAMILY_PLANTS,
     "machines.rpn.hp25.lower.program": [
-        ("a test skips two steps", "arrival.step + 2", "arrival.step + 3"),
-        ("R/S resumes a step late", "resume=step + 1", "resume=step + 2"),
-    ],
-    "machines.rpn.hp25.lower.minus_zero": [
-        ("minus zero is not negative", "'<=' if minus_zero.value else '<'", "'<'"),
+        ("R/S resumes a step late", "self.stop(line + 1)", "self.stop(line + 2)"),
+        ("minus zero is not negative", "minus_zero and name in SIGN_TESTS", "False"),
     ],
 }

@@ -9,7 +9,7 @@ from transpile.fuzz.actions import NUMBER, Form, stack_of
 from transpile.fuzz.tangles import Events
 from transpile.listing import Options
 from transpile.machines.rpn.hp25.listing import HP25Listing
-from transpile.machines.rpn.hp25.lower.flow import entry_steps
+from transpile.machines.rpn.hp25.lower.flow import HP25Flow
 
 KEYED = "CLx", "CLx CHS", "ENTER", "x<>y", "f PRGM"
 
@@ -19,7 +19,7 @@ class HP25Player:
         steps = [key for key in listing.steps if key.name.startswith(("RCL", "STO "))]
         registers = sorted({key.operand for key in steps})
         self._stores: list[Form] = [(NUMBER, f" STO {number}") for number in registers]
-        self._entries = entry_steps(listing, options.entries)
+        self._entries = sorted(HP25Flow(listing, options.entries).entries)
 
     def begin(self, random: Random) -> tuple[dict[str, Any], list[Form]]:
         """Fills the registers that the listing reads."""

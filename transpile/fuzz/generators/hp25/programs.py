@@ -11,11 +11,13 @@ from random import Random
 from typing import Any
 
 from transpile.machines.rpn.hp25.listing import HP25Listing
-from transpile.machines.rpn.hp25.lower.flow import entry_steps
+from transpile.machines.rpn.hp25.lower.flow import HP25Flow
+from transpile.runtime.rpn.hp25.catalog import OPERATIONS
 from transpile.runtime.rpn.hp25.keys import KEYS, LAST_STEP
-from transpile.runtime.rpn.hp25.machine import TESTS
+from transpile.runtime.rpn.instructions import Control
 
 INSTRUCTIONS = frozenset(key.name for key in KEYS.values()) - {"PRGM"}
+TESTS = [name for name, each in OPERATIONS.items() if each.control is Control.TEST]
 
 STACK = ("ENTER", "x<>y", "Rv", "CLx", "CHS", "CHS", "LASTx", "PI")
 HARMLESS = ("+", "-", "*", "INT", "FRAC", "ABS", "%", "x^2", "PAUSE", "NOP")
@@ -77,7 +79,7 @@ def draw_inputs(listing: HP25Listing, random: Random) -> dict[str, Any]:
         key.operand for key in listing.steps if key.name.startswith(("RCL", "STO "))
     }
     stores = [f"{_draw_setting(random)} STO {register}" for register in sorted(read)]
-    session = _draw_session(random, entry_steps(listing, ()))
+    session = _draw_session(random, sorted(HP25Flow(listing).entries))
     if stores:
         session["inputs"].insert(0, " ".join(stores))
     return session

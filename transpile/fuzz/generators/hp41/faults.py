@@ -7,10 +7,11 @@ from transpile.fuzz.plants import Plants
 
 PLANTS: Plants = {
     **FAMILY_PLANTS,
-    "machines.rpn.hp41.lower.program": [
-        ("ENTER^ leaves lift on", "name not in HOLD_LIFT", "True"),
-    ],
-    "machines.rpn.hp41.lower.flow": [
-        ("the seventh return is kept", "self.deepest > RETURN_LEVELS", "False"),
+    "machines.rpn.hp41.lower.routines": [
+        (
+            "the seventh return is kept",
+            "above[r] + below[r] - 1 > RETURN_LEVELS",
+            "False",
+        ),
     ],
 }

@@ -10,7 +10,8 @@ from transpile.fuzz.tangles import Events
 from transpile.listing import Options
 from transpile.machines.rpn.hp41.listing import Focal
 from transpile.machines.rpn.hp41.syntax.spelling import spelled
-from transpile.runtime.rpn.hp41.instructions import KEY_LABELS, Instruction
+from transpile.runtime.rpn.hp41.instructions import KEY_LABELS
+from transpile.runtime.rpn.instructions import Instruction
 
 KEYABLE = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcde0123456789=?: ,.Σ%≠<>^∡$-+*/"
 TEXT = Blank(KEYABLE.replace("abcde", "").replace("<>^∡$-", "-"), 12)
@@ -58,13 +59,13 @@ class HP41Player:
 
 
 def _starts(listing: Focal, options: Options) -> list[str]:
-    layout, home, starts = listing.layout, "RTN", []
+    memory, home, starts = listing.programs, "RTN", []
     for line, step in enumerate(listing.steps, 1):
         name, label, _ = step.instruction
-        if line in layout.ends:
+        if line in memory.ends:
             home = ""
         elif name == "LBL" and isinstance(label, str) and _is_keyable(label):
-            if layout.search(label, line) == line:
+            if memory.search(label, line) == line:
                 home = spelled(Instruction("GTO", label))
                 starts += [spelled(Instruction("XEQ", label))] * 2
         elif (

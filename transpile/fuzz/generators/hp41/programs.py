@@ -17,14 +17,15 @@ from transpile.fuzz.generators.hp41.recipes import (
     draw_number,
 )
 from transpile.listing import Listing
-from transpile.machines.rpn.hp41.listing import NOT_BUILT, focal
+from transpile.machines.rpn.hp41.listing import focal
 from transpile.machines.rpn.hp41.syntax.spelling import spelled
+from transpile.runtime.rpn.hp41.catalog import NOT_BUILT
 from transpile.runtime.rpn.hp41.instructions import (
     KEY_LABELS,
     OPERAND_NAMES,
     PLAIN_NAMES,
-    Instruction,
 )
+from transpile.runtime.rpn.instructions import Instruction
 
 INSTRUCTIONS = frozenset(
     {*PLAIN_NAMES, *OPERAND_NAMES, "NUMBER", "TEXT", "APPEND", "XROM"} - NOT_BUILT
@@ -65,13 +66,13 @@ def draw_case(random: Random) -> dict[str, Any]:
 def draw_inputs(listing: Listing, random: Random) -> dict[str, Any]:
     """Starts at the listing's own labels, and answers its stops."""
     program = focal(listing)
-    layout, home, starts = program.layout, "RTN", ["RTN R/S"]
+    memory, home, starts = program.programs, "RTN", ["RTN R/S"]
     for line, step in enumerate(program.steps, 1):
         name, label, _ = step.instruction
-        if line in layout.ends:
+        if line in memory.ends:
             home = ""
         elif name == "LBL" and isinstance(label, str) and _is_keyable(label):
-            if layout.search(label, line) == line:
+            if memory.search(label, line) == line:
                 home = spelled(Instruction("GTO", label))
                 starts += [spelled(Instruction("XEQ", label))] * 2
         elif name == "LBL" and label in KEY_LABELS and home:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from transpile.fuzz.tangles import Events, Subroutines, Tangle, moves
 from transpile.listing import Listing
 from transpile.machines.rpn.hp41.listing import Focal
-from transpile.runtime.rpn.hp41.layout import RETURN_LEVELS
+from transpile.runtime.rpn.hp41.programs import RETURN_LEVELS
 
 CALLS, RETURNS = ("XEQ",), ("RTN", "END")
 

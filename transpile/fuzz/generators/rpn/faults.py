@@ -6,6 +6,16 @@ from transpile.fuzz.plants import Plants
 
 PLANTS: Plants = {
     "machines.rpn.lower.stack": [
-        ("LASTx takes the result", "(result, self.x)", "(result, result)"),
+        ("LASTx is never set", "values[source] != level", "level.name != 'lastx'"),
+    ],
+    "machines.rpn.lower.instructions": [
+        ("ENTER leaves lift on", "set_lift(operation.lift)", "set_lift(True)"),
+    ],
+    "machines.rpn.lower.program": [
+        (
+            "a test skips two steps",
+            "self.flow.skip(line)",
+            "min(line + 3, len(self.flow.steps))",
+        ),
     ],
 }

@@ -22,8 +22,8 @@ from transpile.machines.protocol import Firmware
 from transpile.machines.rpn.hp41.listing import Focal
 from transpile.runtime.frames import Frame, canonical
 from transpile.runtime.rpn.hp41.display import to_text
+from transpile.runtime.rpn.hp41.driver import FRAME_FLAGS
 from transpile.runtime.rpn.hp41.keys import read_actions
-from transpile.runtime.rpn.hp41.sessions import FRAME_FLAGS
 
 DIGEST = "eda15e260782d8d5fdb710ad503201960bb0c5587ce9b292449dd31881ec0d99"
 # The status registers.
@@ -55,7 +55,7 @@ def _frames(
 ) -> list[Frame]:
     instructions = [step.instruction for step in listing.steps]
     called = {word for name, operand, _ in instructions for word in (name, operand)}
-    if (called & OF_OTHER_MODULES) - listing.layout.labels.keys():
+    if (called & OF_OTHER_MODULES) - listing.programs.labels.keys():
         raise NoOpinion("a function of the CCD module")
     calculator = SimulatedCalculator(pickle.loads(_set_up(rom, size, clock)))
     calculator.place_program(program_memory(instructions))

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from transpile.fuzz.simulators.opinions import NoOpinion
-from transpile.runtime.rpn.hp41.instructions import KEY_LABELS, Instruction
+from transpile.runtime.rpn.hp41.instructions import KEY_LABELS
+from transpile.runtime.rpn.instructions import Instruction
 
 # Each key by the letter that it types in ALPHA mode, and by its shifted character.
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ=?: ,"

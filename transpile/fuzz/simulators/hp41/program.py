@@ -11,11 +11,9 @@ from transpile.machines.rpn.hp41.syntax.codes import (
     SHORT_FORMS,
 )
 from transpile.runtime.rpn.hp41.display import to_bytes
-from transpile.runtime.rpn.hp41.instructions import (
-    MODULES,
-    OPERAND_LETTERS,
-    Instruction,
-)
+from transpile.runtime.rpn.hp41.instructions import OPERAND_LETTERS
+from transpile.runtime.rpn.hp41.modules import MODULES
+from transpile.runtime.rpn.instructions import Instruction
 
 CODES = {name: code for code, name in (ONE_BYTE | PREFIXES).items()}
 KEY_CODES = {key: code for code, key in NUMBER_KEYS.items()}

@@ -31,9 +31,9 @@ class HP25Machine(protocol.Machine["HP25Listing"]):
         return program
 
     def interpreter(self) -> protocol.Interpreter[HP25Listing]:
-        from transpile.machines.rpn.hp25 import interpreter
+        from transpile.machines.rpn.hp25.interpreter import INTERPRETER
 
-        return interpreter
+        return INTERPRETER
 
     def surveyor(self) -> protocol.Surveyor[HP25Listing]:
         from transpile.machines.rpn.hp25 import survey

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from functools import partial
-
-from transpile.analysis.graphs import reverse_postorder
+from transpile.analysis.graphs import reachable
 from transpile.listing import Options
 from transpile.machines.rpn.hp25.listing import EMPTY_STEP, HP25Listing
-from transpile.machines.rpn.hp25.lower.flow import successors
+from transpile.machines.rpn.hp25.lower.flow import HP25Flow
 from transpile.machines.survey import Survey
 
 
 def survey(listing: HP25Listing, options: Options) -> Survey:
     starts = [1, *filter(None, options.entries)]
-    reached = set(reverse_postorder(starts, partial(successors, listing)))
+    reached = reachable(starts, HP25Flow(listing, options.entries).graph.onward)
     steps = dict(zip(listing.places, listing.steps, strict=True))
     return Survey(
         noun="step",

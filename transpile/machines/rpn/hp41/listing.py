@@ -11,16 +11,15 @@ from transpile.listing import Listing
 from transpile.machines.rpn.hp41.syntax.codes import size_in_bytes
 from transpile.machines.rpn.hp41.syntax.notes import names_in
 from transpile.machines.rpn.hp41.syntax.spelling import spelled
-from transpile.runtime.rpn.hp41.catalog import FUNCTIONS, INDIRECT_TESTS
-from transpile.runtime.rpn.hp41.instructions import MODULE_FUNCTIONS, Instruction
-from transpile.runtime.rpn.hp41.layout import Label, Layout
+from transpile.runtime.rpn.hp41.catalog import NOT_BUILT
+from transpile.runtime.rpn.hp41.programs import Label, ProgramMemory
+from transpile.runtime.rpn.instructions import Instruction
 from transpile.source import Diagnostic, Place, Source
 
 END = Instruction("END")
 LONGEST_LISTING = 20_000
 TOO_LONG = f"a listing has at most {LONGEST_LISTING:,} lines"
 MEMORY_REGISTERS = 320
-NOT_BUILT = MODULE_FUNCTIONS - FUNCTIONS.keys() - INDIRECT_TESTS.keys()
 
 
 class Step(NamedTuple):
@@ -46,8 +45,8 @@ class Focal(Listing):
     """Those of the warnings that linking cannot change."""
 
     @functools.cached_property
-    def layout(self) -> Layout:
-        return _layout([step.instruction for step in self.steps])
+    def programs(self) -> ProgramMemory:
+        return _programs([step.instruction for step in self.steps])
 
     def at(self, line: int) -> Instruction:
         """Lines count from 1, through all the programs."""
@@ -99,7 +98,7 @@ def _numbers(steps: Sequence[Step]) -> Iterator[str]:
             number = 0
 
 
-def _layout(instructions: Sequence[Instruction]) -> Layout:
+def _programs(instructions: Sequence[Instruction]) -> ProgramMemory:
     labels: dict[Label, list[int]] = {}
     ends = []
     for line, (name, operand, _) in enumerate(instructions, 1):
@@ -108,34 +107,36 @@ def _layout(instructions: Sequence[Instruction]) -> Layout:
         elif name == "END":
             ends.append(line)
     registers = (size_in_bytes(instructions) + 6) // 7
-    return Layout(labels, ends, max(MEMORY_REGISTERS - registers, 0))
+    return ProgramMemory(labels, ends, max(MEMORY_REGISTERS - registers, 0))
 
 
 def _unresolved(steps: Sequence[Step]) -> Iterator[Diagnostic]:
-    layout = _layout([step.instruction for step in steps])
+    programs = _programs([step.instruction for step in steps])
     for line, step in enumerate(steps, 1):
         name, operand, indirect = step.instruction
-        if name == "XEQ" and not indirect and layout.is_function(operand):
+        if name == "XEQ" and not indirect and programs.is_function(operand):
             name = str(operand)
         if name in NOT_BUILT:
             yield step.warning(f"{name} is not supported: the program stops there")
         elif name == "XROM":
             yield step.warning(f"{operand} is in no module of the CX: NONEXISTENT")
-        elif name in ("GTO", "XEQ") and not (indirect or layout.search(operand, line)):
+        elif name in ("GTO", "XEQ") and not (
+            indirect or programs.search(operand, line)
+        ):
             label = spelled(Instruction("LBL", operand))
-            hint = _hint(operand, layout)
+            hint = _hint(operand, programs)
             yield step.warning(f"{label} is missing: NONEXISTENT{hint}")
 
 
-def _hint(missing: Label, layout: Layout) -> str:
+def _hint(missing: Label, programs: ProgramMemory) -> str:
     """Quotes and case tell labels apart, and a local one is seen in one program."""
 
     def likeness(label: Label) -> str:
         return spelled(Instruction("LBL", label)).replace('"', "").upper()
 
-    if missing in layout.labels:
+    if missing in programs.labels:
         return "; a local label cannot be reached past an END"
-    for label in layout.labels:
+    for label in programs.labels:
         if likeness(label) == likeness(missing):
             return f"; {spelled(Instruction('LBL', label))} is another label"
     return "; --with FILE links it in" if isinstance(missing, str) else ""

@@ -43,9 +43,9 @@ class HP41Machine(protocol.Machine["Focal"]):
         return program
 
     def interpreter(self) -> protocol.Interpreter[Focal]:
-        from transpile.machines.rpn.hp41 import interpreter
+        from transpile.machines.rpn.hp41.interpreter import INTERPRETER
 
-        return interpreter
+        return INTERPRETER
 
     def surveyor(self) -> protocol.Surveyor[Focal]:
         from transpile.machines.rpn.hp41 import survey

@@ -1,4 +1,4 @@
-"""The four-level stack as IR, for both RPN machines.
+"""The four-level stack as IR.
 
 Levels are locals, and lift is a mode. Lowering shuffles them as plainly as the
 machine does; the passes then resolve the lift and fold the levels into formulas.
@@ -6,80 +6,72 @@ machine does; the passes then resolve the lift and fold the levels into formulas
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from transpile.ir.builder import Builder
-from transpile.ir.nodes import Ambient, Cell, Const, Expr, Local, Switch
-from transpile.ir.ops import MODE, Type
+from transpile.ir.builder import Builder, apply
+from transpile.ir.nodes import Ambient, Apply, Cell, Const, Expr, Local, Switch
+from transpile.ir.ops import ANYTHING, MODE, NONE, Form, Op
+from transpile.machines.rpn.lower.ops import NUMBER
+from transpile.runtime.rpn.instructions import LEVEL_NAMES, Effect
 
-LEVELS = ("x", "y", "z", "t", "lastx")
-GROUP = "stack"
-
+LEVELS = tuple(Local(level, NUMBER) for level in LEVEL_NAMES)
 LIFT = Local("lift", MODE)
 """True, False, or None while it is still as the keyboard left it."""
 
 
 class Stack:
-    def __init__(self, builder: Builder, machine: Ambient, type: Type) -> None:
-        self.builder = builder
-        self.levels = tuple(Local(level, type) for level in LEVELS)
-        self.cells = tuple(Cell(machine, level, type, GROUP) for level in LEVELS)
-        self.x, self.y, self.z, self.t, self.lastx = self.levels
+    def __init__(self, builder: Builder, machine: Ambient) -> None:
+        self.builder, self.machine = builder, machine
+        self.cells = tuple(Cell(machine, name, NUMBER, "stack") for name in LEVEL_NAMES)
 
-    def load(self) -> None:
+    def load(self, lift: bool | None = True) -> None:
         """Takes the levels from the machine: at an entry, and after a wait."""
-        for level, cell in zip(self.levels, self.cells, strict=True):
+        for level, cell in zip(LEVELS, self.cells, strict=True):
             self.builder.assign(level, cell)
+        self.set_lift(lift)
 
-    def keywords(self) -> dict[str, Expr]:
-        """The levels as arguments of a stop, whose `Op` should have `keeps_omitted`."""
-        return dict(zip(LEVELS, self.levels, strict=True))
+    def store(self) -> None:
+        self.builder.assign_all(self.cells, LEVELS)
+
+    def handed_to(self, method: str, /, *arguments: Expr, **more: Expr) -> Apply:
+        """A call of the machine, which is given the stack and may change anything."""
+        op = Op(
+            Form.METHOD, method, NONE, ANYTHING, takes_plain=True, keeps_omitted=True
+        )
+        levels = dict(zip(LEVEL_NAMES, LEVELS, strict=True))
+        return apply(op, self.machine, *arguments, **levels, **more)
 
     def set_lift(self, lift: bool | None) -> None:
         self.builder.assign(LIFT, Const(lift))
 
-    def push(self, value: Expr, as_keyed: Callable[[], None] | None = None) -> None:
-        """Puts a new value in X. `as_keyed` writes the lifting for an unknown lift."""
+    def by_lift(self, write: Callable[[bool | None], None]) -> None:
+        """Ends the block, and writes a new one for each state of stack lift."""
         builder = self.builder
-        lifting, keyed, lifted = (builder.new_block() for _ in range(3))
-        builder.end(Switch(LIFT, (((True,), lifting), ((False,), lifted)), keyed))
-        builder.start(keyed)
-        if as_keyed:
-            as_keyed()
-        builder.jump(lifted)
-        builder.start(lifting)
-        self.raise_levels()
-        builder.jump(lifted)
-        builder.start(lifted)
-        builder.assign(self.x, value)
-        self.set_lift(True)
+        on, off, keyed = (builder.new_block() for _ in range(3))
+        builder.end(Switch(LIFT, (((True,), on), ((False,), off)), keyed))
+        for block, lift in (on, True), (off, False), (keyed, None):
+            builder.start(block)
+            write(lift)
 
-    def raise_levels(self) -> None:
-        self._move((self.y, self.z, self.t), (self.x, self.y, self.z))
+    def move(self, effect: Effect, results: Sequence[Expr]) -> None:
+        if effect is not Effect.PUSH:
+            self._shuffle(effect, results)
+            return
+        builder = self.builder
+        lifting, replacing, pushed = (builder.new_block() for _ in range(3))
+        builder.end(Switch(LIFT, (((False,), replacing),), lifting))
+        for block, actual in (lifting, effect), (replacing, Effect.QUIET):
+            builder.start(block)
+            self._shuffle(actual, results)
+            builder.jump(pushed)
+        builder.start(pushed)
 
-    def enter(self) -> None:
-        self.raise_levels()
-        self.set_lift(False)
-
-    def replace_x(self, value: Expr) -> None:
-        """A function of X: its argument goes to LASTx."""
-        result = self.builder.keep(value, "x")
-        self._move((self.x, self.lastx), (result, self.x))
-
-    def combine(self, value: Expr) -> None:
-        """A function of X and Y: the stack drops, and T stays."""
-        self.replace_x(value)
-        self._move((self.y, self.z), (self.z, self.t))
-
-    def swap(self) -> None:
-        self._move((self.x, self.y), (self.y, self.x))
-
-    def roll_down(self) -> None:
-        self._move(self.levels[:4], (self.y, self.z, self.t, self.x))
-
-    def roll_up(self) -> None:
-        self._move(self.levels[:4], (self.t, self.x, self.y, self.z))
-
-    def _move(self, targets: tuple[Local, ...], values: tuple[Local, ...]) -> None:
-        self.builder.assign_all(targets, values)
-        self.set_lift(True)
+    def _shuffle(self, effect: Effect, results: Sequence[Expr]) -> None:
+        values = [*LEVELS, *results]
+        moves = {
+            level: values[source]
+            for level, source in zip(LEVELS, effect.sources, strict=True)
+            if values[source] != level
+        }
+        if moves:
+            self.builder.assign_all(moves, moves.values())

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from decimal import Decimal
 
+from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp25.arithmetic import (
     ONE,
     minus,
     over,
     plus,
-    root,
+    rounded_root,
     scaled,
     times,
     unscaled,
 )
-from transpile.runtime.rpn.hp25.number import PI, Fault, Number
+from transpile.runtime.rpn.hp25.number import PI, Number
 
 HALF_PI = Decimal("1.570796327")
 RIGHT_ANGLES = {"DEG": Decimal(90), "GRD": Decimal(100)}
@@ -56,7 +57,7 @@ def arctangent(x: Number, mode: str) -> Number:
     return from_radians(x.value if is_tiny(x.value) else angle_of_slope(x.value), mode)
 
 
-def rectangular(radius: Number, angle: Number, mode: str) -> tuple[Number, Number]:
+def rectangular(angle: Number, radius: Number, mode: str) -> tuple[Number, Number]:
     across, up = rotation(to_radians(angle, mode))
     slope = over(across, up.copy_abs())
     share = sine_of_slope(slope)
@@ -68,10 +69,10 @@ def rectangular(radius: Number, angle: Number, mode: str) -> tuple[Number, Numbe
     return x, -y if up < 0 else y
 
 
-def polar(x: Number, y: Number, mode: str) -> tuple[Number, Number]:
+def polar(y: Number, x: Number, mode: str) -> tuple[Number, Number]:
     if x == 0 and y == 0:
         return x, y
-    radius = root(plus(times(x.value, x.value), times(y.value, y.value)))
+    radius = rounded_root(plus(times(x.value, x.value), times(y.value, y.value)))
     slope = clamped(over(y.value, x.value)).value
     angle = slope if is_tiny(slope) else angle_of_slope(slope)
     if x < 0:
@@ -83,8 +84,9 @@ def clamped(value: Decimal) -> Number:
     """The result of one of the functions that never stop a program by overflow."""
     try:
         return Number(value)
-    except Fault as overflow:
-        return overflow.result
+    except MachineError as overflow:
+        largest: Number = overflow.result
+        return largest
 
 
 def is_tiny(value: Decimal) -> bool:
@@ -122,13 +124,13 @@ def rotation(radians: Decimal) -> tuple[Decimal, Decimal]:
 
 
 def sine_of_slope(slope: Decimal) -> Decimal:
-    return over(slope, root(plus(ONE, times(slope, slope))))
+    return over(slope, rounded_root(plus(ONE, times(slope, slope))))
 
 
 def angle_of_sine(x: Decimal) -> Decimal:
     if x.copy_abs() > 1:
-        raise Fault("Error")
-    return angle_of_slope(over(x, root(minus(ONE, times(x, x))))) if x else x
+        raise MachineError("Error")
+    return angle_of_slope(over(x, rounded_root(minus(ONE, times(x, x))))) if x else x
 
 
 def angle_of_slope(slope: Decimal) -> Decimal:
@@ -165,5 +167,5 @@ def to_hours(hms: Number) -> Number:
 
 def seven_decimals(time: Number) -> int:
     if abs(time) >= 100_000:
-        raise Fault("Error")
+        raise MachineError("Error")
     return scaled(time.value, 7)

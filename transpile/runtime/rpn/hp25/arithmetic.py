@@ -16,7 +16,7 @@ TRUNCATING = digits_context(250, ROUND_DOWN)
 rounded_sum = TEN_DIGITS.add
 times = TEN_DIGITS.multiply
 divided = TEN_DIGITS.divide
-root = TEN_DIGITS.sqrt
+rounded_root = TEN_DIGITS.sqrt
 truncated = TRUNCATING.to_integral_value
 shifted = TRUNCATING.scaleb
 

@@ -1,13 +1,20 @@
-"""The HP-25 as a compiled program sees it, and the driver of such a program."""
+"""The HP-25's state, its number entry, and what its errors leave behind."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NoReturn
+import copy
+import operator
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from transpile.runtime.console import Console, notes_in
-from transpile.runtime.frames import Frame
-from transpile.runtime.positions import Locator
+from transpile.runtime.rpn.calculator import (
+    KEPT_BY_ALL,
+    Calculator,
+    Deoptimised,
+    Routine,
+)
+from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp25.angles import (
     arccosine,
     arcsine,
@@ -18,19 +25,31 @@ from transpile.runtime.rpn.hp25.angles import (
     sine,
     tangent,
 )
+from transpile.runtime.rpn.hp25.arithmetic import ONE, plus, times
 from transpile.runtime.rpn.hp25.display import displayed
-from transpile.runtime.rpn.hp25.keys import Key, read_keys
-from transpile.runtime.rpn.hp25.machine import REGISTERS, Machine
-from transpile.runtime.rpn.hp25.number import ZERO, Fault, Number, num
-from transpile.runtime.rpn.hp25.session import NoEntry, play_keys, replay_keys
+from transpile.runtime.rpn.hp25.entry import NUMBER_KEYS, Entry
+from transpile.runtime.rpn.hp25.number import (
+    PI,
+    ZERO,
+    Number,
+    literal,
+    num,
+)
+from transpile.runtime.rpn.instructions import Effect, Instruction, Operation
+from transpile.runtime.rpn.numbers import Value, as_decimal
+from transpile.runtime.state import stored_as
+
+PROGRAM_STEPS = 49
+REGISTERS = tuple(f"r{number}" for number in range(8))
+EMPTY_MEMORY = Instruction("GTO", 0)
+MESSAGES = ("Error", "OF")
+"""The errors that show in words. Only these are errors on the keyboard."""
 
 
-class Stopped(Exception):
-    """The program has come to an R/S step or to its end."""
-
-
-class Calculator(Machine):
+class HP25(Calculator[Number]):
     """Registers are attributes: r0 to r7, or what the listing calls them."""
+
+    top, zero, pi = 0, ZERO, PI
 
     if TYPE_CHECKING:
 
@@ -38,45 +57,166 @@ class Calculator(Machine):
 
         def __setattr__(self, register: str, value: object) -> None: ...
 
-    def __init__(self, driver: Driver) -> None:
-        super().__init__([driver.names.get(*own) for own in enumerate(REGISTERS)])
-        self._driver = driver
-
-    def stop(
+    def __init__(
         self,
-        *,
-        lift: bool = True,
-        keep_lift: bool = False,
-        resume: int = 0,
-        **levels: Number | float,
-    ) -> NoReturn:
-        """Hands the stack back to the person. Levels left out are as they were."""
-        for level, value in levels.items():
-            setattr(self, level, num(value))
-        if not keep_lift:
-            self.lift = lift
-        self.pointer = resume
-        raise Stopped
+        operations: Mapping[str, Operation],
+        steps: Sequence[Instruction],
+        entries: Mapping[int, Routine],
+        register_names: Sequence[str],
+    ) -> None:
+        empty = [EMPTY_MEMORY] * (PROGRAM_STEPS - len(steps))
+        super().__init__(operations, [*steps, *empty], entries)
+        self.lift = self.minus_zero = False
+        self.open_number: Entry | None = None
+        self.display_mode = "FIX", 2
+        self.angle_mode = "DEG"
+        self.register_names = register_names
+        self._kept = (*KEPT_BY_ALL, "display_mode", "angle_mode", *register_names)
+        self._read_kept = operator.attrgetter(*self._kept)
+        self.clear_registers()
 
-    def key_in(self, keys: str) -> None:
-        """Steps that go on with the number that the person was keying, if any."""
-        for key in read_keys(keys):
-            self.carry_out(key)
+    def display_text(self) -> str:
+        if self.message or self.open_number:
+            return str(self.message or self.open_number)
+        return "-" * self.minus_zero + displayed(self.x.value, *self.display_mode)
 
-    def enable_lift(self, x: Number | None = None) -> None:
-        """If the person left lift off, drops the X that a new number would replace."""
-        if not self.lift:
-            self._roll_down()
-        elif x is not None:
-            self.x = x
+    def as_number(self, value: Value) -> Number:
+        if isinstance(value, Number):
+            return value
+        if type(value) in (int, float) and -1e100 < value < 1e100:  # type: ignore[operator]
+            return literal(value)
+        return Number.nearest(as_decimal(value))
 
-    def pause(self, x: Number | float, minus_zero: bool = False) -> None:
-        sign = "-" if minus_zero and x == 0 else ""
-        self.on_pause(sign + displayed(num(x).value, *self.display_mode))
+    # The keyboard
 
-    def out_of_range(self, name: str, shown: float) -> NoReturn:
-        """The program's steps key in a number that is too large or too small."""
-        raise Fault(name, num(shown))
+    def press(self, key: Instruction) -> bool:
+        self.message = None
+        try:
+            match key.name:
+                case "R/S":
+                    return True
+                case "SST":
+                    self.single_step()
+                case "BST":
+                    self.pointer, self.open_number = max(self.pointer - 1, 0), None
+                case _ if self.execute(key) is False:
+                    self.pointer = min(self.pointer + 1, PROGRAM_STEPS + 2)
+        except MachineError as error:
+            self.pointer += key.name == "SST"
+            if error.message in MESSAGES:
+                raise
+        return False
+
+    def prepare_start(self, start: int | str | None, values: Sequence[Value]) -> None:
+        if start is not None and start not in range(PROGRAM_STEPS + 1):
+            raise ValueError(f"there is no step {start!r}")
+        self.push_values(values)
+        self.message, self.pointer = None, self.pointer if start is None else int(start)
+
+    def end_entry(self) -> None:
+        self.open_number, self.minus_zero = None, False
+
+    def _enter(self, name: str) -> None:
+        if not (self.open_number and self.open_number.takes(name)):
+            if name == "CHS":
+                self.x, self.minus_zero = -self.x, self.x == 0 and not self.minus_zero
+                return
+            self.move_stack(Effect.PUSH, ZERO)
+            self.open_number = Entry()
+        number = self.open_number
+        number.add_key(name)
+        self.end_entry()
+        self.lift = True
+        try:
+            self.x = Number(number.keyed())
+        except MachineError as overflow:
+            self.x = overflow.result
+            raise
+        if number.keyed() and self.x == 0:
+            raise MachineError("underflow")
+        self.open_number, self.minus_zero = number, number.minus_zero
+
+    # The stepper
+
+    def single_step(self) -> None:
+        self.pointer = self.pointer or 1
+        if self.pointer <= PROGRAM_STEPS:
+            super().single_step()
+        else:
+            self.end_entry()
+            self.go_to(0)
+
+    def execute(self, instruction: Instruction) -> bool | None:
+        name = instruction.name
+        if name in NUMBER_KEYS or name == "CHS":
+            self._enter(name)
+            return None
+        self.open_number = None
+        try:
+            if self.minus_zero and name in ("x<0", "x>=0"):
+                return name == "x<0"  # these two look at the sign alone
+            return super().execute(instruction)
+        except MachineError as error:
+            self._settle(instruction, error)
+            raise
+        finally:
+            self.minus_zero &= name == "PAUSE"
+
+    def _settle(self, instruction: Instruction, error: MachineError) -> None:
+        """A step that fails still does its work on the stack."""
+        operation = self.operations[instruction.name]
+        error.result = ZERO if error.result is None else error.result
+        if operation.stores and error.message == "overflow":
+            self.sto(instruction.operand, error.result)
+            error.message = "OF"
+        if error.message != "OF":
+            effect = Effect.QUIET if operation.stores else operation.effect
+            self.move_stack(effect, error.result)
+            self.lift = error.message != "Error"
+        elif not operation.stores:
+            self.move_stack(operation.effect, error.result)
+        self.message = error.message if error.message in MESSAGES else None
+
+    def go_to(self, step: int) -> None:
+        self.pointer = step
+        self.running &= step != 0
+
+    def rewind(self) -> None:
+        self.pointer = 0
+
+    # Registers and modes
+
+    def register_count(self) -> int:
+        return len(REGISTERS)
+
+    def rcl(self, register: int) -> Number:
+        value: Number = getattr(self, self.register_names[register])
+        return value
+
+    def sto(self, register: Any, value: Number) -> None:
+        setattr(self, self.register_names[register], value)
+
+    def clear_registers(self) -> None:
+        for name in self.register_names:
+            setattr(self, name, ZERO)
+
+    def sigma_plus(self, y: Number, x: Number) -> Number:
+        """Gives the new count."""
+        return self._tally(y.value, x.value, ONE)
+
+    def sigma_minus(self, y: Number, x: Number) -> Number:
+        return self._tally(y.value, x.value, ONE.copy_negate())
+
+    def _tally(self, y: Decimal, x: Decimal, sign: Decimal) -> Number:
+        terms = {6: times(x, x), 7: x, 5: times(x, y), 4: y, 3: ONE}
+        for register, term in terms.items():
+            total = plus(self.rcl(register).value, times(sign, term))
+            try:
+                self.sto(register, Number(total))
+            except MachineError as overflow:
+                self.sto(register, overflow.result)
+                raise MachineError("OF", Number(times(sign, x))) from None
+        return self.rcl(3)
 
     def fix(self, digits: int) -> None:
         self.display_mode = "FIX", digits
@@ -86,6 +226,15 @@ class Calculator(Machine):
 
     def eng(self, digits: int) -> None:
         self.display_mode = "ENG", digits
+
+    def deg(self) -> None:
+        self.angle_mode = "DEG"
+
+    def rad(self) -> None:
+        self.angle_mode = "RAD"
+
+    def grad(self) -> None:
+        self.angle_mode = "GRD"
 
     def sin(self, x: Number) -> Number:
         return sine(x, self.angle_mode)
@@ -105,83 +254,78 @@ class Calculator(Machine):
     def atan(self, x: Number) -> Number:
         return arctangent(x, self.angle_mode)
 
-    def to_rectangular(self, radius: Number, angle: Number) -> tuple[Number, Number]:
-        return rectangular(radius, angle, self.angle_mode)
+    def to_rectangular(self, angle: Number, radius: Number) -> tuple[Number, Number]:
+        return rectangular(angle, radius, self.angle_mode)
 
-    def to_polar(self, x: Number, y: Number) -> tuple[Number, Number]:
-        return polar(x, y, self.angle_mode)
+    def to_polar(self, y: Number, x: Number) -> tuple[Number, Number]:
+        return polar(y, x, self.angle_mode)
 
-    def press(self, key: Key) -> None:
-        super().press(key)
-        if key.name == "GTO":
-            self._entry()
+    def pause(self, x: Number | float, minus_zero: bool = False) -> None:
+        if self.running:
+            sign = "-" if minus_zero and x == 0 else ""
+            display = sign + displayed(num(x).value, *self.display_mode)
+            self.outside(self.panel.pause, display, display)
 
-    def run_program(self) -> None:
-        entry = self._entry()
-        try:
-            if entry:
-                entry(self)
-            self.pointer = 0
-        except Stopped:
-            pass
-        except Fault as fault:
-            self._rewind()
-            raise self._settled(fault) from None
-        except KeyboardInterrupt:
-            self._rewind()
-            raise
-        finally:
-            self.end_entry()
+    # The translation
 
-    def recovery_note(self) -> str:
-        return "the registers are kept; the stack is cleared and the program rewound"
-
-    def _entry(self) -> Callable[[Calculator], object] | None:
-        """The function that starts at the pointer; None where memory holds GTO 00."""
+    def translation(self) -> Routine | None:
         step = self.pointer or 1
-        if step in self._driver.entries:
-            return self._driver.entries[step]
-        if step > self._driver.steps:
+        if self.minus_zero or not self.entries:
             return None
-        raise NoEntry(
-            f"this module cannot start at step {step:02}; "
-            f"rebuild it with: transpile build --entry {step} LISTING"
-        )
+        if step > PROGRAM_STEPS or self.steps[step - 1] == EMPTY_MEMORY:
+            return lambda m: m.stop(lift=None)
+        return self.entries.get(step)
 
-    def _rewind(self) -> None:
-        """The stack was inside a formula, so all that could be shown is a guess."""
-        self.x = self.y = self.z = self.t = self.lastx = ZERO
-        self.lift, self.pointer = False, 0
+    def call_routine(self, routine: Routine) -> None:
+        try:
+            routine(self)
+        finally:
+            self.open_number = None
 
-    def _settled(self, fault: Fault) -> Fault:
-        """An overflow in `m.r1 += x` is OF if that was a STO + step."""
-        locator = self._driver.positions
-        if fault.name == "overflow" and locator:
-            match locator.of_error(fault):
-                case (_, register):
-                    self.write_register(register, fault.result)
-                    return Fault("OF")
-        return fault
+    def snapshot(self) -> Any:
+        return self._read_kept(self), self.open_number and copy.copy(self.open_number)
+
+    def restore(self, snapshot: Any) -> None:
+        kept, self.open_number = snapshot
+        self.minus_zero = False
+        for name, value in zip(self._kept, kept, strict=True):
+            setattr(self, name, value)
+
+    def key_in(self, keys: str) -> None:
+        """Steps that go on with the number that the person was keying, if any."""
+        for word in keys.split():
+            for name in [word] if word.isalpha() else word:
+                self._enter(name)
+        if self.minus_zero:
+            raise Deoptimised
+
+    def enable_lift(self, x: Number | None = None) -> None:
+        """If the person left lift off, drops the X that a new number would replace."""
+        if not self.lift:
+            self.move_stack(Effect.ROLL_DOWN)
+        elif x is not None:
+            self.x = x
+
+    # Continuous memory
+
+    def pointer_range(self) -> range:
+        return range(PROGRAM_STEPS + 3)
+
+    def dump_state(self) -> dict[str, Any]:
+        notation, digits = self.display_mode
+        modes = {"display": f"{notation} {digits}", "angles": self.angle_mode}
+        return super().dump_state() | modes
+
+    def restore_state(self, memory: dict[str, Any]) -> None:
+        super().restore_state(memory)
+        shown = stored_as(str, memory.get("display"), "the display mode")
+        self.angle_mode = stored_as(str, memory.get("angles"), "the angle mode")
+        known = [f"{name} {n}" for name in ("FIX", "SCI", "ENG") for n in range(10)]
+        if shown not in known or self.angle_mode not in ("DEG", "RAD", "GRD"):
+            raise ValueError("a mode is none of the HP-25's")
+        self.display_mode = shown[:3], int(shown[4])
 
 
-class Driver:
-    def __init__(
-        self,
-        entries: Mapping[int, Callable[[Calculator], object]],
-        steps: int,
-        docstring: str | None,
-        names: Mapping[int, str] | None = None,
-        positions: Locator | None = None,
-    ) -> None:
-        self.entries = entries
-        self.steps = steps
-        self.notes = notes_in(docstring)
-        self.names = names or {}
-        self.positions = positions
-        """They are (step, register) for register arithmetic, else (step,)."""
-
-    def replay(self, inputs: Iterable[str]) -> list[Frame]:
-        return replay_keys(Calculator(self), inputs)
-
-    def play(self, arguments: Sequence[str], console: Console | None = None) -> int:
-        return play_keys(Calculator(self), self.notes, self.names, arguments, console)
+def out_of_range(name: str) -> NoReturn:
+    """The program's steps key in a number that is too large or too small."""
+    raise MachineError(name)

@@ -7,33 +7,36 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from transpile.runtime.console import unknown_key
+from transpile.runtime.rpn.hp25.calculator import PROGRAM_STEPS
+from transpile.runtime.rpn.hp25.catalog import OPERATIONS
+from transpile.runtime.rpn.instructions import Instruction
 
-LAST_STEP = 49
-# A keycode, then the key alone, after f and after g. The first spelling is its name.
+LAST_STEP = PROGRAM_STEPS
+# A keycode, then the key alone, after f and after g.
 KEYBOARD = """\
-00  0                            ->H.MS|>H.MS|->HMS|>HMS|H.MS  ->H|>H
-01  1                            INT               FRAC
-02  2                            SQRT|√x|√         x^2|x²
-03  3                            y^x|yˣ            ABS
-04  4                            SIN               ASIN|SIN-1|SIN^-1|SIN⁻¹
-05  5                            COS               ACOS|COS-1|COS^-1|COS⁻¹
-06  6                            TAN               ATAN|TAN-1|TAN^-1|TAN⁻¹
-07  7                            LN                e^x|EXP|eˣ
-08  8                            LOG               10^x|10ˣ
-09  9                            ->R|>R            ->P|>P
-21  x<>y|x<->y|x/y|x↔y|x⇄y|x≷y   mean|x̄            %
-22  Rv|RDN|R↓|ROLL               s|SDEV            1/x
-25  Σ+|E+|SIGMA+                 Σ-|E-|SIGMA-      _
-31  ENTER|ENTER^|ENTER↑|ENTR|ENT _                 _
-32  CHS                          PRGM|CLEARPRGM    DEG
-33  EEX                          REG|CLEARREG      RAD
-34  CLx                          STK|CLEARSTK      GRD
-41  -                            x<y               x<0
-51  +                            x>=y              x>=0
-61  *|x                          x!=y|x#y|x<>y     x!=0|x#0|x<>0
-71  /                            x=y               x=0
-73  .                            LASTx|LSTx        PI|π
-74  R/S                          PAUSE|PSE         NOP"""
+00  0      ->H.MS  ->H
+01  1      INT     FRAC
+02  2      SQRT    x^2
+03  3      y^x     ABS
+04  4      SIN     ASIN
+05  5      COS     ACOS
+06  6      TAN     ATAN
+07  7      LN      e^x
+08  8      LOG     10^x
+09  9      ->R     ->P
+21  x<>y   mean    %
+22  Rv     s       1/x
+25  Σ+     Σ-      _
+31  ENTER  _       _
+32  CHS    PRGM    DEG
+33  EEX    REG     RAD
+34  CLx    STK     GRD
+41  -      x<y     x<0
+51  +      x>=y    x>=0
+61  *      x!=y    x!=0
+71  /      x=y     x=0
+73  .      LASTx   PI
+74  R/S    PAUSE   NOP"""
 # The keys that take an operand: their keycodes, and how many operands there are.
 OPERAND_KEYS = {
     "GTO": ((13,), LAST_STEP + 1),
@@ -62,6 +65,10 @@ class Key(NamedTuple):
     operand: int
     codes: tuple[int, ...]
 
+    @property
+    def instruction(self) -> Instruction:
+        return Instruction(self.name, self.operand if self.name in OPERAND_KEYS else "")
+
     def __str__(self) -> str:
         if self.name not in OPERAND_KEYS:
             return self.name
@@ -75,10 +82,11 @@ def folded(spelling: str) -> str:
 
 def key_spellings() -> Iterator[tuple[str, Key]]:
     for code, *shifts in map(str.split, KEYBOARD.split("\n")):
-        for prefix, names in zip(((), (14,), (15,)), shifts, strict=True):
-            spellings = names.split("|")
-            key = Key(spellings[0], 0, (*prefix, int(code)))
-            yield from ((spelling, key) for spelling in spellings if names != "_")
+        for prefix, name in zip(((), (14,), (15,)), shifts, strict=True):
+            if name != "_":
+                key = Key(name, 0, (*prefix, int(code)))
+                others = OPERATIONS[name].spellings if name in OPERATIONS else ""
+                yield from ((spelling, key) for spelling in (name, *others.split()))
     for name, (codes, count) in OPERAND_KEYS.items():
         for operand in range(count):
             key = Key(name, operand, (*codes, operand))
@@ -98,7 +106,9 @@ def key_table() -> dict[str, Key]:
 
 
 KEYS = key_table()
-KEY_NAMES = sorted(set(map(str, KEYS.values())))
+# No step can hold these.
+STEPPING_KEYS = {"SST": Key("SST", 0, (11,)), "BST": Key("BST", 0, (12,))}
+KEY_NAMES = sorted({*map(str, KEYS.values()), *STEPPING_KEYS})
 
 
 def read_keys(line: str) -> list[Key]:
@@ -110,8 +120,8 @@ def read_keys(line: str) -> list[Key]:
         spelling = folded(pending)
         if number := re.fullmatch(NUMBER, spelling):
             keys += number_keys(*number.groups(""))
-        elif spelling in KEYS:
-            keys.append(KEYS[spelling])
+        elif key := KEYS.get(spelling) or STEPPING_KEYS.get(spelling):
+            keys.append(key)
         elif spelling and re.fullmatch(UNFINISHED, spelling):
             continue
         else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 
+from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp25.arithmetic import (
     LARGEST,
     over,
@@ -11,7 +12,7 @@ from transpile.runtime.rpn.hp25.arithmetic import (
     times,
     unscaled,
 )
-from transpile.runtime.rpn.hp25.number import ZERO, Fault, Number, num
+from transpile.runtime.rpn.hp25.number import ZERO, Number, num
 
 UNIT = 10**12
 LN_TEN = 2302585093000
@@ -29,7 +30,7 @@ LN_STAGES = (
 
 def ln(x: Number) -> Number:
     if x.value <= 0:
-        raise Fault("Error")
+        raise MachineError("Error")
     exponent = x.value.adjusted()
     rest = UNIT - scaled(x.value, 11 - exponent)
     terms: list[int] = []
@@ -71,7 +72,7 @@ def exponential(x: Decimal) -> Number:
     if tens > 99:
         if x < 0:
             return ZERO
-        raise Fault("overflow", Number(LARGEST))
+        raise MachineError("overflow", Number(LARGEST))
     if x < 0:
         tens, rest = -tens - 1, LN_TEN - rest
     rest //= 10

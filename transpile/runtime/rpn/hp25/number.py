@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import functools
 from decimal import Decimal
+from typing import Self
 
+from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp25.arithmetic import (
     LARGEST,
     ONE,
@@ -13,14 +15,15 @@ from transpile.runtime.rpn.hp25.arithmetic import (
     minus,
     over,
     plus,
-    root,
+    rounded_root,
     rounded_sum,
     times,
     truncated,
 )
+from transpile.runtime.rpn.numbers import PythonNumber
 
 
-class Number:
+class Number(PythonNumber):
     """An immutable value. Its operators take plain literals on either side."""
 
     __slots__ = ("value",)
@@ -29,15 +32,23 @@ class Number:
         """Too small is zero, and too large stops the program."""
         if not -100 < value.adjusted() < 100:
             if value and value.adjusted() > 0:
-                raise Fault("overflow", Number(LARGEST.copy_sign(value)))
+                raise MachineError("overflow", Number(LARGEST.copy_sign(value)))
             value = Decimal(0)
         self.value = value
 
-    def __repr__(self) -> str:
-        return f"num({self.value})"
+    @classmethod
+    def nearest(cls, value: Decimal) -> Self:
+        return cls(TEN_DIGITS.plus(value))
+
+    @classmethod
+    def undefined(cls) -> MachineError:
+        return MachineError("Error")
+
+    def decimal(self) -> Decimal:
+        return self.value
 
     def __hash__(self) -> int:
-        return hash(self.value)
+        return hash(float(self.value))
 
     def __neg__(self) -> Number:
         return Number(self.value.copy_negate())
@@ -60,7 +71,7 @@ class Number:
     def __truediv__(self, other: Number | float) -> Number:
         other = other if isinstance(other, Number) else literal(other)
         if not other.value:
-            raise Fault("Error")
+            raise MachineError("Error")
         return Number(divided(self.value, other.value))
 
     __radd__ = __add__
@@ -96,15 +107,6 @@ class Number:
 ZERO = Number(Decimal(0))
 
 
-class Fault(Exception):
-    """Error, OF, overflow or underflow, and the value left in place of the result."""
-
-    def __init__(self, name: str, result: Number = ZERO) -> None:
-        super().__init__(name)
-        self.name = name
-        self.result = result
-
-
 @functools.lru_cache(maxsize=256)
 def literal(written: float) -> Number:
     """The digits as they were written: 0.1 is a tenth, not the nearest float."""
@@ -132,8 +134,12 @@ def square(x: Number) -> Number:
 
 def sqrt(x: Number, minus_zero: bool = False) -> Number:
     if x.value < 0 or (minus_zero and not x.value):
-        raise Fault("Error")
-    return Number(root(x.value))
+        raise MachineError("Error")
+    return Number(rounded_root(x.value))
+
+
+def reciprocal(x: Number) -> Number:
+    return 1 / x
 
 
 def percent(base: Number | float, rate: Number | float) -> Number:
@@ -146,7 +152,7 @@ def deviation(count: Number, total: Number, squares: Number) -> Number:
     if total_squared > LARGEST:
         return Number(LARGEST)
     if n in (0, 1):
-        raise Fault("Error")
+        raise MachineError("Error")
     correction = over(total_squared, n)
     if correction and correction.adjusted() < -200:
         return ZERO

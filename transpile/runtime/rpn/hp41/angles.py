@@ -49,7 +49,8 @@ def sine(angle: float, right: float, shift: int = 0) -> Number:
     """Of the angle plus `shift` right angles."""
     turns, rest = _near_axis(angle, right)
     size = math.cos(rest) if (turns + shift) % 2 else math.sin(rest)
-    if quick := settled(-size if (turns + shift) & 2 else size, SINE_DOUBT):
+    quick = settled(-size if (turns + shift) & 2 else size, SINE_DOUBT)
+    if quick is not None:
         return quick
     quadrant, steep, tangent, cotangent = wide_slopes(to_decimal(angle), right)
     slope = tangent if steep != bool(shift) else cotangent
@@ -63,7 +64,8 @@ def sine(angle: float, right: float, shift: int = 0) -> Number:
 def tangent_of(angle: float, right: float) -> Number:
     turns, rest = _near_axis(angle, right)
     slope = math.tan(rest)
-    if quick := settled(-1 / slope if turns % 2 else slope, SINE_DOUBT):
+    quick = settled(-1 / slope if turns % 2 else slope, SINE_DOUBT)
+    if quick is not None:
         return quick
     quadrant, steep, tangent, cotangent = wide_slopes(to_decimal(angle), right)
     if steep and not tangent:
@@ -73,7 +75,8 @@ def tangent_of(angle: float, right: float) -> Number:
 
 
 def arc_tangent(x: float, right: float) -> Number:
-    if quick := settled(math.atan(x) * right / RADIANS, ARC_DOUBT):
+    quick = settled(math.atan(x) * right / RADIANS, ARC_DOUBT)
+    if quick is not None:
         return quick
     return _in_unit(wide_atan(to_decimal(abs(x))), right, negative=x < 0)
 

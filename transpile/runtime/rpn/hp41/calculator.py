@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
+from transpile.runtime.rpn.calculator import Calculator, Routine
+from transpile.runtime.rpn.errors import MachineError, Unsupported
 from transpile.runtime.rpn.hp41.angles import (
     RADIANS,
     arc_cosine,
@@ -14,7 +18,6 @@ from transpile.runtime.rpn.hp41.angles import (
     sine,
     tangent_of,
 )
-from transpile.runtime.rpn.hp41.clock import Clock
 from transpile.runtime.rpn.hp41.display import (
     rounded_as_shown,
     text_display,
@@ -24,9 +27,9 @@ from transpile.runtime.rpn.hp41.display import (
     value_text,
 )
 from transpile.runtime.rpn.hp41.entry import first_number
-from transpile.runtime.rpn.hp41.faults import NONEXISTENT, Fault
 from transpile.runtime.rpn.hp41.files import FileMemory
-from transpile.runtime.rpn.hp41.functions import require
+from transpile.runtime.rpn.hp41.functions import PI, require
+from transpile.runtime.rpn.hp41.messages import NONEXISTENT
 from transpile.runtime.rpn.hp41.number import (
     SMALL,
     ZERO,
@@ -34,15 +37,18 @@ from transpile.runtime.rpn.hp41.number import (
     Number,
     alpha_data,
     dse,
+    ind,
     isg,
 )
-from transpile.runtime.rpn.hp41.panel import Panel
+from transpile.runtime.rpn.hp41.programs import RETURN_LEVELS, ProgramMemory, label_in
 from transpile.runtime.rpn.hp41.scratch import (
     SCRATCH,
     CheckedRegisters,
     read_scratch,
+    recalls_scratch,
     write_scratch,
 )
+from transpile.runtime.rpn.instructions import Instruction, Operation
 
 Index = int | Number
 """A number given in the instruction, or a register's contents after IND."""
@@ -50,26 +56,33 @@ Index = int | Number
 LEVELS = {"X": "x", "Y": "y", "Z": "z", "T": "t", "L": "lastx"}
 
 
-class Calculator:
+class Mainframe(Calculator[Number]):
     """An HP-41CX just after MEMORY LOST."""
 
+    zero, pi = ZERO, PI
+
     def __init__(
-        self, panel: Panel, size: int, largest_size: int, *, synthetic: bool
+        self,
+        operations: Mapping[str, Operation],
+        steps: Sequence[Instruction],
+        entries: Mapping[int, Routine],
+        programs: ProgramMemory,
+        size: int,
     ) -> None:
-        self.panel = panel
-        self.largest_size = largest_size
-        self.x = self.y = self.z = self.t = self.lastx = ZERO
-        self.lift = True
-        self.registers = CheckedRegisters([ZERO] * size) if synthetic else [ZERO] * size
+        super().__init__(operations, steps, entries)
+        self.programs = programs
+        self.registers = [ZERO] * size
+        if any(map(recalls_scratch, steps)):
+            self.registers = CheckedRegisters(self.registers)
         self.flags = [number in (26, 28, 29, 37, 40) for number in range(56)]
         self.alpha = ""
-        self.message: str | None = None
         self.sums = 11
-        self.is_off = False
-        self.clock = Clock()
+        self.is_off = self.shows_24_hours = False
+        self.seed: Number | None = None
+        self.stopped_clock: datetime.datetime | None = None
         self.memory = FileMemory()
 
-    def display(self) -> str:
+    def display_text(self) -> str:
         if self.is_off:
             return ""
         if self.message is not None:
@@ -78,35 +91,82 @@ class Calculator:
             return text_display(self.alpha)
         return value_display(self.x, self.flags)
 
-    def push(self, value: Number) -> None:
-        if self.lift:
-            self.y, self.z, self.t = self.x, self.y, self.z
-        self.x = value
+    def now(self) -> datetime.datetime:
+        return self.stopped_clock or self.outside(datetime.datetime.now)
+
+    # Control. The pointer has moved past the instruction.
+
+    def go_to(self, label: Index | str) -> None:
+        stored = self.programs.targets.get(self.pointer - 1)
+        label = label_in(label) if isinstance(label, Number) else label
+        self.pointer = stored or self.programs.find(label, self.pointer)
+
+    def call(self, label: Index | str) -> bool | None:
+        """A name that no label has may be a function's."""
+        label = label_in(label) if isinstance(label, Number) else label
+        back = self.pointer
+        if self.programs.is_function(label) and back - 1 not in self.programs.targets:
+            if self.on_step:
+                self.on_step(back - 1, str(label))
+            return self.execute(Instruction(str(label)))
+        self.go_to(label)
+        self.returns = (*self.returns, back)[-RETURN_LEVELS:]
+        return None
+
+    def go_back(self) -> None:
+        if self.returns:
+            self.pointer, self.returns = self.returns[-1], self.returns[:-1]
+        else:
+            self.pointer, self.running = self.programs.after(self.pointer - 1), False
+
+    def skip_step(self) -> None:
+        self.pointer += self.steps[self.pointer - 1].name != "END"
+
+    def switch_off(self) -> None:
+        self.is_off, self.running = True, False
+
+    def ignore_error(self, error: MachineError) -> bool:
+        """Spends flag 25 if it is set, and shows the error otherwise."""
+        ignored = self.flags[25] and not isinstance(error, Unsupported)
+        if ignored:
+            self.flags[25] = False
+        self.message = None if ignored else error.message
+        return ignored
+
+    def place_of(self, number: int) -> str:
+        program = self.programs.program(number)
+        place = f"step {number - program.start + 1:02}"
+        labels = (self.programs.label_at.get(line) for line in program)
+        name = next((label for label in labels if isinstance(label, str)), None)
+        return f'{place} of "{name}"' if name and len(self.programs.ends) > 1 else place
 
     # Registers
 
+    def register_count(self) -> int:
+        return len(self.registers)
+
     def rcl(self, register: Index | str) -> Number:
         if not isinstance(register, str):
-            return self.registers[register]
+            return self.registers[_below(len(self.registers), register)]
         if register in SCRATCH:
             return read_scratch(self.alpha, register)
         value: Number = getattr(self, LEVELS[register])
         return value
 
-    def sto(self, register: Index | str, value: Number) -> None:
+    def sto(self, register: Any, value: Number) -> None:
         if not isinstance(register, str):
-            self.registers[register] = value
+            self.registers[_below(len(self.registers), register)] = value
         elif register in SCRATCH:
             self.alpha = write_scratch(self.alpha, register, value)
         else:
             setattr(self, LEVELS[register], value)
 
-    def isg(self, register: Index) -> bool:
+    def isg(self, register: int) -> bool:
         """Counts up. True while the loop goes on."""
         self.registers[register], going_on = isg(self.registers[register])
         return going_on
 
-    def dse(self, register: Index) -> bool:
+    def dse(self, register: int) -> bool:
         """Counts down. True while the loop goes on."""
         self.registers[register], going_on = dse(self.registers[register])
         return going_on
@@ -127,13 +187,14 @@ class Calculator:
 
     def block(self, first: int, count: int) -> slice:
         if first + count > len(self.registers):
-            raise Fault(NONEXISTENT)
+            raise MachineError(NONEXISTENT)
         return slice(first, first + count)
 
     # Flags and modes
 
     def flag(self, number: Index) -> bool:
-        return self.flags[number] or int(number) == 50 and self.message is not None
+        flag = _below(56, number)
+        return self.flags[flag] or flag == 50 and self.message is not None
 
     def set_flag(self, number: Index) -> None:
         self.flags[_below(30, number)] = True
@@ -143,8 +204,8 @@ class Calculator:
 
     def take_flag(self, number: Index) -> bool:
         """Tests the flag, and clears it."""
-        was_set = self.flags[_below(30, number)]
-        self.flags[number] = False
+        flag = _below(30, number)
+        was_set, self.flags[flag] = self.flags[flag], False
         return was_set
 
     def fix(self, digits: Index) -> None:
@@ -224,6 +285,11 @@ class Calculator:
             text = part if isinstance(part, str) else value_text(part, self.flags)
             self.alpha = (self.alpha + text)[-24:].lstrip("\0")
 
+    def write_text(self, text: str) -> None:
+        """The line `""` does nothing."""
+        if text:
+            self.write(text)
+
     def clear_alpha(self) -> None:
         self.alpha = ""
 
@@ -262,26 +328,32 @@ class Calculator:
 
     def show_value(self, value: Number) -> None:
         self.message = value_display(value, self.flags)
-        self.panel.view(self.message, self.message)
+        self._view(self.message, self.message)
 
     def show_alpha(self) -> None:
         self.message = text_display(self.alpha)
-        self.panel.view(self.alpha, self.message)
+        self._view(self.alpha, self.message)
+
+    def _view(self, text: str, display: str) -> None:
+        self.outside(self.panel.view, text, display)
+        self.running &= not self.flags[21]
 
     def show_prompt(self) -> None:
-        self.message = text_display(self.alpha)
+        self.message, self.running = text_display(self.alpha), False
 
     def clear_display(self) -> None:
         self.message = None
 
     def pause(self, x: Number) -> None:
+        if not self.running:
+            return
         if self.message is not None:
-            self.panel.pause(None, self.message)
+            self.outside(self.panel.pause, None, self.message)
         elif self.flags[48]:
-            self.panel.pause(self.alpha, text_display(self.alpha))
+            self.outside(self.panel.pause, self.alpha, text_display(self.alpha))
         else:
             display = value_display(x, self.flags)
-            self.panel.pause(display, display)
+            self.outside(self.panel.pause, display, display)
 
     def tone(self, pitch: Index) -> None:
         """Only an indirect TONE is held to one digit."""
@@ -291,18 +363,19 @@ class Calculator:
 
     def beep(self) -> None:
         if self.flags[26]:
-            self.panel.beep()
+            self.outside(self.panel.beep)
 
 
 def _below(limit: int, number: Index) -> int:
-    if int(number) >= limit:
-        raise Fault(NONEXISTENT)
-    return int(number)
+    index = number if type(number) is int else ind(number)
+    if index >= limit:
+        raise MachineError(NONEXISTENT)
+    return index
 
 
 def _one_digit(number: Index) -> int:
     require(isinstance(number, int) or _below(1000, number) < 10)
-    return int(number)
+    return ind(number)
 
 
 def _characters(x: Number | float) -> str:

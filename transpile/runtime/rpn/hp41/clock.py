@@ -5,14 +5,14 @@ from __future__ import annotations
 import datetime
 from decimal import Decimal
 
-from transpile.runtime.rpn.hp41.faults import DATA_ERROR, OUT_OF_RANGE, Fault
+from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp41.firmware import WIDE, wide_add
 from transpile.runtime.rpn.hp41.functions import require
+from transpile.runtime.rpn.hp41.messages import DATA_ERROR, OUT_OF_RANGE
 from transpile.runtime.rpn.hp41.number import (
     Number,
     boxed,
     fields,
-    frac,
     from_decimal,
     to_decimal,
 )
@@ -22,29 +22,19 @@ LAST_DAY = datetime.date(4320, 9, 10).toordinal()
 WEEKDAYS = ("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT")
 
 
-class Clock:
-    def __init__(self) -> None:
-        self.fixed: datetime.datetime | None = None
-        self.shows_24_hours = False
-        self.seed: Number | None = None
+def time_number(moment: datetime.datetime) -> Number:
+    return from_decimal(Decimal(f"{moment:%H.%M%S%f}"[:9]))
 
-    def now(self) -> datetime.datetime:
-        return self.fixed or datetime.datetime.now()
 
-    def time(self) -> Number:
-        return from_decimal(Decimal(f"{self.now():%H.%M%S%f}"[:9]))
-
-    def random(self) -> Number:
-        """FRC(9821 * seed + 0.211327), formed with 13 digits."""
-        seed = to_decimal((self.seed or frac(self.time())).real)
-        total = wide_add(WIDE.multiply(seed, 9821), Decimal("0.211327"))
-        self.seed = from_decimal(WIDE.remainder(total, 1))
-        return self.seed
+def next_random(seed: Number) -> Number:
+    """FRC(9821 * seed + 0.211327), formed with 13 digits."""
+    total = wide_add(WIDE.multiply(to_decimal(seed.real), 9821), Decimal("0.211327"))
+    return from_decimal(WIDE.remainder(total, 1))
 
 
 def day_number(date: Number | float, day_first: bool, level: str = "") -> int:
     """A function of two levels says in its error which one is no date."""
-    no_date = Fault(f"{DATA_ERROR} {level}".rstrip())
+    no_date = MachineError(f"{DATA_ERROR} {level}".rstrip())
     first, second, year = fields(date, 2, 4)
     day, month = (first, second) if day_first else (second, first)
     try:
@@ -58,7 +48,7 @@ def day_number(date: Number | float, day_first: bool, level: str = "") -> int:
 
 def date_number(ordinal: int, day_first: bool) -> Number:
     if not FIRST_DAY <= ordinal <= LAST_DAY:
-        raise Fault(OUT_OF_RANGE)
+        raise MachineError(OUT_OF_RANGE)
     date = datetime.date.fromordinal(ordinal)
     return boxed(float(format(date, "%d.%m%Y" if day_first else "%m.%d%Y")))
 

@@ -6,12 +6,12 @@ import re
 from decimal import Decimal
 
 from transpile.runtime.rpn.hp41.number import (
-    ALL_DIGITS,
     AlphaData,
     Number,
     from_decimal,
     to_decimal,
 )
+from transpile.runtime.rpn.numbers import ALL_DIGITS
 
 CELLS = 12
 OWN_CHARACTERS = {0x7E: "Σ", 0x1D: "≠", 0x0D: "∡"}

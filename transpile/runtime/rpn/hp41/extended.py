@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from transpile.runtime.rpn.hp41.calculator import LEVELS, Calculator
+from transpile.runtime.rpn.errors import MachineError
+from transpile.runtime.rpn.hp41.calculator import LEVELS, Mainframe
 from transpile.runtime.rpn.hp41.clock import (
     date_number,
     date_text,
     day_number,
+    next_random,
+    time_number,
     time_text,
 )
 from transpile.runtime.rpn.hp41.display import shown_digits, to_text
-from transpile.runtime.rpn.hp41.faults import DATA_ERROR, NO_ROOM, NONEXISTENT, Fault
 from transpile.runtime.rpn.hp41.functions import require
+from transpile.runtime.rpn.hp41.messages import DATA_ERROR, NO_ROOM, NONEXISTENT
 from transpile.runtime.rpn.hp41.number import (
     ZERO,
     AlphaData,
@@ -41,19 +44,19 @@ def control_fields(x: Number | float, *widths: int) -> list[int]:
     return fields(x, *widths)
 
 
-def size_now(m: Calculator) -> Number:
+def size_now(m: Mainframe) -> Number:
     return boxed(len(m.registers))
 
 
-def psize(m: Calculator, x: Number | float) -> None:
+def psize(m: Mainframe, x: Number | float) -> None:
     (size,) = control_fields(x)
-    if size > m.largest_size:
-        raise Fault(NO_ROOM)
+    if size > m.programs.largest_size:
+        raise MachineError(NO_ROOM)
     m.registers[size:] = []
     m.registers += [ZERO] * (size - len(m.registers))
 
 
-def clear_block(m: Calculator, x: Number | float) -> None:
+def clear_block(m: Mainframe, x: Number | float) -> None:
     """CLRGX, of bbb.eeeii."""
     first, last, step = control_fields(x, 3, 2)
     count = max(last - first, 0) + 1
@@ -62,20 +65,20 @@ def clear_block(m: Calculator, x: Number | float) -> None:
     m.registers[first : chosen.stop : chosen.step] = [ZERO] * len(chosen)
 
 
-def move_block(m: Calculator, x: Number | float) -> None:
+def move_block(m: Mainframe, x: Number | float) -> None:
     """REGMOVE, of sss.dddnnn."""
     for source, target in _register_pairs(m, x):
         m.registers[target] = m.registers[source]
 
 
-def swap_blocks(m: Calculator, x: Number | float) -> None:
+def swap_blocks(m: Mainframe, x: Number | float) -> None:
     """REGSWAP, of sss.dddnnn."""
     r = m.registers
     for source, target in _register_pairs(m, x):
         r[source], r[target] = r[target], r[source]
 
 
-def _register_pairs(m: Calculator, x: Number | float) -> list[tuple[int, int]]:
+def _register_pairs(m: Mainframe, x: Number | float) -> list[tuple[int, int]]:
     source, target, count = control_fields(x, 3, 3)
     m.block(max(source, target), count or 1)
     pairs = [(source + offset, target + offset) for offset in range(count or 1)]
@@ -83,17 +86,23 @@ def _register_pairs(m: Calculator, x: Number | float) -> list[tuple[int, int]]:
 
 
 def compare_indirect(
-    m: Calculator, x: Number, y: Number, z: Number, t: Number, lastx: Number
-) -> int:
-    """-1, 0 or 1 as X is below, at or above the register that Y names."""
+    m: Mainframe,
+    relation: str,
+    lastx: Number,
+    t: Number,
+    z: Number,
+    y: Number,
+    x: Number,
+) -> bool:
+    """Of X to the register that Y names."""
     if isinstance(y, AlphaData):
         other = dict(zip(LEVELS, (x, y, z, t, lastx), strict=True)).get(to_text(y.text))
         if other is None:
-            raise Fault(DATA_ERROR)
+            raise MachineError(DATA_ERROR)
     else:
-        other = m.registers[control_fields(y)[0]]
+        other = m.rcl(control_fields(y)[0])
     ours, theirs = _rank(x), _rank(other)
-    return (ours > theirs) - (ours < theirs)
+    return ("<" if ours < theirs else ">" if ours > theirs else "=") in relation
 
 
 def _rank(value: Number) -> tuple[bool, bytes, float]:
@@ -102,7 +111,7 @@ def _rank(value: Number) -> tuple[bool, bytes, float]:
     return False, b"", value.real
 
 
-def exchange_flags(m: Calculator, x: Number | float) -> Number:
+def exchange_flags(m: Mainframe, x: Number | float) -> Number:
     """X<>F"""
     require(abs(x.real) < 256)
     before = sum(m.flags[bit] << bit for bit in range(8))
@@ -110,12 +119,12 @@ def exchange_flags(m: Calculator, x: Number | float) -> Number:
     return boxed(before)
 
 
-def saved_flags(m: Calculator) -> Number:
+def saved_flags(m: Mainframe) -> Number:
     bits = sum(m.flags[number] << 43 - number for number in range(44))
     return AlphaData((0x1FF << 44 | bits).to_bytes(7, "big"))
 
 
-def restore_flags(m: Calculator, y: Number, x: Number) -> None:
+def restore_flags(m: Mainframe, y: Number, x: Number) -> None:
     """STOFLAG: all from X, or from Y those that X names as bb.ee."""
     saved, first, last = x, 0, 43
     if not isinstance(x, AlphaData):
@@ -123,20 +132,20 @@ def restore_flags(m: Calculator, y: Number, x: Number) -> None:
     bits = int.from_bytes(saved.data, "big") if isinstance(saved, AlphaData) else 0
     require(bits >> 44 == 0x1FF)
     if max(first, last) > 43:
-        raise Fault(NONEXISTENT)
+        raise MachineError(NONEXISTENT)
     for number in range(first, max(first, last) + 1):
         m.flags[number] = bool(bits >> 43 - number & 1)
 
 
-def getkey(m: Calculator) -> Number:
+def getkey(m: Mainframe) -> Number:
     """The row and column of a key, or 0 if none is pressed."""
-    return boxed(key_code(m.panel.key()))
+    return boxed(key_code(m.outside(m.panel.key)))
 
 
-def getkeyx(m: Calculator, x: Number | float) -> tuple[Number, Number]:
+def getkeyx(m: Mainframe, x: Number | float) -> tuple[Number, Number]:
     """The key's character, and its row and column."""
     require(abs(x.real) < 100)
-    key = m.panel.key()
+    key = m.outside(m.panel.key)
     code = key_code(key)
     typed = code and len(key) == 1 and (m.flags[48] or key in ".0123456789")
     return boxed(ord(key) if typed else 0), boxed(code)
@@ -150,59 +159,60 @@ def key_code(key: str) -> int:
     return KEY_NAMES.get(key, 0)
 
 
-def time_now(m: Calculator) -> Number:
-    return m.clock.time()
+def time_now(m: Mainframe) -> Number:
+    return time_number(m.now())
 
 
-def date_now(m: Calculator) -> Number:
-    return date_number(m.clock.now().toordinal(), m.flags[31])
+def date_now(m: Mainframe) -> Number:
+    return date_number(m.now().toordinal(), m.flags[31])
 
 
-def date_plus(m: Calculator, date: Number | float, days: Number | float) -> Number:
+def date_plus(m: Mainframe, date: Number | float, days: Number | float) -> Number:
     count = int(days.real)
     return date_number(day_number(date, m.flags[31], "Y") + count, m.flags[31])
 
 
-def days_between(m: Calculator, first: Number | float, last: Number | float) -> Number:
+def days_between(m: Mainframe, first: Number | float, last: Number | float) -> Number:
     end = day_number(last, m.flags[31], "X")
     return boxed(end - day_number(first, m.flags[31], "Y"))
 
 
-def day_of_week(m: Calculator, date: Number | float) -> Number:
+def day_of_week(m: Mainframe, date: Number | float) -> Number:
     return boxed(day_number(date, m.flags[31]) % 7)
 
 
-def day_first(m: Calculator) -> None:
+def day_first(m: Mainframe) -> None:
     m.flags[31] = True
 
 
-def month_first(m: Calculator) -> None:
+def month_first(m: Mainframe) -> None:
     m.flags[31] = False
 
 
-def clock_12(m: Calculator) -> None:
-    m.clock.shows_24_hours = False
+def clock_12(m: Mainframe) -> None:
+    m.shows_24_hours = False
 
 
-def clock_24(m: Calculator) -> None:
-    m.clock.shows_24_hours = True
+def clock_24(m: Mainframe) -> None:
+    m.shows_24_hours = True
 
 
-def append_date(m: Calculator, date: Number | float) -> None:
+def append_date(m: Mainframe, date: Number | float) -> None:
     m.append(date_text(date, shown_digits(m.flags), m.flags[31]))
 
 
-def append_time(m: Calculator, time: Number | float) -> None:
-    m.append(time_text(time, shown_digits(m.flags), not m.clock.shows_24_hours))
+def append_time(m: Mainframe, time: Number | float) -> None:
+    m.append(time_text(time, shown_digits(m.flags), not m.shows_24_hours))
 
 
-def append_time_24(m: Calculator, time: Number | float) -> None:
+def append_time_24(m: Mainframe, time: Number | float) -> None:
     m.append(time_text(time, shown_digits(m.flags), twelve_hours=False))
 
 
-def set_seed(m: Calculator, x: Number | float) -> None:
-    m.clock.seed = abs(frac(x))
+def set_seed(m: Mainframe, x: Number | float) -> None:
+    m.seed = abs(frac(x))
 
 
-def random_number(m: Calculator) -> Number:
-    return m.clock.random()
+def random_number(m: Mainframe) -> Number:
+    m.seed = next_random(frac(time_now(m)) if m.seed is None else m.seed)
+    return m.seed

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from transpile.runtime.rpn.hp41.faults import NO_ROOM, Fault
+import copy
+
+from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp41.functions import require
+from transpile.runtime.rpn.hp41.messages import NO_ROOM
 from transpile.runtime.rpn.hp41.number import ZERO, Number, boxed, fields
 
 END_OF_FILE = "END OF FL"
@@ -31,18 +34,18 @@ class DataFile:
     def seek(self, x: Number | float) -> None:
         require(abs(x.real) < 1000)
         if abs(x.real) >= self.size:
-            raise Fault(END_OF_FILE)
+            raise MachineError(END_OF_FILE)
         self.position = int(abs(x.real))
 
     def advance(self, count: int) -> slice:
         if self.position + count > self.size:
-            raise Fault(END_OF_FILE)
+            raise MachineError(END_OF_FILE)
         self.position += count
         return slice(self.position - count, self.position)
 
     def resize(self, size: int, *, force: bool) -> None:
         if not force and any(value != ZERO for value in self.values[size:]):
-            raise Fault(FILE_SIZE_ERROR)
+            raise MachineError(FILE_SIZE_ERROR)
         self.values = (self.values + [ZERO] * size)[:size]
         self.size, self.position = size, min(self.position, size - 1)
 
@@ -65,9 +68,9 @@ class TextFile:
         row, column = fields(x, 3)
         require(row < 1000)
         if (row or column) and row >= len(self.records):
-            raise Fault(END_OF_FILE)
+            raise MachineError(END_OF_FILE)
         if column and column >= len(self.records[row]):
-            raise Fault(END_OF_RECORD)
+            raise MachineError(END_OF_RECORD)
         self.row, self.column = row, column
 
     def room(self) -> int:
@@ -76,7 +79,7 @@ class TextFile:
 
     def record(self) -> str:
         if self.row >= len(self.records):
-            raise Fault(END_OF_FILE)
+            raise MachineError(END_OF_FILE)
         return self.records[self.row]
 
     def insert_record(self, row: int, text: str) -> None:
@@ -91,7 +94,7 @@ class TextFile:
         record = self.record()
         column = len(record) if at_end else self.column
         if len(record) + len(text) > LONGEST_RECORD:
-            raise Fault("REC TOO LONG")
+            raise MachineError("REC TOO LONG")
         self._need(len(text))
         self.records[self.row] = record[:column] + text + record[column:]
         self.column = column + len(text)
@@ -102,25 +105,36 @@ class TextFile:
         if column >= len(self.record()):
             row, column = row + 1, 0
             if row == len(self.records):
-                raise Fault(END_OF_FILE)
+                raise MachineError(END_OF_FILE)
         text = self.records[row][column : column + most]
         self.row, self.column = row, column + len(text)
         return text, self.column < len(self.records[row])
 
     def resize(self, size: int, *, force: bool) -> None:
         if 7 * (self.size - size) > self.room():
-            raise Fault(FILE_SIZE_ERROR)
+            raise MachineError(FILE_SIZE_ERROR)
         self.size = size
 
     def _need(self, count: int) -> None:
         if count > self.room():
-            raise Fault(END_OF_FILE)
+            raise MachineError(END_OF_FILE)
 
 
 class FileMemory:
     def __init__(self) -> None:
         self.files: dict[str, DataFile | TextFile] = {}
         self.current: DataFile | TextFile | None = None
+
+    def duplicate(self) -> FileMemory:
+        twin = FileMemory()
+        for name, file in self.files.items():
+            twin.files[name] = copied = copy.copy(file)
+            if isinstance(copied, DataFile):
+                copied.values = copied.values[:]
+            else:
+                copied.records = copied.records[:]
+            twin.current = copied if file is self.current else twin.current
+        return twin
 
     def free(self) -> int:
         used = sum(file.size + HEADER_REGISTERS for file in self.files.values())
@@ -130,32 +144,32 @@ class FileMemory:
         name = file_name(alpha)
         if name in self.files:
             self.current = self.files[name]
-            raise Fault("DUP FL")
+            raise MachineError("DUP FL")
         if file.size + HEADER_REGISTERS > self.free():
-            raise Fault(NO_ROOM)
+            raise MachineError(NO_ROOM)
         self.current = self.files[name] = file
 
     def select(self, alpha: str = "") -> DataFile | TextFile:
         """The file that ALPHA names, or with no name the current one."""
         file = self.files.get(file_name(alpha)) if alpha else self.current
         if not file:
-            raise Fault("FL NOT FOUND")
+            raise MachineError("FL NOT FOUND")
         self.current = file
         return file
 
     def data_file(self, alpha: str = "") -> DataFile:
         if isinstance(file := self.select(alpha), DataFile):
             return file
-        raise Fault("FL TYPE ERR")
+        raise MachineError("FL TYPE ERR")
 
     def text_file(self) -> TextFile:
         if isinstance(file := self.select(), TextFile):
             return file
-        raise Fault("FL TYPE ERR")
+        raise MachineError("FL TYPE ERR")
 
 
 def file_name(alpha: str) -> str:
     name = alpha.partition(",")[0][:7]
     if not name:
-        raise Fault("NAME ERR")
+        raise MachineError("NAME ERR")
     return name.ljust(7)

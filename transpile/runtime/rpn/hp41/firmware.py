@@ -9,7 +9,7 @@ from __future__ import annotations
 from decimal import ROUND_DOWN, Context, Decimal
 from math import isqrt
 
-from transpile.runtime.rpn.hp41.number import ALL_DIGITS
+from transpile.runtime.rpn.numbers import ALL_DIGITS
 
 WIDE = Context(13, ROUND_DOWN, -9999, 9999, traps=[])
 WIDE_ONE = Decimal(1)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from decimal import Decimal
 
-from transpile.runtime.rpn.hp41.faults import DATA_ERROR, Fault
+from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp41.firmware import (
     LN_TEN,
     WIDE,
@@ -19,8 +19,8 @@ from transpile.runtime.rpn.hp41.firmware import (
     wide_ln1p,
     wide_subtract,
 )
+from transpile.runtime.rpn.hp41.messages import DATA_ERROR
 from transpile.runtime.rpn.hp41.number import (
-    ALL_DIGITS,
     TEN_DIGITS,
     ZERO,
     AlphaData,
@@ -30,6 +30,7 @@ from transpile.runtime.rpn.hp41.number import (
     settled,
     to_decimal,
 )
+from transpile.runtime.rpn.numbers import ALL_DIGITS
 
 PI = boxed(3.141592654)
 LOGARITHM_DOUBT = 4e-12  # about twice the most that the firmware strays
@@ -37,14 +38,15 @@ LOGARITHM_DOUBT = 4e-12  # about twice the most that the firmware strays
 
 def require(condition: bool) -> None:
     if not condition:
-        raise Fault(DATA_ERROR)
+        raise MachineError(DATA_ERROR)
 
 
 def sqrt(x: Number | float) -> Number:
     value = x.real
     if value < 0:
-        raise Fault(DATA_ERROR)
-    return settled(math.sqrt(value)) or from_decimal(ALL_DIGITS.sqrt(to_decimal(value)))
+        raise MachineError(DATA_ERROR)
+    quick = settled(math.sqrt(value))
+    return from_decimal(ALL_DIGITS.sqrt(to_decimal(value))) if quick is None else quick
 
 
 def reciprocal(x: Number) -> Number:
@@ -60,10 +62,10 @@ def sign(x: Number | float) -> Number:
 def ln(x: Number | float) -> Number:
     value = x.real
     if value <= 0:
-        raise Fault(DATA_ERROR)
+        raise MachineError(DATA_ERROR)
     # Near 1, the float's own distance from the ten digits would show.
-    quick = not 0.999 < value < 1.001 and settled(math.log(value), LOGARITHM_DOUBT)
-    return quick or from_decimal(wide_ln(to_decimal(value)))
+    quick = None if 0.999 < value < 1.001 else settled(math.log(value), LOGARITHM_DOUBT)
+    return from_decimal(wide_ln(to_decimal(value))) if quick is None else quick
 
 
 def log10(x: Number | float) -> Number:
@@ -78,8 +80,8 @@ def ln1p(x: Number | float) -> Number:
 
 def exp(x: Number | float) -> Number:
     value = x.real
-    quick = -20 < value < 20 and settled(math.exp(value), LOGARITHM_DOUBT)
-    return quick or from_decimal(wide_exp(to_decimal(value)))
+    quick = settled(math.exp(value), LOGARITHM_DOUBT) if -20 < value < 20 else None
+    return from_decimal(wide_exp(to_decimal(value))) if quick is None else quick
 
 
 def expm1(x: Number | float) -> Number:

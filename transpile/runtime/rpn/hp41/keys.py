@@ -14,13 +14,13 @@ from transpile.runtime.rpn.hp41.instructions import (
     OPERAND_NAMES,
     PLAIN_NAMES,
     REGISTER_NAMES,
-    Instruction,
     own_spelling,
 )
+from transpile.runtime.rpn.instructions import Instruction
 
 KEYED_NUMBER = re.compile(r"-?(\d+[.,]?\d*|[.,]\d*|(?=E))(E[-+]?\d{0,2})?", re.ASCII)
 SPLIT_NAME = re.compile("STO? [-+*/×÷]|(LAST|CL) X", re.IGNORECASE)
-KEYED_NAMES = {*PLAIN_NAMES, *OPERAND_NAMES, "SIZE"} - {"LBL", "END"}
+KEYED_NAMES = {*PLAIN_NAMES, *OPERAND_NAMES, "SIZE", "SST", "BST"} - {"LBL", "END"}
 OPERAND_LIMITS = {"FIX": 9, "SCI": 9, "ENG": 9, "TONE": 9, "SIZE": 999}
 
 
@@ -32,13 +32,15 @@ def read_actions(
     actions = []
     while words:
         word = words.pop(0)
+        if dotted := re.fullmatch(r"(?i)(GTO)(\.\d+)", word):
+            word, words = dotted[1], [dotted[2], *words]
         if words and SPLIT_NAME.fullmatch(f"{word} {words[0]}"):
             word += words.pop(0)
         name = own_spelling(word)
         if word.startswith('"'):
             actions.append(Instruction("TEXT", _quoted(word)))
         elif name in KEYED_NAMES:
-            plain = name in PLAIN_NAMES
+            plain = name not in OPERAND_NAMES and name != "SIZE"
             actions.append(Instruction(name) if plain else _with_operand(name, words))
         elif KEYED_NUMBER.fullmatch(name):
             keys = name.replace(",", ".").replace("+", "")
@@ -54,7 +56,11 @@ def read_actions(
 def _quoted(word: str) -> str:
     if len(word) < 2 or not word.endswith('"'):
         raise UnknownKey("the text has no closing quote")
-    text = word[1:-1].replace("↑", "^").replace("∑", "Σ")
+    return keyed_text(word[1:-1])
+
+
+def keyed_text(text: str) -> str:
+    text = text.replace("↑", "^").replace("∑", "Σ")
     for character in text:
         if not character.isascii() and ord(character) not in OWN_BYTES:
             raise UnknownKey(f"the HP-41 has no character '{character}'")
@@ -71,6 +77,8 @@ def _with_operand(name: str, words: list[str]) -> Instruction:
     elif indirect or name in REGISTER_NAMES:
         if word.upper() in LEVELS:
             return Instruction(name, word.upper(), indirect)
+    elif name == "GTO" and re.fullmatch(r"\.[0-9]{1,4}", word):
+        return Instruction("GTO.", int(word[1:]))
     elif name in ("GTO", "XEQ") and word and not word.startswith("."):
         return Instruction(name, _label(word))
     raise UnknownKey(
@@ -87,7 +95,7 @@ def _take(words: list[str], wanted: str) -> bool:
 def _label(word: str) -> int | str:
     """Without quotes, only the letters a to e keep their case."""
     if word.startswith('"'):
-        word = _quoted(word)
-    elif word not in KEY_LABELS.values():
+        return _quoted(word)
+    if word not in KEY_LABELS.values():
         word = word.upper()
     return OPERAND_LETTERS[word] if word in KEY_LABELS.values() else word

@@ -13,19 +13,15 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from math import nan
+from typing import Any
 
-from transpile.runtime.rpn.hp41.faults import (
-    ALPHA_DATA,
-    DATA_ERROR,
-    OUT_OF_RANGE,
-    Fault,
-    unsupported,
-)
+from transpile.runtime.rpn.errors import MachineError, unsupported
+from transpile.runtime.rpn.hp41.messages import ALPHA_DATA, DATA_ERROR, OUT_OF_RANGE
+from transpile.runtime.rpn.numbers import ALL_DIGITS, PythonNumber
 
 LARGEST = 9.999999999e99
 TEN_DIGITS = Context(10, ROUND_HALF_UP, -9999, 9999, traps=[])
 CUT_TO_TEN = Context(10, ROUND_DOWN, -9999, 9999, traps=[])
-ALL_DIGITS = Context(400, ROUND_HALF_UP, -9999, 9999, traps=[])
 # Operators have no calculator at hand, so the running one leaves its flags here.
 RUNNING_FLAGS: ContextVar[list[bool] | None] = ContextVar("flags", default=None)
 
@@ -37,11 +33,28 @@ ROUNDER = 1.5 * 2**52  # adding it leaves a float no bits for a fraction
 CLEAR_OF_TIE = 0.499  # binary errors stay far below a thousandth of the last digit
 
 
-class Number:
+class Number(PythonNumber):
     """Immutable. Plain ints and floats have `real` too, so operators take literals."""
 
     __slots__ = ("real",)
     real: float
+
+    @classmethod
+    def nearest(cls, value: Decimal) -> Any:
+        return from_decimal(value)
+
+    @classmethod
+    def undefined(cls) -> MachineError:
+        return MachineError(DATA_ERROR)
+
+    def decimal(self) -> Decimal:
+        return to_decimal(self.real)
+
+    def __float__(self) -> float:
+        return float(self.real)
+
+    def __hash__(self) -> int:
+        return hash(self.real)
 
     def __add__(self, other: Number | float) -> Number:
         total = self.real + other.real
@@ -57,13 +70,15 @@ class Number:
 
     def __mul__(self, other: Number | float) -> Number:
         a, b = self.real, other.real
-        return settled(a * b) or _in_decimal(TEN_DIGITS.multiply, a, b)
+        quick = settled(a * b)
+        return _in_decimal(TEN_DIGITS.multiply, a, b) if quick is None else quick
 
     def __truediv__(self, other: Number | float) -> Number:
         a, b = self.real, other.real
         if not b:
-            raise Fault(DATA_ERROR)
-        return settled(a / b) or _in_decimal(TEN_DIGITS.divide, a, b)
+            raise MachineError(DATA_ERROR)
+        quick = settled(a / b)
+        return _in_decimal(TEN_DIGITS.divide, a, b) if quick is None else quick
 
     def __mod__(self, other: Number | float) -> Number:
         a, b = self.real, other.real
@@ -93,11 +108,17 @@ class Number:
     def __abs__(self) -> Number:
         return self if self.real >= 0 else boxed(-self.real)
 
-    def __eq__(self, other: Number | float) -> bool:  # type: ignore[override]
-        return self.real == other.real
+    def __eq__(self, other: object) -> bool:
+        try:
+            return self.real == other.real  # type: ignore[attr-defined,no-any-return]
+        except AttributeError:
+            return False
 
-    def __ne__(self, other: Number | float) -> bool:  # type: ignore[override]
-        return self.real != other.real
+    def __ne__(self, other: object) -> bool:
+        try:
+            return self.real != other.real  # type: ignore[attr-defined,no-any-return]
+        except AttributeError:
+            return True
 
     def __lt__(self, other: Number | float) -> bool:
         return self.real < other.real
@@ -110,14 +131,6 @@ class Number:
 
     def __ge__(self, other: Number | float) -> bool:
         return self.real >= other.real
-
-    def __index__(self) -> int:
-        """As an indirect address: the integer part, without its sign."""
-        value = self.real
-        return value if type(value) is int and value >= 0 else abs(int(value))
-
-    def __repr__(self) -> str:
-        return f"num({self.real})"
 
 
 class AlphaData(Number):
@@ -145,15 +158,21 @@ class AlphaData(Number):
     def real(self) -> float:  # type: ignore[override]
         if not self.is_text:
             raise unsupported("arithmetic on the bytes of M, N or O")
-        raise Fault(ALPHA_DATA)
+        raise MachineError(ALPHA_DATA)
 
-    def __eq__(self, other: Number | float) -> bool:  # type: ignore[override]
-        if not isinstance(other, Number) and not other:
-            raise Fault(ALPHA_DATA)
+    def __hash__(self) -> int:
+        return hash(self.data)
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is int and not other:
+            raise MachineError(ALPHA_DATA)
         return isinstance(other, AlphaData) and self.data == other.data
 
-    def __ne__(self, other: Number | float) -> bool:  # type: ignore[override]
+    def __ne__(self, other: object) -> bool:
         return not self == other
+
+    def __str__(self) -> str:
+        return self.data[1:].lstrip(b"\0").decode("latin-1")
 
     def __repr__(self) -> str:
         return f"AlphaData({self.data!r})"
@@ -176,6 +195,12 @@ def num(literal: float) -> Number:
     return boxed(literal)
 
 
+def ind(address: Number | float) -> int:
+    """What IND makes of a value: its integer part, without the sign."""
+    value = address.real
+    return value if type(value) is int and value >= 0 else abs(int(value))
+
+
 def alpha_data(text: bytes) -> AlphaData:
     return AlphaData(b"\x10" + text[:6].rjust(6, b"\0"))
 
@@ -190,7 +215,7 @@ def from_decimal(value: Decimal, *, clamp: bool = False) -> Number:
     if abs(result) > LARGEST:
         flags = RUNNING_FLAGS.get()
         if not (clamp or flags and flags[24]):
-            raise Fault(OUT_OF_RANGE)
+            raise MachineError(OUT_OF_RANGE)
         return boxed(LARGEST if result > 0 else -LARGEST)
     if abs(result) < 1e-99:
         return ZERO
@@ -261,7 +286,8 @@ def frac(x: Number | float) -> Number:
 
 def square(x: Number | float) -> Number:
     value = x.real
-    return settled(value * value) or _in_decimal(TEN_DIGITS.multiply, value, value)
+    quick = settled(value * value)
+    return _in_decimal(TEN_DIGITS.multiply, value, value) if quick is None else quick
 
 
 def fields(x: Number | float, *widths: int) -> list[int]:

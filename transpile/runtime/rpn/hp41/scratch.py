@@ -6,8 +6,8 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from transpile.runtime.rpn.errors import unsupported
 from transpile.runtime.rpn.hp41.display import to_bytes, to_text
-from transpile.runtime.rpn.hp41.faults import unsupported
 from transpile.runtime.rpn.hp41.number import (
     ZERO,
     AlphaData,
@@ -15,9 +15,15 @@ from transpile.runtime.rpn.hp41.number import (
     from_decimal,
     to_decimal,
 )
+from transpile.runtime.rpn.instructions import Instruction
 
 SCRATCH = {"M": slice(17, 24), "N": slice(10, 17), "O": slice(3, 10)}
 NORMALISED = re.compile(r"([09])([1-9]\d{9})(0\d\d|9(?!00)\d\d)")
+
+
+def recalls_scratch(instruction: Instruction) -> bool:
+    name, operand, indirect = instruction
+    return name in ("RCL", "X<>") and operand in SCRATCH and not indirect
 
 
 def read_scratch(alpha: str, name: str) -> Number:

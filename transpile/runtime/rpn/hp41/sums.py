@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from decimal import Decimal
 
-from transpile.runtime.rpn.hp41.calculator import Calculator, Index
-from transpile.runtime.rpn.hp41.faults import OUT_OF_RANGE, Fault
+from transpile.runtime.rpn.errors import MachineError
+from transpile.runtime.rpn.hp41.calculator import Index, Mainframe
 from transpile.runtime.rpn.hp41.firmware import (
     WIDE,
     WIDE_ONE,
@@ -14,38 +14,40 @@ from transpile.runtime.rpn.hp41.firmware import (
     wide_subtract,
 )
 from transpile.runtime.rpn.hp41.functions import require
+from transpile.runtime.rpn.hp41.messages import OUT_OF_RANGE
 from transpile.runtime.rpn.hp41.number import (
     ZERO,
     Number,
     boxed,
     from_decimal,
+    ind,
     to_decimal,
 )
 
 
-def place_sums(m: Calculator, first: Index) -> None:
-    m.sums = m.block(int(first), 6).start
+def place_sums(m: Mainframe, first: Index) -> None:
+    m.sums = m.block(ind(first), 6).start
 
 
-def place_of_sums(m: Calculator) -> Number:
+def place_of_sums(m: Mainframe) -> Number:
     return boxed(m.sums)
 
 
-def clear_sums(m: Calculator) -> None:
+def clear_sums(m: Mainframe) -> None:
     m.registers[m.block(m.sums, 6)] = [ZERO] * 6
 
 
-def add_point(m: Calculator, y: Number | float, x: Number | float) -> Number:
+def add_point(m: Mainframe, y: Number | float, x: Number | float) -> Number:
     """Gives the new n."""
     return _accumulate(m, y, x, 1)
 
 
-def remove_point(m: Calculator, y: Number | float, x: Number | float) -> Number:
+def remove_point(m: Mainframe, y: Number | float, x: Number | float) -> Number:
     return _accumulate(m, y, x, -1)
 
 
 def _accumulate(
-    m: Calculator, y: Number | float, x: Number | float, direction: int
+    m: Mainframe, y: Number | float, x: Number | float, direction: int
 ) -> Number:
     sums = _sums(m)
     a, b = to_decimal(x.real), to_decimal(y.real)
@@ -58,14 +60,14 @@ def _accumulate(
     return m.registers[m.sums + 5]
 
 
-def mean(m: Calculator) -> tuple[Number, Number]:
+def mean(m: Mainframe) -> tuple[Number, Number]:
     """Of x, and of y."""
     x, _, y, _, _, count = _sums(m)
     require(count != 0)
     return from_decimal(WIDE.divide(x, count)), from_decimal(WIDE.divide(y, count))
 
 
-def sdev(m: Calculator) -> tuple[Number, Number]:
+def sdev(m: Mainframe) -> tuple[Number, Number]:
     """Of x, and of y."""
     x, x_squares, y, y_squares, _, count = _sums(m)
     require(count not in (0, 1))
@@ -76,9 +78,9 @@ def _deviation(total: Decimal, squares: Decimal, count: Decimal) -> Number:
     spread = wide_subtract(WIDE.multiply(count, squares), WIDE.multiply(total, total))
     variance = WIDE.divide(WIDE.divide(spread, count), wide_subtract(count, WIDE_ONE))
     if variance < 0:
-        raise Fault(OUT_OF_RANGE)
+        raise MachineError(OUT_OF_RANGE)
     return from_decimal(wide_sqrt(variance))
 
 
-def _sums(m: Calculator) -> list[Decimal]:
+def _sums(m: Mainframe) -> list[Decimal]:
     return [to_decimal(total.real) for total in m.registers[m.block(m.sums, 6)]]

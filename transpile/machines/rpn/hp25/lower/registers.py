@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 from transpile.ir.names import Namespace, identifier
 from transpile.listing import Listing
-from transpile.runtime.rpn.hp25.calculator import Calculator, Driver
-from transpile.runtime.rpn.hp25.machine import REGISTERS
+from transpile.runtime.rpn.hp25.calculator import REGISTERS
+from transpile.runtime.rpn.hp25.driver import HP25Driver
 
 
 def register_attributes(listing: Listing, overrides: Mapping[str, str]) -> list[str]:
@@ -18,7 +18,7 @@ def register_attributes(listing: Listing, overrides: Mapping[str, str]) -> list[
             cause = f"cannot name '{register}': the registers are R0 to R7"
             raise listing.source.error(cause)
         chosen[register.lower()] = name
-    attributes = Namespace(dir(Calculator(Driver({}, 0, ""))))
+    attributes = Namespace(dir(HP25Driver([], {}, "").switch_on()))
     names = (identifier(chosen.get(own, own), own) for own in REGISTERS)
     return [
         name if name == own else attributes.claim(name)

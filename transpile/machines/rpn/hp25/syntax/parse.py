@@ -10,8 +10,8 @@ from transpile.machines.rpn.syntax.register_notes import (
     register_names,
 )
 from transpile.machines.rpn.syntax.steps import FoundStep, read_steps
+from transpile.runtime.rpn.hp25.calculator import REGISTERS
 from transpile.runtime.rpn.hp25.keys import Key
-from transpile.runtime.rpn.hp25.machine import REGISTERS
 from transpile.source import Place, Source
 
 

@@ -10,14 +10,25 @@ from transpile.ir.nodes import Const, Definition, Global
 from transpile.ir.ops import INT
 from transpile.machines.rpn.hp41.listing import Focal
 from transpile.machines.rpn.hp41.syntax.spelling import spelled
+from transpile.machines.rpn.lower.program import ENTRIES
 from transpile.machines.rpn.syntax.register_notes import name_in
-from transpile.runtime.rpn.hp41.instructions import KEY_LABELS, Instruction
+from transpile.runtime.rpn.hp41.instructions import KEY_LABELS
+from transpile.runtime.rpn.instructions import Instruction
 
-RUNTIME = tuple(
-    f"transpile.runtime.rpn.hp41.{module}"
-    for module in ("machine", "catalog", "extended", "functions", "number", "layout")
+RUNTIME = (
+    "transpile.runtime.console",
+    *(
+        f"transpile.runtime.rpn.hp41.{module}"
+        for module in (
+            "driver",
+            "translated",
+            "catalog",
+            "calculator",
+            "number",
+            "programs",
+        )
+    ),
 )
-ENTRIES = "ENTRIES"
 # A longer remark on a label describes it, and does not name it.
 WORDS_IN_NAME = 3
 
@@ -26,7 +37,7 @@ class Names:
     def __init__(self, listing: Focal, overrides: Mapping[str, str]) -> None:
         self.listing = listing
         self.chosen = {**listing.names, **dict(_checked(listing, overrides))}
-        self.namespace = module_namespace(RUNTIME, ("m", "r", ENTRIES))
+        self.namespace = module_namespace(RUNTIME, ("m", "r", ENTRIES, "new_machine"))
         self._registers: dict[int, str] = {}
 
     def register(self, number: int) -> Const | Global:
@@ -69,7 +80,7 @@ class Names:
 def _checked(listing: Focal, overrides: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     labels = {
         re.sub(r'^LBL |"', "", key): key
-        for label in listing.layout.labels
+        for label in listing.programs.labels
         if (key := spelled(Instruction("LBL", label)))
     }
     for key, words in overrides.items():

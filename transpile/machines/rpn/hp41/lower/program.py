@@ -7,211 +7,247 @@ from dataclasses import replace
 
 from transpile.ir.builder import apply, table
 from transpile.ir.nodes import (
+    Apply,
     Const,
-    Definition,
     Do,
     Expr,
     Global,
     Halt,
     Plain,
-    Positions,
     Program,
     Return,
-    Statement,
     Switch,
 )
-from transpile.ir.ops import ANY, FAILS, LIST, NONE, Form, Op
-from transpile.listing import Listing, Options
-from transpile.machines.rpn.hp41.listing import NOT_BUILT, Focal, focal
-from transpile.machines.rpn.hp41.lower.facts import (
+from transpile.ir.ops import ANY, BOOL, FAILS, LIST, NONE, Form, Op, touching
+from transpile.listing import Options
+from transpile.machines.rpn.hp41.listing import Focal
+from transpile.machines.rpn.hp41.lower.flow import HP41Flow
+from transpile.machines.rpn.hp41.lower.naming import RUNTIME, Names
+from transpile.machines.rpn.hp41.lower.registers import (
+    USUAL_SIZE,
+    HP41Instructions,
+    M,
+    R,
     data_register,
-    ignoring_lines,
-    is_checked_later,
-    proven_sizes,
 )
-from transpile.machines.rpn.hp41.lower.flow import RETURNS, STOPS, TESTS, Calling, Flow
-from transpile.machines.rpn.hp41.lower.guards import lower_guarded
-from transpile.machines.rpn.hp41.lower.naming import ENTRIES, RUNTIME, Names
-from transpile.machines.rpn.hp41.lower.ops import LABEL_IN, M, R
 from transpile.machines.rpn.hp41.lower.routes import Routes
-from transpile.machines.rpn.hp41.lower.steps import Steps, can_fail
 from transpile.machines.rpn.hp41.lower.texts import (
+    REPLACING,
     builds_alpha,
     continues_text,
+    text_parts,
     text_statement,
 )
 from transpile.machines.rpn.hp41.syntax.spelling import spelled
+from transpile.machines.rpn.lower.ops import op_of
+from transpile.machines.rpn.lower.program import LIBRARY, driver_call, entry_table
 from transpile.machines.rpn.lower.stack import LIFT
-from transpile.runtime.rpn.hp41.execute import HOLD_LIFT
-from transpile.runtime.rpn.hp41.scratch import SCRATCH
+from transpile.runtime.rpn.hp41.messages import nonexistent
+from transpile.runtime.rpn.hp41.programs import ProgramMemory, label_in
+from transpile.runtime.rpn.hp41.scratch import recalls_scratch
+from transpile.runtime.rpn.hp41.translated import HP41, no_such_label
+from transpile.runtime.rpn.instructions import Control, Effect, Instruction
 
-USAGE = 'Type actions such as `12 STO 01`, `XEQ "NAME"` or `R/S`, or `help`.'
-DRIVER = Op(Form.FUNCTION, "Driver", "Driver")
-LAYOUT = Op(Form.FUNCTION, "Layout", "Layout")
-LABELLED = Op(Form.METHOD, "labelled", "Routine", FAILS)
-NONEXISTENT = Op(Form.FUNCTION, "nonexistent", ANY, FAILS)
-NOT_SUPPORTED = Op(Form.FUNCTION, "not_supported", ANY, FAILS)
+USAGE = """\
+Type actions such as `12 STO 01`, `XEQ "NAME"` or `R/S`, or `help`.
+From Python, call `new_machine().run("NAME", 12)`."""
 
-
-def lower(listing: Listing, options: Options) -> Program:
-    program = focal(listing)
-    for label in options.entries:
-        if label not in program.layout.labels:
-            raise program.source.error(f"the entry {label} is no label of the listing")
-    return _Lowering(program, options).program()
+SPENDS_FLAG = touching("flags", "flags display", fails=True)
+SHOWS = touching("alpha flags display", "alpha display outside", fails=True)
+ASSUME_SIZE = op_of(HP41.assume_size, touching("registers", fails=True))
 
 
-def _driver(flow: Flow, synthetic: bool) -> Expr:
-    layout = flow.layout
-    labels: dict[Plain, Expr] = {
-        label: apply(LIST, *map(Const, lines)) for label, lines in layout.labels.items()
-    }
-    ends = apply(LIST, *map(Const, layout.ends))
-    registers = (data_register(flow.at(line)) for line in flow.reached)
-    size = max((number + 1 for number in registers if number is not None), default=0)
-    return apply(
-        DRIVER,
-        Global(ENTRIES),
-        apply(LAYOUT, table(labels), ends, Const(layout.largest_size)),
-        Positions(),
-        Global("__doc__"),
-        assumed_size=Const(0 if flow.options.guards else size),
-        uncounted_levels=Const(flow.deepest if flow.plain_routines else 0),
-        synthetic=Const(synthetic),
+def lower(listing: Focal, options: Options) -> Program:
+    flow, names = HP41Flow(listing, options.entries), Names(listing, options.names)
+    loose_bytes = any(map(recalls_scratch, flow.steps))
+    lowering = HP41Lowering(listing, flow, HP41Instructions(names, loose_bytes))
+    entries = {line: lowering.function(line) for line in sorted(flow.entries)}
+    lowering.write_blocks()
+    named = (data_register(flow.at(line)) for line in flow.reached)
+    sizes = (n + 1 for n in named if n is not None and n < USUAL_SIZE)
+    return Program(
+        ambients=(M, R),
+        functions=lowering.functions(),
+        definitions=[
+            *names.definitions(),
+            replace(entry_table(entries), annotation="dict[int, Routine]"),
+        ],
+        runtime=RUNTIME,
+        driver=driver_call(
+            "HP41Driver",
+            [step.instruction for step in listing.steps],
+            _written(listing.programs),
+            assumed_size=Const(max(sizes, default=0)),
+            uncounted_levels=Const(lowering.routines.uncounted_levels),
+        ),
+        usage=USAGE,
+        library=LIBRARY.format(caller="HP41Caller"),
     )
 
 
-class _Lowering:
-    def __init__(self, listing: Focal, options: Options) -> None:
-        self.flow = flow = Flow(listing, options)
-        self.ignoring = ignoring_lines(flow)
-        self.sizes = proven_sizes(flow, self.ignoring)
-        self.names = Names(listing, options.names)
-        self.routes = routes = Routes(flow, self.names)
-        self.builder, self.stack = routes.builder, routes.stack
-        recalls_scratch = any(
-            name in ("RCL", "X<>") and operand in SCRATCH and not indirect
-            for name, operand, indirect in map(flow.at, flow.reached)
-        )
-        self.steps = Steps(self.builder, self.stack, self.names, recalls_scratch)
-        skips = (flow.skip(n) for n in flow.reached if flow.at(n).name in TESTS)
-        self.joins = {*flow.entries, *skips}
+def _written(programs: ProgramMemory) -> Expr:
+    labels: dict[Plain, Expr] = {
+        label: apply(LIST, *map(Const, lines))
+        for label, lines in programs.labels.items()
+    }
+    targets: dict[Plain, Expr] = {n: Const(to) for n, to in programs.targets.items()}
+    return apply(
+        Op(Form.FUNCTION, "ProgramMemory", ANY),
+        table(labels),
+        apply(LIST, *map(Const, programs.ends)),
+        Const(programs.largest_size),
+        *[table(targets)] * bool(targets),
+    )
 
-    def program(self) -> Program:
-        entries: dict[Plain, Expr] = {
-            line: self.routes.entry(line) for line in sorted(self.flow.entries)
-        }
-        for line in self.routes.lines():
-            self._lower_line(line)
-        lookup = Definition(ENTRIES, table(entries), "dict[int, Routine]")
-        return Program(
-            ambients=(M, R),
-            functions=self.routes.functions(),
-            definitions=[*self.names.definitions(), lookup],
-            runtime=RUNTIME,
-            driver=_driver(self.flow, self.steps.loose_bytes),
-            usage=USAGE,
-        )
 
-    def _lower_line(self, line: int) -> None:
-        instruction, routes, steps = self.flow.at(line), self.routes, self.steps
-        name = instruction.name
-        steps.size = self.sizes.get(line, 0)
-        if name in NOT_BUILT:
-            self.builder.end(Halt(apply(NOT_SUPPORTED, Const(name))))
-        elif self._needs_guard(line):
-            lower_guarded(routes, steps, line, self._jump)
-        elif name in ("GTO", "XEQ", "XROM", *RETURNS):
+class HP41Lowering(Routes):
+    def write_step(self, line: int) -> None:
+        instruction, control = self.flow.at(line), self.flow.control(line)
+        if not self.variant and self.routines.ends_in_plain_call(line):
+            self.call_plain(line)
+            (last,) = self.routines.returns_from(line)
+            self.builder.place = self.listing.places[last - 1]
+            self.leave(last)
+        elif control is Control.RETURN:
+            self.leave(line)
+        elif control in (Control.JUMP, Control.CALL):
             self._jump(line)
+        elif control in (Control.STOP, Control.VIEW):
+            self._show(line, line)
+        elif line in self.flow.guarded:
+            self._guard(line)
+        elif instruction == Instruction("TEXT", ""):
+            self._go_on_with_lift(line)
         elif builds_alpha(instruction):
-            routes.go_on(self._build_text(line))
-        elif name in STOPS:
-            viewed = [steps.read(steps.register(instruction))] if name == "VIEW" else []
-            lift = {"lift": LIFT} if name == "OFF" else {}
-            routes.hand_over(name.lower(), *viewed, **lift)
-            routes.go_on(line)
+            self._build_text(line)
         else:
-            if is_checked_later(self.flow, line):
-                steps.size = int(instruction.operand) + 1
-            routes.go_on(line, steps.lower(instruction), lift=name not in HOLD_LIFT)
+            super().write_step(line)
 
-    def _needs_guard(self, line: int) -> bool:
-        if line not in self.ignoring:
-            return False
-        instruction = self.flow.at(line)
-        if instruction.name in ("GTO", "XEQ"):
-            return self.flow.target(line) is None
-        return can_fail(instruction, max(self.steps.size, self.ignoring[line]))
+    def go_on(self, line: int, condition: Expr | None = None) -> None:
+        if self.flow.at(line).name == "PSIZE":
+            self.builder.do(apply(ASSUME_SIZE, M))
+        super().go_on(line, condition)
 
-    def _build_text(self, first: int) -> int:
-        """Gives the last line of the run."""
+    def _go_on_with_lift(self, line: int) -> None:
+        self.stack.set_lift(True)
+        self.go_on(line)
+
+    # Text, and what shows it
+
+    def _is_join(self, line: int) -> bool:
+        graph = self.flow.graph
+        return line in self.routines.starts or len(graph.into[line]) > 1
+
+    def _build_text(self, first: int) -> None:
         flow, last = self.flow, first
-        while last + 1 not in self.joins:
-            if not continues_text(flow.at(last + 1), self.steps.size):
-                break
+        while not self._is_join(last + 1) and continues_text(flow.at(last + 1)):
             last += 1
-        run = [flow.at(line) for line in range(first, last + 1)]
-        shown_by = "" if last + 1 in self.joins else flow.at(last + 1).name
-        is_literal = run[0].name == "TEXT" and all(each.name != "ARCL" for each in run)
-        if is_literal and shown_by in ("PROMPT", "AVIEW"):
-            text = Const("".join(str(each.operand) for each in run))
-            shown = self.routes.with_stack(shown_by.lower(), NONE, text)
-            self._add(Do(shown), first, last + 1)
-            self.stack.load()
-            return last + 1
-        self._add(text_statement(run, self.steps), first, last)
-        return last
+        run = flow.steps[first - 1 : last]
+        is_shown = flow.at(last + 1).name in ("PROMPT", "AVIEW")
+        if run[0].name in REPLACING and is_shown and not self._is_join(last + 1):
+            self._show(first, last + 1, *text_parts(run, self.instructions))
+        else:
+            self.add(text_statement(run, self.instructions), first, last)
+            self._go_on_with_lift(last)
 
-    def _add(self, statement: Statement, first: int, last: int) -> None:
-        places = self.flow.listing.places[first - 1 : last]
-        self.builder.block.statements.append(replace(statement, places=places))
+    def _show(self, first: int, line: int, *shown: Expr) -> None:
+        """A stop or a view on this line, with the text from the lines above it."""
+        (name, operand, indirect), stack = self.flow.at(line), self.stack
+        if name == "VIEW":
+            shown = (
+                self.instructions.read(self.instructions.register(operand, indirect)),
+            )
+        method = {"STOP": "wait", "OFF": "off"}.get(name, name.lower())
+        resume = Const(line + 1)
+        if line in self.routines.last_stops:
+            if name == "PROMPT":
+                self.add(Do(apply(op_of(HP41.show, SHOWS), M, *shown)), first, line)
+            self.builder.place = self.listing.places[line - 1]
+            stack.set_lift(True)
+            self.stop(line + 1)
+            return
+        if name == "OFF":
+            self.hand_over(method, lift=LIFT, resume=resume)
+        elif self.routines.waits(line):
+            self.add(Do(stack.handed_to(method, *shown, resume=resume)), first, line)
+            stack.load()
+        else:
+            op = Op(Form.METHOD, method, NONE, SHOWS, takes_plain=True)
+            self.add(Do(apply(op, M, *shown)), first, line)
+        self.line = line
+        self._go_on_with_lift(line)
+
+    # Jumps
 
     def _jump(self, line: int) -> None:
         name, operand, indirect = instruction = self.flow.at(line)
-        target = self.flow.target(line)
         self.stack.set_lift(True)
-        if name in RETURNS and self.routes.plain:
-            self.builder.end(Return(self.stack.levels))
-        elif name in RETURNS:
-            self.routes.leave("rtn")
-        elif indirect and name == "GTO":
-            self._match_label(line, self.steps.read(self.steps.named(operand)))
-        elif indirect:
-            self._call_indirectly(line, self.steps.read(self.steps.named(operand)))
-        elif target is None:
-            self.builder.end(Halt(apply(NONEXISTENT, Const(spelled(instruction)))))
+        if indirect:
+            self._jump_indirectly(
+                line, self.instructions.read(self.instructions.register(operand))
+            )
+        elif self.flow.lacks_target(line):
+            failure = apply(op_of(nonexistent, FAILS), Const(spelled(instruction)))
+            if line in self.flow.guarded:
+                self.builder.do(_tried(failure))
+                self.go_on(line)
+            else:
+                self.builder.end(Halt(failure))
         elif name == "GTO":
-            self.builder.jump(self.routes.to(target))
+            self.builder.jump(self.to(*self.flow.targets(line)))
         else:
-            self._call(line, target)
+            self.call(self.flow.targets(line)[0], line + 1)
+            self.go_on(line)
 
-    def _call(self, line: int, routine: int) -> None:
-        routes = self.routes
-        match self.flow.calling(line, routine):
-            case Calling.PLAIN:
-                routes.call(routine)
-                routes.go_on(line)
-            case Calling.COUNTED:
-                routes.hand_over("xeq", routes.entry(routine))
-                routes.go_on(line)
-            case Calling.CONTINUED:
-                routes.leave("xeq_then", routes.entry(routine), routes.entry(line + 1))
-
-    def _call_indirectly(self, line: int, address: Expr) -> None:
-        routes = self.routes
-        if self.flow.options.guards:  # the guard has run any function by that name
-            routine = apply(LABELLED, M, apply(LABEL_IN, address))
-            routes.leave("xeq_then", routine, routes.entry(line + 1))
-        else:
-            routes.hand_over("xeq_indirect", address)
-            routes.go_on(line)
-
-    def _match_label(self, line: int, address: Expr) -> None:
-        builder, labels_at = self.builder, defaultdict(list)
-        for number, target in self.flow.numeric_targets(line).items():
-            labels_at[self.flow.layout.head(target)].append(number)
-        label = builder.keep(apply(LABEL_IN, address), "label")
-        cases = [(tuple(each), self.routes.to(at)) for at, each in labels_at.items()]
+    def _jump_indirectly(self, line: int, address: Expr) -> None:
+        flow, builder = self.flow, self.builder
+        if line in flow.guarded:
+            finds = apply(op_of(HP41.finds, SPENDS_FLAG), M, address, Const(line))
+            builder.branch(finds, found := builder.new_block(), self.to(line + 1))
+            builder.start(found)
+        if flow.at(line).name == "XEQ":
+            self.hand_over("xeq_indirect", address, resume=Const(line + 1))
+            self.go_on(line)
+            return
+        labels_at = defaultdict(list)
+        for number, target in flow.numeric_targets(line).items():
+            labels_at[flow.programs.head(target)].append(number)
+        label = builder.keep(apply(op_of(label_in, FAILS, "label"), address), "label")
+        cases = [(tuple(each), self.to(at)) for at, each in labels_at.items()]
         builder.end(Switch(label, tuple(cases), otherwise := builder.new_block()))
         builder.start(otherwise)
-        self.routes.leave("gto_global", label)
+        if flow.may_leave_by_name(line):
+            builder.end(Return((self.stack.handed_to("gto_global", label),)))
+        else:
+            builder.end(Halt(apply(op_of(no_such_label, FAILS), label)))
+
+    # Guards
+
+    def _guard(self, line: int) -> None:
+        operation = self.flow.operation(line)
+        name, operand, indirect = instruction = self.flow.at(line)
+        is_test = operation.control is Control.TEST
+        if operation.effect is Effect.NONE and not (is_test or operation.uses_register):
+            action = self.instructions.value(instruction)
+            assert isinstance(action, Apply)
+            self.builder.do(_tried(action))
+            self._go_on_with_lift(line)
+            return
+        words = map(Const, (name,) if operand == "" else (name, operand))
+        more = {"indirect": Const(True)} if indirect else {}
+        attempt = self.stack.handed_to("attempt", *words, **more)
+        attempt = replace(attempt, op=replace(attempt.op, result=BOOL))
+        answer = self.builder.keep(attempt, "holds")
+        self.stack.load()
+        self.go_on(line, answer if is_test else None)
+
+
+def _tried(action: Apply) -> Apply:
+    """`m.try_to(f, a, b)` for `f(a, b)`."""
+    op, arguments = action.op, action.args
+    callee: Expr = Global(op.name)
+    if op.form is Form.METHOD:
+        callee, arguments = apply(Op(Form.ATTRIBUTE, op.name, ANY), M), arguments[1:]
+    effects = op.effects | SPENDS_FLAG
+    guard = replace(op, form=Form.METHOD, name="try_to", result=BOOL, effects=effects)
+    return apply(guard, M, callee, *arguments)

@@ -1,49 +1,60 @@
-"""Lowering a run of lines that build ALPHA into one call: `m.write("X=", r[1])`."""
+"""A run of lines that build ALPHA becomes one call: `m.write("X=", r[1])`."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from transpile.ir.builder import apply
-from transpile.ir.nodes import Assign, Const, Do, Expr, Statement
-from transpile.ir.ops import FAILS, NONE, PURE, touching
-from transpile.machines.rpn.hp41.lower.ops import ALPHA, M, call
-from transpile.machines.rpn.hp41.lower.steps import Steps, can_fail
-from transpile.runtime.rpn.hp41.calculator import Calculator
-from transpile.runtime.rpn.hp41.instructions import Instruction
+from transpile.ir.nodes import Assign, Cell, Const, Do, Expr, Statement
+from transpile.ir.ops import STR, touching
+from transpile.machines.rpn.hp41.lower.registers import (
+    HP41Instructions,
+    M,
+    may_be_missing,
+)
+from transpile.machines.rpn.lower.ops import op_of
+from transpile.runtime.rpn.hp41.calculator import Mainframe
 from transpile.runtime.rpn.hp41.scratch import SCRATCH
+from transpile.runtime.rpn.instructions import Instruction
 
+ALPHA = Cell(M, "alpha", STR, "alpha")
 REPLACING = ("TEXT", "CLA")
 APPENDING = ("APPEND", "ARCL")
 
 
 def builds_alpha(instruction: Instruction) -> bool:
-    """The line `""` does nothing."""
-    is_empty = instruction == Instruction("TEXT", "")
-    return instruction.name in (*REPLACING, *APPENDING) and not is_empty
+    return instruction.name in (*REPLACING, *APPENDING)
 
 
-def continues_text(instruction: Instruction, size: int) -> bool:
+def continues_text(instruction: Instruction) -> bool:
     """Whether its operand may be fetched before the lines above have changed ALPHA."""
     if instruction.name == "ARCL":
-        return instruction.operand not in SCRATCH and not can_fail(instruction, size)
+        return instruction.operand not in SCRATCH and not may_be_missing(instruction)
     return instruction.name == "APPEND"
 
 
-def text_statement(run: Sequence[Instruction], steps: Steps) -> Statement:
+def text_parts(
+    run: Sequence[Instruction], instructions: HP41Instructions
+) -> list[Expr]:
     """Only the first line may replace ALPHA, and only it may fail."""
     parts: list[Expr] = []
-    for instruction in run:
-        if instruction.name == "ARCL":
-            parts.append(steps.read(steps.register(instruction)))
+    for name, operand, indirect in run:
+        if name == "ARCL":
+            parts.append(instructions.read(instructions.register(operand, indirect)))
         elif parts and isinstance(parts[-1], Const):
-            parts[-1] = Const(f"{parts[-1].value!s}{instruction.operand}")
-        elif instruction.operand:
-            parts.append(Const(instruction.operand))
+            parts[-1] = Const(f"{parts[-1].value!s}{operand}")
+        elif operand:
+            parts.append(Const(operand))
+    return parts or [Const("")]
+
+
+def text_statement(
+    run: Sequence[Instruction], instructions: HP41Instructions
+) -> Statement:
     replaces = run[0].name in REPLACING
     if replaces and len(run) == 1:
         return Assign((ALPHA,), (Const(str(run[0].operand).lstrip("\0")),))
-    effects = touching("flags" if replaces else "flags alpha", "alpha")
-    effects |= FAILS if steps.loose_bytes else PURE
-    method = Calculator.write if replaces else Calculator.append
-    return Do(apply(call(method, NONE, effects), M, *parts))
+    reads = "flags" if replaces else "flags alpha"
+    effects = touching(reads, "alpha", fails=instructions.loose_bytes)
+    op = op_of(Mainframe.write if replaces else Mainframe.append, effects)
+    return Do(apply(op, M, *text_parts(run, instructions)))

@@ -14,7 +14,7 @@ from transpile.machines.rpn.hp41.syntax.codes import (
     Unreadable,
 )
 from transpile.machines.rpn.hp41.syntax.spelling import spelled
-from transpile.runtime.rpn.hp41.instructions import Instruction
+from transpile.runtime.rpn.instructions import Instruction
 from transpile.source import Source
 
 # A global label with no key assigned, which is how a .raw file nearly always starts.

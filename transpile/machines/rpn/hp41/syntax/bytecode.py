@@ -15,7 +15,7 @@ from transpile.machines.rpn.hp41.syntax.codes import (
     with_operand,
 )
 from transpile.runtime.rpn.hp41.display import to_text
-from transpile.runtime.rpn.hp41.instructions import Instruction
+from transpile.runtime.rpn.instructions import Instruction
 
 
 class Decoder:

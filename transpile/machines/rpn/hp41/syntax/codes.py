@@ -6,13 +6,10 @@ import itertools
 from collections.abc import Sequence
 
 from transpile.runtime.rpn.hp41.calculator import LEVELS
-from transpile.runtime.rpn.hp41.instructions import (
-    MODULES,
-    OPERAND_LETTERS,
-    REGISTER_NAMES,
-    Instruction,
-)
+from transpile.runtime.rpn.hp41.instructions import OPERAND_LETTERS, REGISTER_NAMES
+from transpile.runtime.rpn.hp41.modules import MODULES
 from transpile.runtime.rpn.hp41.scratch import SCRATCH
+from transpile.runtime.rpn.instructions import Instruction
 
 NUMBER_KEYS = dict(enumerate("0123456789.E-", 0x10))
 ONE_BYTE_ROWS = (

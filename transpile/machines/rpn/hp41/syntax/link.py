@@ -28,9 +28,9 @@ def link(listing: Listing, others: Sequence[Listing]) -> Listing:
 
 
 def _hidden(parts: Sequence[Focal]) -> Iterator[Diagnostic]:
-    owners = {label: part for part in parts for label in part.layout.labels}
+    owners = {label: part for part in parts for label in part.programs.labels}
     for part in parts:
-        for label, lines in part.layout.labels.items():
+        for label, lines in part.programs.labels.items():
             if isinstance(label, str) and owners[label] is not part:
                 step, other = part.steps[lines[-1] - 1], owners[label].source.name
                 cause = f"{spelled(step.instruction)} is hidden by the one in {other}"

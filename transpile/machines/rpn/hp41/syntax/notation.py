@@ -23,15 +23,14 @@ from transpile.machines.rpn.syntax.notation import NotAStep, Notation, Role, Wri
 from transpile.runtime.console import suggestion
 from transpile.runtime.rpn.hp41.calculator import LEVELS
 from transpile.runtime.rpn.hp41.instructions import (
-    MODULE_FUNCTIONS,
     OPERAND_LETTERS,
     OPERAND_NAMES,
     PLAIN_NAMES,
-    Instruction,
     own_spelling,
-    word_list,
 )
+from transpile.runtime.rpn.hp41.modules import MODULE_FUNCTIONS, word_list
 from transpile.runtime.rpn.hp41.scratch import SCRATCH
+from transpile.runtime.rpn.instructions import Instruction
 
 LONGEST_LINE = 2000
 LONGEST_STEP = 80

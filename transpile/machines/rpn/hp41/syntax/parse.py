@@ -10,7 +10,7 @@ from transpile.machines.rpn.hp41.listing import Focal, Step, assemble
 from transpile.machines.rpn.hp41.syntax.notation import NOTATION
 from transpile.machines.rpn.syntax.steps import read_steps
 from transpile.runtime.rpn.hp41.entry import entered
-from transpile.runtime.rpn.hp41.instructions import Instruction
+from transpile.runtime.rpn.instructions import Instruction
 from transpile.source import Diagnostic, Source
 
 # hp41uc appends with the first three, and listings typed in ASCII with the others.

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from transpile.runtime.rpn.hp41.instructions import KEY_LABELS, Instruction
+from transpile.runtime.rpn.hp41.instructions import KEY_LABELS
+from transpile.runtime.rpn.instructions import Instruction
 
 
 def spelled(instruction: Instruction) -> str:

@@ -6,7 +6,7 @@ import re
 
 from transpile.machines.rpn.hp41.syntax.codes import Unreadable
 from transpile.runtime.rpn.hp41.display import OWN_BYTES, to_bytes, to_text
-from transpile.runtime.rpn.hp41.instructions import Instruction
+from transpile.runtime.rpn.instructions import Instruction
 
 LONGEST_TEXT = 15
 APPEND = "\x7f"

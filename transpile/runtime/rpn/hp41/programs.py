@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 
+from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp41.display import to_text
-from transpile.runtime.rpn.hp41.faults import NONEXISTENT, Fault
-from transpile.runtime.rpn.hp41.instructions import KEY_LABELS, MODULE_FUNCTIONS
-from transpile.runtime.rpn.hp41.number import AlphaData, Number
+from transpile.runtime.rpn.hp41.messages import NONEXISTENT
+from transpile.runtime.rpn.hp41.modules import MODULE_FUNCTIONS
+from transpile.runtime.rpn.hp41.number import AlphaData, Number, ind
 
 RETURN_LEVELS = 6
 
@@ -15,14 +17,21 @@ Label = int | str
 """A local label's number (A is 102), or a global label's name."""
 
 
-class Layout:
+class ProgramMemory:
     """Lines count from 1 through all the programs."""
 
     def __init__(
-        self, labels: dict[Label, list[int]], ends: list[int], largest_size: int
+        self,
+        labels: Mapping[Label, Sequence[int]],
+        ends: Sequence[int],
+        largest_size: int,
+        targets: Mapping[int, int] | None = None,
     ) -> None:
         self.labels, self.ends = labels, ends
-        self.largest_size = largest_size  # data registers that fit beside the programs
+        self.largest_size = largest_size
+        """How many data registers fit beside the programs."""
+        self.targets = targets or {}
+        """Where the direct jumps on these lines go, without a search."""
         self.label_at = {line: label for label in labels for line in labels[label]}
 
     def head(self, line: int) -> int:
@@ -52,24 +61,18 @@ class Layout:
     def find(self, label: Label, start: int) -> int:
         line = self.search(label, start)
         if line is None:
-            raise Fault(NONEXISTENT)
+            raise MachineError(NONEXISTENT)
         return line
-
-    def starts(self) -> dict[str, str]:
-        """What to type for each global and letter label, by its name."""
-        letters = (key for label, key in KEY_LABELS.items() if label in self.labels)
-        names = {name: f'XEQ "{name}"' for name in self.labels if isinstance(name, str)}
-        return names | {letter: f"XEQ {letter}" for letter in letters}
 
     def is_function(self, label: Label) -> bool:
         """Whether XEQ would run one of the CX's functions by this name."""
         return label in MODULE_FUNCTIONS and label not in self.labels
 
 
-def label_in(value: Number) -> Label:
+def label_in(value: Number | float) -> Label:
     """What a register means to GTO IND and XEQ IND."""
     if isinstance(value, AlphaData):
         return to_text(value.text)
-    if int(value) > 99:
-        raise Fault(NONEXISTENT)
-    return int(value)
+    if (number := ind(value)) > 99:
+        raise MachineError(NONEXISTENT)
+    return number

@@ -1,0 +1,172 @@
+"""Calling a program from Python: what `new_machine` gives."""
+
+from __future__ import annotations
+
+import threading
+import weakref
+from collections import deque
+from collections.abc import Sequence
+from queue import SimpleQueue
+from typing import Any, Generic, TypeVar
+
+from transpile.runtime.rpn.calculator import Calculator, Stopped
+from transpile.runtime.rpn.numbers import Value
+from transpile.runtime.rpn.panel import Panel
+
+C = TypeVar("C", bound=Calculator[Any])
+
+
+class Dialogue(Panel):
+    """Lets a translation wait for R/S while its caller goes on, in a thread.
+
+    Most calls are never resumed, so a wait first just ends the run. Only `resume` makes
+    the thread, which comes to that wait again from the checkpoint.
+    """
+
+    def __init__(self, m: Calculator[Any]) -> None:
+        self.m, m.panel = m, self
+        self.views: list[str] = []
+        self.cut_short = False
+        self.thread: threading.Thread | None = None
+        self.orders: SimpleQueue[bool] = SimpleQueue()
+        self.outcomes: SimpleQueue[BaseException | bool] = SimpleQueue()
+        """True at a wait, False at the end of the run, or what was raised."""
+
+    def view(self, text: str, display: str) -> None:
+        self.views.append(text)
+
+    def pause(self, text: str | None, display: str) -> None:
+        if text is not None:
+            self.views.append(text)
+
+    def wait(self) -> None:
+        if not self.thread:
+            self.cut_short = True
+            raise Stopped
+        self.outcomes.put(True)
+        if not self.orders.get():
+            raise Stopped
+
+    def go_on(self) -> None:
+        m = self.m
+        if self.cut_short:
+            self.cut_short, now = False, m.snapshot()
+            m.replies = deque(m.journal)
+            m.restore(m.checkpoint)
+            self.thread = threading.Thread(target=self._work, daemon=True)
+            self.thread.start()
+            self._await()
+            m.restore(now)
+        if self.thread:
+            self.orders.put(True)
+            self._await()
+        else:
+            m.run_program()
+
+    def close(self) -> None:
+        """Lets go of a run that waits."""
+        self.cut_short = False
+        if self.thread:
+            self.orders.put(False)
+            self._await()
+
+    def _work(self) -> None:
+        try:
+            self.m.run_program()
+        except BaseException as error:  # noqa: BLE001
+            self.outcomes.put(error)
+        else:
+            self.outcomes.put(False)
+
+    def _await(self) -> None:
+        try:
+            outcome = self.outcomes.get()
+        except KeyboardInterrupt:
+            self._interrupt()
+            raise
+        if outcome is not True:
+            self.thread = None
+        if isinstance(outcome, BaseException):
+            raise outcome
+
+    def _interrupt(self) -> None:
+        """Python gives Ctrl-C to the main thread only."""
+        import ctypes
+
+        assert self.thread and self.thread.ident
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(
+            ctypes.c_ulong(self.thread.ident), ctypes.py_object(KeyboardInterrupt)
+        )
+        self.orders.put(False)
+        self.thread.join()
+        self.thread, self.orders, self.outcomes = None, SimpleQueue(), SimpleQueue()
+
+
+class RegisterView(Sequence[float | str]):
+    def __init__(self, m: Calculator[Any]) -> None:
+        self._m = m
+
+    def __len__(self) -> int:
+        return self._m.register_count()
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(self)[index]
+        return self._m.as_python(self._m.rcl(range(len(self))[index]))
+
+    def __setitem__(self, index: int, value: Value) -> None:
+        self._m.sto(range(len(self))[index], self._m.as_number(value))
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
+class Caller(Generic[C]):
+    """A calculator that keeps its state from call to call.
+
+    Values go in as int, float, Decimal or a string of digits, and come out as float, or
+    as str if they are text. An error raises MachineError, and the calculator can go on.
+    """
+
+    def __init__(self, m: C) -> None:
+        self._m, self._dialogue = m, Dialogue(m)
+        self.registers = RegisterView(m)
+        weakref.finalize(self, self._dialogue.close).atexit = False
+
+    def __repr__(self) -> str:
+        return f"<calculator showing {self.display!r}, stack {self.stack}>"
+
+    def run(self, start: int | str, *values: Value) -> float | str:
+        """Keys in the values, runs from the step or label, and gives X at the stop."""
+        m, dialogue = self._m, self._dialogue
+        m.prepare_start(start, values)
+        if dialogue.cut_short or dialogue.thread:
+            dialogue.close()
+        dialogue.views = []
+        m.run_program()
+        return m.as_python(m.x)
+
+    def resume(self, *values: Value) -> float | str:
+        """Keys in the values, presses R/S, and gives X at the next stop."""
+        self._m.prepare_start(None, values)
+        self._dialogue.views = []
+        self._dialogue.go_on()
+        return self._m.as_python(self._m.x)
+
+    @property
+    def stack(self) -> tuple[float | str, ...]:
+        """X, Y, Z and T."""
+        m = self._m
+        return tuple(map(m.as_python, (m.x, m.y, m.z, m.t)))
+
+    @property
+    def display(self) -> str:
+        return self._m.display_text()
+
+    @property
+    def views(self) -> list[str]:
+        """What the last call showed on its way."""
+        return self._dialogue.views
+
+    # Naming these keeps them in a module, whose own code never calls them.
+    interface = run, resume, stack, display, views

@@ -1,0 +1,28 @@
+"""The functions of the CX's modules, by their XROM numbers."""
+
+from __future__ import annotations
+
+
+def word_list(words: str) -> list[str]:
+    return words.split()
+
+
+# Function n of module m is XROM m,n. A dash is a heading in the catalog.
+MODULES = {
+    25: word_list(
+        "- ALENG ANUM APPCHR APPREC ARCLREC AROT ATOX CLFL CLKEYS CRFLAS CRFLD DELCHR"
+        " DELREC EMDIR FLSIZE GETAS GETKEY GETP GETR GETREC GETRX GETSUB GETX INSCHR"
+        " INSREC PASN PCLPS POSA POSFL PSIZE PURFL RCLFLAG RCLPT RCLPTA REGMOVE REGSWAP"
+        " SAVEAS SAVEP SAVER SAVERX SAVEX SEEKPT SEEKPTA SIZE? STOFLAG X<>F XTOA -"
+        " ASROOM CLRGX ED EMDIRX EMROOM GETKEYX RESZFL ΣREG? X=NN? X≠NN? X<NN? X<=NN?"
+        " X>NN? X>=NN?"
+    ),
+    26: word_list(
+        "- ADATE ALMCAT ALMNOW ATIME ATIME24 CLK12 CLK24 CLKT CLKTD CLOCK CORRECT DATE"
+        " DATE+ DDAYS DMY DOW MDY RCLAF RCLSW RUNSW SETAF SETDATE SETIME SETSW STOPSW"
+        " SW T+X TIME XYZALM - CLALMA CLALMX CLRALMS RCLALM SWPT"
+    ),
+    9: word_list("- - - - RNDM - SEED"),
+}
+# XEQ finds these by name, where no global label has it.
+MODULE_FUNCTIONS = {name for names in MODULES.values() for name in names} - {"-"}

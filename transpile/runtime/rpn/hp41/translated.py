@@ -1,0 +1,304 @@
+"""The whole HP-41: the mainframe, its keyboard, and what a translation calls.
+
+A method that takes `x=`, `y=` and so on puts those levels back first: see `put_back`.
+Afterwards the stack is in `m.x` and the rest. `resume` is the line after the stop.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from transpile.runtime.rpn.calculator import (
+    KEPT_BY_ALL,
+    Deoptimised,
+    Restarted,
+    Routine,
+    Stopped,
+)
+from transpile.runtime.rpn.errors import MachineError
+from transpile.runtime.rpn.hp41.calculator import Mainframe
+from transpile.runtime.rpn.hp41.display import to_text
+from transpile.runtime.rpn.hp41.files import FileMemory
+from transpile.runtime.rpn.hp41.keyboard import keyed_label, press_key
+from transpile.runtime.rpn.hp41.number import (
+    RUNNING_FLAGS,
+    AlphaData,
+    Number,
+    from_decimal,
+    settled,
+)
+from transpile.runtime.rpn.hp41.programs import RETURN_LEVELS, Label, label_in
+from transpile.runtime.rpn.hp41.saving import (
+    dump_mainframe,
+    dumped_value,
+    restore_mainframe,
+    restored_alpha_data,
+)
+from transpile.runtime.rpn.instructions import Instruction
+from transpile.runtime.rpn.numbers import Value, as_decimal
+
+Registers = list[Number]
+
+KEPT = (*KEPT_BY_ALL, "alpha", "sums", "is_off", "shows_24_hours", "seed")
+read_kept = operator.attrgetter(*KEPT)
+# Calls that never return must not pile up towards Python's recursion limit.
+DEEPEST_CALL = 60
+
+
+class HP41(Mainframe):
+    assumed_size = 0
+    """The translation takes so many registers to exist."""
+    uncounted_levels = 0
+    """How many levels its plain Python calls may take beyond the counted ones."""
+    depth = 0
+
+    def as_number(self, value: Value) -> Number:
+        if type(value) in (int, float) and -1e10 < value < 1e10:  # type: ignore[operator]
+            quick = settled(value)  # type: ignore[arg-type]
+            if quick is not None:
+                return quick
+        return value if isinstance(value, Number) else from_decimal(as_decimal(value))
+
+    def as_python(self, value: Number) -> float | str:
+        if isinstance(value, AlphaData):
+            return to_text(value.data[1:].lstrip(b"\0"))
+        return float(value.real)
+
+    # The keyboard
+
+    def press(self, key: Instruction) -> bool:
+        token = RUNNING_FLAGS.set(self.flags)
+        try:
+            return press_key(self, key)
+        except MachineError as error:
+            if not self.ignore_error(error):
+                raise
+            return False
+        finally:
+            RUNNING_FLAGS.reset(token)
+
+    def wake(self) -> list[Instruction]:
+        if not self.is_off:
+            return []
+        runs_on = self.flags[11]
+        self.flags[11:27] = [False] * 15 + [True]
+        self.is_off = self.flags[48] = False
+        return [Instruction("STOP")] * runs_on
+
+    def prepare_start(self, start: int | str | None, values: Sequence[Value]) -> None:
+        if self.is_off:
+            self.wake()
+        line = start is not None and self._line_of(start)
+        if values:
+            self.push_values(values)
+            self.flags[22] = True
+        if values or line:
+            self.flags[48] = False
+        if line:
+            self.pointer, self.returns = line, ()
+        self.message, self.lift = None, True
+
+    def _line_of(self, label: Label) -> int:
+        if isinstance(label, str) and label in self.programs.labels:
+            return self.programs.labels[label][-1]
+        return self.programs.find(keyed_label(self, label), self.pointer)
+
+    # Running
+
+    def run_program(self) -> None:
+        token = RUNNING_FLAGS.set(self.flags)
+        try:
+            super().run_program()
+        finally:
+            RUNNING_FLAGS.reset(token)
+
+    def translation(self) -> Routine | None:
+        if self.returns or len(self.registers) < self.assumed_size:
+            return None
+        return self.entries.get(self.pointer) or self._entry(self.pointer)
+
+    def _entry(self, line: int) -> Routine | None:
+        if self.entries and self.steps[line - 1].name == "END":
+            return lambda m, r: m.rtn(resume=m.programs.after(line))
+        return self.entries.get(self.programs.head(line))
+
+    def call_routine(self, routine: Routine) -> None:
+        self.depth = 0
+        routine(self, self.registers)
+
+    def snapshot(self) -> Any:
+        files = self.memory.files and self.memory.duplicate()
+        return read_kept(self), self.registers[:], self.flags[:], files or None
+
+    def restore(self, snapshot: Any) -> None:
+        kept, self.registers[:], self.flags[:], files = snapshot
+        self.memory = files.duplicate() if files else FileMemory()
+        for name, value in zip(KEPT, kept, strict=True):
+            setattr(self, name, value)
+
+    # Stops
+
+    def wait(self, *, resume: int, lift: bool = True, **levels: Any) -> None:
+        """Returns if R/S goes on from here, with the same returns pending."""
+        self.put_back(levels)
+        self.pointer, self.lift, self.running = resume, lift, False
+        returns = self.returns
+        self.panel.wait()
+        shrunk = len(self.registers) < self.assumed_size
+        if shrunk or self.pointer != resume or self.returns != returns:
+            raise Restarted
+        self.running, self.journal, self.checkpoint = True, [], self.snapshot()
+
+    def off(self, **stop: Any) -> None:
+        self.switch_off()
+        self.wait(**stop)
+
+    def prompt(self, *text: str | Number | float, **stop: Any) -> None:
+        self.show(*text)
+        self.wait(**stop)
+
+    def show(self, *text: str | Number | float) -> None:
+        """What PROMPT does before it stops. Any text replaces ALPHA first."""
+        self.write(*text or [self.alpha])
+        self.show_prompt()
+
+    def aview(self, *text: str | Number | float, **stop: Any) -> None:
+        """Flag 21 makes it stop. It is given the stack if the listing sets the flag."""
+        self.write(*text or [self.alpha])
+        self.show_alpha()
+        self._viewed(stop)
+
+    def view(self, value: Number | float, **stop: Any) -> None:
+        self.show_value(self.as_number(value))
+        self._viewed(stop)
+
+    def _viewed(self, stop: dict[str, Any]) -> None:
+        if self.running:
+            stop.pop("resume", None)
+            self.put_back(stop)
+        elif stop:
+            self.wait(**stop)
+        else:
+            self.running = True
+            raise Deoptimised
+
+    # Calls
+
+    def rtn(self, *, resume: int = 1, **levels: Any) -> None:
+        """If nothing has called the routine, the program stops here."""
+        self.put_back(levels)
+        self.pointer, self.lift = resume, True
+
+    def xeq(self, routine: Routine, *, resume: int, **levels: Any) -> None:
+        """A call that takes one of the six levels: it may wait, or outrun them."""
+        self.put_back(levels)
+        self.returns = (*self.returns, resume)[-RETURN_LEVELS:]
+        if len(self.returns) + self.uncounted_levels > RETURN_LEVELS:
+            raise Deoptimised
+        self._descend(routine)
+        if not self.returns:
+            raise Stopped
+        self.returns = self.returns[:-1]
+
+    def xeq_indirect(
+        self, address: Number | float, *, resume: int, **levels: Any
+    ) -> None:
+        label = label_in(address)
+        if not self.programs.is_function(label):
+            self.xeq(self._labelled(label, resume), resume=resume, **levels)
+            return
+        self.put_back(levels)
+        self.lift = True
+        if self.execute(Instruction(str(label))) is False:
+            raise Deoptimised
+        self.assume_size()
+
+    def gto_global(self, label: Label, **levels: Any) -> None:
+        """What is left of GTO IND when it means no label of this program."""
+        if not isinstance(label, str):
+            raise Deoptimised
+        self.put_back(levels)
+        self._descend(self._labelled(label, 1))
+
+    def _labelled(self, label: Label, start: int) -> Routine:
+        line = self.programs.search(label, start)
+        routine = line and self._entry(line)
+        if not routine:
+            raise Deoptimised
+        return routine
+
+    def _descend(self, routine: Routine) -> None:
+        self.depth += 1
+        if self.depth > DEEPEST_CALL:
+            raise Deoptimised
+        routine(self, self.registers)
+        self.depth -= 1
+
+    def assume_size(self) -> None:
+        if len(self.registers) < self.assumed_size:
+            raise Deoptimised
+
+    # Guards, for the steps after SF 25
+
+    def try_to(self, action: Callable[..., object], *arguments: object) -> bool:
+        """An action that leaves the stack alone. False if its error is ignored."""
+        try:
+            action(*arguments)
+        except MachineError as error:
+            if not self.ignore_error(error):
+                raise
+            return False
+        return True
+
+    def attempt(
+        self, name: str, operand: int | str = "", indirect: bool = False, **levels: Any
+    ) -> bool:
+        """Any other instruction, on the stack in the machine. False if it skips."""
+        self.put_back(levels)
+        self.lift = True
+        try:
+            return self.execute(Instruction(name, operand, indirect)) is not False
+        except MachineError as error:
+            if not self.ignore_error(error):
+                raise
+            return True
+
+    def finds(self, address: Number, line: int) -> bool:
+        """Whether an indirect jump on this line has somewhere to go."""
+        call = self.steps[line - 1].name == "XEQ"
+
+        def look_up() -> None:
+            label = label_in(address)
+            if not (call and self.programs.is_function(label)):
+                self.programs.find(label, line)
+
+        return self.try_to(look_up)
+
+    # Continuous memory
+
+    def dump_state(self) -> dict[str, Any]:
+        return super().dump_state() | dump_mainframe(self)
+
+    def restore_state(self, memory: dict[str, Any]) -> None:
+        restore_mainframe(self, memory)
+        try:
+            super().restore_state(memory)
+        except MachineError as error:
+            raise ValueError(error.message) from None
+        if len(self.returns) > RETURN_LEVELS:
+            raise ValueError("too many returns are pending")
+
+    def dumped(self, value: Number) -> Any:
+        return dumped_value(value) if isinstance(value, AlphaData) else str(value)
+
+    def restored(self, value: object) -> Number:
+        if isinstance(value, dict):
+            return restored_alpha_data(value)
+        return super().restored(value)
+
+
+def no_such_label(label: Label) -> NoReturn:
+    """GTO IND has found none of its numeric labels."""
+    raise Deoptimised
