@@ -1378,6 +1378,16 @@ class Maths(Arithmetic):
     def str_(self, x: Numeric) -> str:
         return self.write(self.num(x).value)
 
+    def code(self, text: str) -> int:
+        return code(text)
+
+    def chr_(self, x: Numeric) -> str:
+        return chr_(x)
+
+    def codes(self, text: str) -> str:
+        """The string with `chr(n)` for CHR$ n, as it is compared."""
+        return text
+
 
 NEWLINE = "\r"
 
@@ -1400,6 +1410,10 @@ class Devices(ABC):
         self.console, self.locator = console, locator
         self.memory = console.board.memory
         self.begun = False
+
+    def slowness(self) -> float:
+        """How many times as long as on a Spectrum its work takes just now."""
+        return 1.0
 
     @abstractmethod
     def write(self, *items: Item) -> Self: ...
@@ -1654,6 +1668,7 @@ class ExpressionReader:
 
 STRING_AS_NUMBER = "a string that SCREEN$ or STR$ left behind, used as a number"
 NUMBER_AS_STRING = "a number that SCREEN$ or STR$ left behind, used as a string"
+ORDERINGS = frozenset({"<", ">", "<=", ">="})
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -1701,7 +1716,9 @@ def operate(
 
     If `tested`, only the truth of the result will be used.
     """
-    if on_string:
+    if on_string and sign in ORDERINGS:
+        result = OPERATORS[sign](maths.codes(as_string(left)), maths.codes(right))
+    elif on_string:
         result = (when if sign == "AND" else OPERATORS[sign])(as_string(left), right)
     elif sign in ("AND", "OR"):
         if isinstance(left, str):
@@ -1756,7 +1773,7 @@ class Evaluator(Devices):
         editor = self.edit(items, "number")
         while True:
             typed = self.console.read_line(editor)
-            text = tokenise(typed, self.keywords)
+            text = self.tokenised(typed)
             stopping = self.keywords.get(text[:1]) == "STOP"
             try:
                 terms = [] if stopping else self._read_expression(text, "n")
@@ -1770,6 +1787,9 @@ class Evaluator(Devices):
         if not more:
             self.input()
         return value
+
+    def tokenised(self, typed: str) -> str:
+        return tokenise(typed, self.keywords)
 
     def builtins(self, scope: Variables | None) -> dict[str, Callable[..., Any]]:
         """All functions but INKEY$ and FN, by keyword."""
@@ -1787,9 +1807,9 @@ class Evaluator(Devices):
             "SQR": maths.sqr,
             "SGN": maths.sgn,
             "ABS": abs,
-            "CODE": code,
+            "CODE": maths.code,
             "LEN": len,
-            "CHR$": chr_,
+            "CHR$": maths.chr_,
             "STR$": maths.str_,
             "PI": lambda: maths.pi,
             "-": operator.neg,
@@ -2012,6 +2032,7 @@ class Pacer:
         self.due = time.monotonic()
         self.position: Position | None = None
         self.visited: set[int] = set()
+        self.slowness = 1.0
 
     def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         if seconds := WORK_SECONDS.get(frame.f_code):
@@ -2025,7 +2046,9 @@ class Pacer:
             if position != self.position or frame.f_lasti in self.visited:
                 self.position = position
                 self.visited.clear()
-                size = min(frame.f_locals["zx"].program_size, MOST_BYTES_SEARCHED)
+                zx = frame.f_locals["zx"]
+                self.slowness = zx.slowness()
+                size = min(zx.program_size, MOST_BYTES_SEARCHED)
                 self._spend(STATEMENT_SECONDS + size * SEARCH_SECONDS_A_BYTE)
             self.visited.add(frame.f_lasti)
         return self._on_line
@@ -2033,7 +2056,7 @@ class Pacer:
     def _spend(self, seconds: float) -> None:
         now = time.monotonic()
         # Time spent waiting for the person is not made up for.
-        self.due = max(self.due, now - 0.02) + seconds
+        self.due = max(self.due, now - 0.02) + seconds * self.slowness
         if self.due - now > 0.005:
             time.sleep(self.due - now)
 

@@ -69,7 +69,7 @@ def _value(node: s.Expression, maths: Maths) -> Number | None:
         case s.Function("VAL") if numeral := quoted_numeral(node):
             return numeral_value(numeral, maths)
         case s.Function("CODE", (s.Text(text),)):
-            return maths.num(ord(text[0]) if text else 0)
+            return maths.num(maths.code(text))
         case s.Function(name, (argument,)) if name in UNARY:
             x = _value(argument, maths)
             return None if x is None else UNARY[name](maths, x)

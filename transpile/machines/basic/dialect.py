@@ -52,6 +52,11 @@ class Dialect:
     cautions: Callable[[BasicListing], tuple[Diagnostic, ...]]
     """Warns of what a listing asks for and a translation cannot give well."""
     clear_restores_data: bool = False
+    run_keeps_go_subs: bool = False
+    resumes_at_next_line: bool = False
+    """RETURN and a FOR with no turn go to a line, so report 0 after them names them."""
+    offers_cont: bool = False
+    """Whether a person can go on from a full screen, or from STOP, within one run."""
 
     @property
     def language(self) -> str:
@@ -60,6 +65,11 @@ class Dialect:
     @property
     def numbers(self) -> Maths:
         return self.computer.maths
+
+    @property
+    def is_ascii(self) -> bool:
+        """Whether a string holds each character as `chr` of its code."""
+        return not self.notation.characters
 
     @property
     def has_colours(self) -> bool:

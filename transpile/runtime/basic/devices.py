@@ -37,6 +37,10 @@ class Devices(ABC):
         self.memory = console.board.memory
         self.begun = False
 
+    def slowness(self) -> float:
+        """How many times as long as on a Spectrum its work takes just now."""
+        return 1.0
+
     @abstractmethod
     def write(self, *items: Item) -> Self: ...
 

@@ -19,7 +19,7 @@ from transpile.runtime.basic.expressions import (
 from transpile.runtime.basic.numbers import Number
 from transpile.runtime.basic.reports import Report, unsupported
 from transpile.runtime.basic.stack import operate, spares
-from transpile.runtime.basic.strings import chr_, code, to
+from transpile.runtime.basic.strings import to
 from transpile.runtime.basic.variables import (
     Variables,
     attribute_of,
@@ -70,7 +70,7 @@ class Evaluator(Devices):
         editor = self.edit(items, "number")
         while True:
             typed = self.console.read_line(editor)
-            text = tokenise(typed, self.keywords)
+            text = self.tokenised(typed)
             stopping = self.keywords.get(text[:1]) == "STOP"
             try:
                 terms = [] if stopping else self._read_expression(text, "n")
@@ -84,6 +84,9 @@ class Evaluator(Devices):
         if not more:
             self.input()
         return value
+
+    def tokenised(self, typed: str) -> str:
+        return tokenise(typed, self.keywords)
 
     def builtins(self, scope: Variables | None) -> dict[str, Callable[..., Any]]:
         """All functions but INKEY$ and FN, by keyword."""
@@ -101,9 +104,9 @@ class Evaluator(Devices):
             "SQR": maths.sqr,
             "SGN": maths.sgn,
             "ABS": abs,
-            "CODE": code,
+            "CODE": maths.code,
             "LEN": len,
-            "CHR$": chr_,
+            "CHR$": maths.chr_,
             "STR$": maths.str_,
             "PI": lambda: maths.pi,
             "-": operator.neg,

@@ -18,6 +18,7 @@ from transpile.runtime.basic.series import (
     power,
     sine,
 )
+from transpile.runtime.basic.strings import chr_, code
 
 
 class Maths(Arithmetic):
@@ -66,6 +67,16 @@ class Maths(Arithmetic):
 
     def str_(self, x: Numeric) -> str:
         return self.write(self.num(x).value)
+
+    def code(self, text: str) -> int:
+        return code(text)
+
+    def chr_(self, x: Numeric) -> str:
+        return chr_(x)
+
+    def codes(self, text: str) -> str:
+        """The string with `chr(n)` for CHR$ n, as it is compared."""
+        return text
 
     def dim(self, *sizes: Numeric) -> Array[Number]:
         shape = checked_sizes(sizes, 5)

@@ -25,6 +25,7 @@ class Pacer:
         self.due = time.monotonic()
         self.position: Position | None = None
         self.visited: set[int] = set()
+        self.slowness = 1.0
 
     def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         if seconds := WORK_SECONDS.get(frame.f_code):
@@ -38,7 +39,9 @@ class Pacer:
             if position != self.position or frame.f_lasti in self.visited:
                 self.position = position
                 self.visited.clear()
-                size = min(frame.f_locals["zx"].program_size, MOST_BYTES_SEARCHED)
+                zx = frame.f_locals["zx"]
+                self.slowness = zx.slowness()
+                size = min(zx.program_size, MOST_BYTES_SEARCHED)
                 self._spend(STATEMENT_SECONDS + size * SEARCH_SECONDS_A_BYTE)
             self.visited.add(frame.f_lasti)
         return self._on_line
@@ -46,7 +49,7 @@ class Pacer:
     def _spend(self, seconds: float) -> None:
         now = time.monotonic()
         # Time spent waiting for the person is not made up for.
-        self.due = max(self.due, now - 0.02) + seconds
+        self.due = max(self.due, now - 0.02) + seconds * self.slowness
         if self.due - now > 0.005:
             time.sleep(self.due - now)
 

@@ -17,6 +17,7 @@ from transpile.runtime.basic.strings import is_fraction, when
 
 STRING_AS_NUMBER = "a string that SCREEN$ or STR$ left behind, used as a number"
 NUMBER_AS_STRING = "a number that SCREEN$ or STR$ left behind, used as a string"
+ORDERINGS = frozenset({"<", ">", "<=", ">="})
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -64,7 +65,9 @@ def operate(
 
     If `tested`, only the truth of the result will be used.
     """
-    if on_string:
+    if on_string and sign in ORDERINGS:
+        result = OPERATORS[sign](maths.codes(as_string(left)), maths.codes(right))
+    elif on_string:
         result = (when if sign == "AND" else OPERATORS[sign])(as_string(left), right)
     elif sign in ("AND", "OR"):
         if isinstance(left, str):

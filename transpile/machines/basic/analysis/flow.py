@@ -104,11 +104,11 @@ class Flow(StepGraph[Step]):
         targets = [fixed] if fixed else self.choices.get(step, ())
         # Where errors are trapped, a routine has to start at a line of its own.
         is_direct = step.keyword == "GO SUB" and step.unit.has_traps
-        if len(targets) > MOST_DIRECT and step.keyword != "RUN" and not is_direct:
+        if len(targets) > MOST_DIRECT and not step.restarts and not is_direct:
             lines = tuple(each for each in targets if each is not step.ending)
             targets = [step.unit.junction(lines), *targets[len(lines) :]]
         for target in targets:
-            if target is step.ending and step.keyword != "RUN":
+            if target is step.ending and not step.restarts:
                 yield Edge(step, EdgeKind.NEXT, target)
             elif step.keyword == "GO SUB":
                 yield Edge(step, EdgeKind.CALL, target)
@@ -116,7 +116,7 @@ class Flow(StepGraph[Step]):
             else:
                 yield Edge(
                     step,
-                    EdgeKind.RESTART if step.keyword == "RUN" else EdgeKind.NEXT,
+                    EdgeKind.RESTART if step.restarts else EdgeKind.NEXT,
                     target,
                 )
 
@@ -136,7 +136,7 @@ def is_unforeseen(edge: Edge[Step]) -> bool:
 def erases_variables(edge: Edge[Step]) -> bool:
     """As RUN, CLEAR and the LOAD of a program do."""
     loads = edge.source.unit is not edge.target.unit
-    return loads or edge.kind is EdgeKind.RESTART or edge.source.keyword == "CLEAR"
+    return loads or edge.source.keyword in ("RUN", "CLEAR")
 
 
 def line_expression(step: Step) -> s.Expression:
@@ -171,7 +171,8 @@ def _loop_edges(step: Step, loop: s.For) -> Iterator[Edge[Step]]:
     if enters is not False or (step.unit.has_traps and not closing):
         yield Edge(step, EdgeKind.LOOP_ENTER, step.following, step)
     if enters is not True and closing:
-        yield Edge(step, EdgeKind.LOOP_SKIP, closing.following, step)
+        last = step if step.unit.dialect.resumes_at_next_line else closing
+        yield Edge(step, EdgeKind.LOOP_SKIP, closing.after or last.ending, step)
 
 
 def _when_false(step: Step) -> Step:

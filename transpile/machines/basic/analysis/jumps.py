@@ -7,6 +7,8 @@ import math
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from transpile.analysis.graphs import reachable
+from transpile.analysis.steps import EdgeKind
 from transpile.machines.basic.analysis.flow import (
     JUMPS,
     LOST_LINE,
@@ -29,10 +31,26 @@ NOWHERE: frozenset[int] = frozenset()
 
 
 def settle_jumps(units: Sequence[Unit]) -> Values:
-    """Analyses the listing, with targets for its computed jumps that the result allows.
+    """Analyses the listing, with targets for its jumps that the result allows."""
+    values = _settle(units)
+    if units[0].dialect.run_keeps_go_subs and _returns_after_run(values.loops.flow):
+        units[0].returns_after_run = True
+        return _settle(units)
+    return values
 
-    Targets depend on values and values on targets. So they are grown from none, or,
-    if that takes too long, shrunk from all.
+
+def _returns_after_run(flow: Flow) -> bool:
+    """Then a RUN cannot leave the subroutine that it is in, and is CLEAR and GO TO."""
+    in_routines = reachable(flow.targets(EdgeKind.CALL), flow.successors)
+    after_run = reachable(flow.targets(EdgeKind.RESTART), flow.successors)
+    runs_inside = any(step.restarts for step in in_routines)
+    return runs_inside and any(map(flow.is_return, after_run))
+
+
+def _settle(units: Sequence[Unit]) -> Values:
+    """Targets depend on values and values on targets.
+
+    So they are grown from none, or, if that takes too long, shrunk from all.
     """
     known: Targets = {}
     for _ in range(GROWING_ROUNDS):

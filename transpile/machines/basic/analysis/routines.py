@@ -34,7 +34,9 @@ class Routines(Calls[Step]):
                 self._siblings[one].append(other)
                 self._siblings[other].append(one)
         self._entries = set(self.routines)
-        clears = (step for step in flow.steps if step.keyword == "CLEAR")
+        clears = [step for step in flow.steps if step.keyword == "CLEAR"]
+        if flow.start.unit.dialect.run_keeps_go_subs:
+            clears = []
         emptied = [flow.start, *flow.targets(EdgeKind.RESTART), *clears]
         seeds = [(Mark.AFTER_PUSH, step) for step in emptied]
         seeds += [(Mark.COUNTED, entry) for entry in self.recursive]

@@ -87,6 +87,11 @@ class Step:
         action = self.action
         return action.keyword if isinstance(action, s.Command | s.TapeCommand) else ""
 
+    @property
+    def restarts(self) -> bool:
+        """Whether it is a RUN that leaves every subroutine for good."""
+        return self.keyword == "RUN" and not self.unit.returns_after_run
+
     @cached_property
     def nodes(self) -> tuple[Node, ...]:
         """All that the statement evaluates itself, so nothing of DATA or DEF FN."""
@@ -149,6 +154,8 @@ class Unit:
                 case s.Next(name) if self._is_sought(step):
                     self._nexts.setdefault(name, []).append(step)
         self.entries: list[Step] = []
+        self.returns_after_run = False
+        """Whether a RETURN may meet a GO SUB from before a RUN."""
         self.deletable = deletable_lines(program, dialect)
         self.deletable_end: set[int] = set()
         """The last lines, as far back as all of them may be deleted."""

@@ -55,6 +55,7 @@ class Values:
 
     def __init__(self, loops: Loops) -> None:
         self.loops = loops
+        self._dialect = loops.flow.start.unit.dialect
         self.definitions = Definitions(loops)
         stores: list[Definition | Store] = [*self.definitions.all]
         self._sliced: set[str] = set()
@@ -92,16 +93,22 @@ class Values:
                 return a and b and ranges.of_operation(operator, a, b)
             case s.Function(name, (argument,)) if not quoted_numeral(node):
                 inner = self.of(argument, facts)
+                inner = self.in_ascii(inner) if inner and name == "VAL" else inner
                 return inner and ranges.of_function(name, inner)
         if (value := self.loops.flow.start.constant(node)) is not None:
             return ranges.exactly(value.value)
         return ranges.of_function(node.name) if isinstance(node, s.Function) else ANY
 
+    def in_ascii(self, text: Interval) -> Interval:
+        """The range of a string, moved so that its digits lie where ASCII has them."""
+        shift = ord("0") - self._dialect.numbers.code("0")
+        return text._replace(low=text.low + shift, high=text.high + shift)
+
     def _of_string(self, node: s.Expression, facts: FactSet) -> Interval | None:
         """Enough to follow a key that is tested and then taken as a digit."""
         match node:
             case s.Text(codes):
-                return ranges.of_text(codes)
+                return ranges.of_text(self._dialect.numbers.codes(codes))
             case s.Function("INKEY$" | "CHR$"):
                 return ranges.KEY
             case s.StringVariable(name, parts):
@@ -112,7 +119,7 @@ class Values:
                 if not parts and name not in self._sliced:
                     return self.of_variable(name, facts)
             case s.Slice(s.Text(codes), part) if not isinstance(part, s.Span):
-                return ranges.of_characters(codes)
+                return ranges.of_characters(self._dialect.numbers.codes(codes))
         return ranges.TEXT
 
     def _characters_of(self, name: str) -> Interval:
@@ -121,7 +128,7 @@ class Values:
         for definition in self.definitions.seen(name, ANYWHERE):
             match definition.edge.source.action:
                 case s.Let(_, s.Text(literal)):
-                    codes += literal
+                    codes += self._dialect.numbers.codes(literal)
                 case s.If():
                     pass
                 case _:

@@ -305,7 +305,7 @@ class Interpreter:
     def _resume(self, index: int) -> None:
         """Goes on inside a line. A report 0 then names the statement before."""
         self.next = index
-        if index:
+        if index and not self.dialect.resumes_at_next_line:
             self.current.place = self.statements[index - 1][0]
         if self.deletes and 0 < index <= self.length:
             self.evaluator.device("needs_line")(self.positions[index - 1][0])
@@ -390,6 +390,8 @@ class Interpreter:
                 self.data = self._data_from(0)
                 self._clear()
                 self._go_to(line_number(line))
+            case "STOP" if self.dialect.offers_cont:
+                self.evaluator.device("stop_until_cont")()
             case "STOP":
                 self.zx.stop()
             case _:

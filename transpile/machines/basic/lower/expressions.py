@@ -25,6 +25,7 @@ from transpile.machines.basic.lower.operations import (
     WAITS,
     ZX,
     Value,
+    failing,
     function,
     method,
     rounded_by_rom,
@@ -34,6 +35,7 @@ from transpile.machines.basic.lower.stack import CalculatorStack, string_under
 from transpile.machines.basic.lower.storage import Storage, StringKind, contents
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import walk
+from transpile.runtime.basic.stack import ORDERINGS
 
 if TYPE_CHECKING:
     from transpile.machines.basic.lower.functions import Functions
@@ -241,9 +243,13 @@ class Expressions:
                     return operators.operation("+", left, self._str(x))
                 self.spares += 1
                 return Value(function("plus_str", STR, left.expr, x.expr))
-        return operators.operation(
-            node.operator, *self.operands((node.left, node.right))
-        )
+        operands = self.operands((node.left, node.right))
+        is_ordering = node.operator in ORDERINGS and s.is_string(node.left)
+        if is_ordering and not self.dialect.is_ascii:
+            operands = [
+                Value(function("zx_codes", STR, each.expr)) for each in operands
+            ]
+        return operators.operation(node.operator, *operands)
 
     def _connective(self, node: s.Operation, as_test: bool) -> Value:
         left = self.value(node.left, as_test)
@@ -271,6 +277,12 @@ class Expressions:
                 return Value(method(ZX, "machine_code", call, result=NUMBER))
             case "STR$", (number,):
                 return self._str(self.value(number))
+            case "CODE", (text,) if not self.dialect.is_ascii:
+                return self._own_code(node, text)
+            case "CHR$", (number,) if not self.dialect.is_ascii:
+                code = self.value(number)
+                checks = failing(not code.range.within(0, 255))
+                return Value(function("zx_chr", STR, code.expr, effects=checks))
             case "VAL" | "CODE", (text,) if self.scope.facts != ANYWHERE:
                 return self._of_text(node, text)
             case "INT", (argument,):
@@ -281,10 +293,16 @@ class Expressions:
                 )
         return self._machine_function(node)
 
+    def _own_code(self, node: s.Function, text: s.Expression) -> Value:
+        known = self.scope.storage.values.of(node, self.scope.facts) or ranges.BYTE
+        return Value(function("zx_code", INT, self.value(text).expr), known)
+
     def _of_text(self, node: s.Function, text: s.Expression) -> Value:
         known = self.scope.storage.values.of(text, self.scope.facts) or ranges.TEXT
-        if node.name == "VAL" and not ranges.is_digit(known):
-            return self._machine_function(node)
+        if node.name == "VAL":
+            known = self.scope.storage.values.in_ascii(known)
+            if not ranges.is_digit(known):
+                return self._machine_function(node)
         return operators.pure_function(node.name, Value(self.value(text).expr, known))
 
     def _machine_function(self, node: s.Function) -> Value:

@@ -125,6 +125,8 @@ class JumpLowering:
             return
         if step in self.routines.counted:
             self.builder.do(method(ZX, "pop"))
+        if _returns_to_the_end(step.unit.steps[-1]):
+            self.builder.do(method(ZX, "returns_from", Const(step.line)))
         self.builder.end(Return())
 
     def load(self, step: Step, name: Expr) -> None:
@@ -176,13 +178,15 @@ class JumpLowering:
     def _go(self, step: Step, target: Step, pushed: bool = False) -> None:
         if not pushed and self._pushes(step):
             self._push(step, target)
-        if step.keyword == "RUN":
+        if step.restarts:
             from_top = target is self.flow.start
             start = [] if from_top else [Global(self._function(target, "line"))]
             self.builder.end(Halt(method(ZX, "run", *start, effects=ANYTHING)))
         elif step.keyword == "GO SUB" and not isinstance(target.action, End):
             self._call(step, target)
         else:
+            if step.keyword == "RUN":
+                self.builder.do(method(ZX, "clear", effects=ANYTHING))
             self.builder.jump(self.block(target))
 
     def _push(self, step: Step, entry: Step) -> None:
@@ -207,6 +211,8 @@ class JumpLowering:
     def _return_from(self, step: Step, entry: Step, call: Call) -> None:
         if entry in self.flow.returning:
             self.builder.do(call)
+            if _returns_to_the_end(step):
+                self.builder.do(method(ZX, "end_at_return", effects=ANYTHING))
             self.builder.jump(self.block(step.following))
         else:
             self.builder.end(Halt(call))
@@ -250,6 +256,12 @@ class JumpLowering:
             numbers = constants(*(step.line for step in first.action.lines))
             self.program.definitions.append(Definition(table.name, numbers))
         return self._tables[first]
+
+
+def _returns_to_the_end(step: Step) -> bool:
+    """Whether it is a last GO SUB, after which report 0 names the RETURN."""
+    is_last_call = step.keyword == "GO SUB" and step.after is None
+    return is_last_call and step.unit.dialect.resumes_at_next_line
 
 
 def _parameters(entry: Step) -> tuple[Local, ...]:

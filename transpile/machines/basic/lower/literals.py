@@ -66,6 +66,8 @@ def negative(constant: Const) -> Const:
 
 def string(codes: str, dialect: Dialect) -> Expr:
     """Graphics are written as their shapes, which `encode` turns into codes."""
+    if not dialect.is_ascii:
+        return Const(codes)
     # Keywords are left alone, because Unicode has © where the machine has one of them.
     if not re.search("[`\x7f\x81-\xa4]", codes) or re.search("[\xa5-\xff]", codes):
         return Const(codes)

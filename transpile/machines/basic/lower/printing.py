@@ -82,10 +82,14 @@ class Items:
         operands = [value.expr for value in self.expressions.operands(nodes)]
         # Colours are written after the coordinates, so only one of them may use RND.
         swapped = self._opener == "pen" and _act(self._pending) and _act(operands)
-        if swapped or (self._pending and any(map(_could_be_seen, operands))):
+        is_seen = any(map(_could_be_seen, operands))
+        # CONT runs the line again, with the seed as it was when the screen filled.
+        is_seen |= self.expressions.dialect.offers_cont and _act(operands)
+        if swapped or (self._pending and is_seen):
             links = self._links + 1
             self._chain, self._links = self.call(self._opener, result=ZX.type), links
         # The ROM prints for STR$, and reopens the screen with its permanent colours.
+        self._coloured &= self.expressions.dialect.has_colours
         if self._coloured and any(map(self.expressions.scope.functions.has_str, nodes)):
             self._pending.append(RESET_COLOURS)
             self._coloured = False

@@ -60,6 +60,8 @@ class Notation:
     """The Unicode character for each code that has one."""
     lookalikes: Mapping[str, str] = field(default_factory=dict)
     """The code for further characters that people type."""
+    characters: str = ""
+    """What a string of the tree holds for each code, if not the code itself."""
     quote_in_string: str
     number_mark: str
     line_end: str
@@ -88,6 +90,10 @@ class Notation:
     def code_of_shape(self) -> Mapping[str, str]:
         codes = {shape: code for code, shape in self.shapes.items()}
         return {**codes, **self.lookalikes}
+
+    def held(self, codes: str) -> str:
+        """As the value of a string."""
+        return codes.translate(self.characters) if self.characters else codes
 
     def plain(self, codes: str) -> str:
         """The same number of characters, which read alike in every dialect.

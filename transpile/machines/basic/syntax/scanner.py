@@ -56,7 +56,7 @@ def scan(line: CodedLine, notation: Notation) -> Iterator[Lexeme]:
         if found["TEXT"]:
             text = line.codes[offset + 1 : end - 1]
             quote = line.codes[offset]
-            yield Lexeme("TEXT", text.replace(quote * 2, quote), offset)
+            yield Lexeme("TEXT", notation.held(text.replace(quote * 2, quote)), offset)
         elif found["NUMERAL"]:
             text = GAPS.sub("", found["NUMERAL"]).replace(notation.tokens["BIN"], "BIN")
             text = text if SPELLED_NUMBER.fullmatch(text) else ""
