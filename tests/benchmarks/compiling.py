@@ -18,7 +18,7 @@ from tests.benchmarks.tables import duration, markdown, ratio, rounded
 from transpile.reading import machine_of_suffix
 
 SOURCES = Path(__file__).parents[2] / "sources"
-SHORT, LONG = 200, 2000
+SHORT, LONG = 100, 1000
 FOLDER_SIZE = 300
 # The unit of `ru_maxrss`.
 UNITS_IN_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10

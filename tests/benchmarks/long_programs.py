@@ -1,11 +1,13 @@
-"""BASIC programs of any length, in sections of ten lines. The text is always the same.
+"""BASIC programs of any length. The text is always the same.
 
-Their main loop calls every section, or their sections jump to each other at random.
+Two shapes have sections of ten lines, which a main loop calls or which jump to each
+other at random. The others are tangles that nobody would write.
 """
 
 import random
 
-SHAPES = ("subroutines", "jumps")
+SECTIONED = ("subroutines", "jumps")
+SHAPES = (*SECTIONED, "crossed loops", "nested loops", "computed jumps")
 SECTION = 10
 VARIABLES = "abcdefgh"
 OPENING = [
@@ -16,6 +18,27 @@ OPENING = [
 
 def program(shape, lines):
     draw = random.Random(lines)
+    if shape in SECTIONED:
+        statements = _sections(shape, lines, draw)
+    else:
+        tangle = (_tangled(shape, line, lines, draw) for line in range(2, lines + 1))
+        statements = ["INPUT a", *tangle]
+    return "".join(f"{n} {text}\n" for n, text in enumerate(statements, 1))
+
+
+def _tangled(shape, line, lines, draw):
+    if shape == "nested loops":
+        back = f"IF RND<.1 THEN GO TO {lines + 2 - line}"
+        return "LET a=a+1" if line <= lines // 2 else back
+    if shape == "computed jumps":
+        jumps = [f"IF RND<.1 THEN GO TO a+{line}", f"IF a<0 THEN GO SUB a*{line}"]
+        return draw.choice([*jumps, "INPUT a", "IF a<0 THEN RETURN"])
+    name = draw.choice("ij")
+    loops = [f"FOR {name}=1 TO a: INPUT a", f"IF a>{line} THEN NEXT {name}"]
+    return draw.choice([*loops, *[f"IF RND<.1 THEN GO TO {draw.randrange(lines)}"] * 2])
+
+
+def _sections(shape, lines, draw):
     if shape == "subroutines":
         count = (lines - len(OPENING) - 1) // (SECTION + 1)
         starts = range(lines - count * SECTION + 1, lines, SECTION)
@@ -29,7 +52,7 @@ def program(shape, lines):
     statements = [*OPENING, *filling, *main]
     for start, ending in zip(starts, endings, strict=True):
         statements += [*_section(draw, start), ending]
-    return "".join(f"{n} {text}\n" for n, text in enumerate(statements, 1))
+    return statements
 
 
 def _section(draw, start):

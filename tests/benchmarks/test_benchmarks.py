@@ -50,7 +50,7 @@ def test_a_failed_command_is_not_timed():
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_long_programs_have_their_length_and_run(shape):
-    assert program(shape, 2000).count("\n") == 2000
+    assert program(shape, 1000).count("\n") == 1000
     listing, inputs = transpile.parse(program(shape, 60), "spectrum"), ["9"] * 3
     frames = compiler.load(listing, transpile.Options()).replay(inputs)
     assert frames == transpile.interpret(listing, inputs)

@@ -10,6 +10,7 @@ their steps, as `quotient_41`.
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
@@ -114,6 +115,7 @@ def _stems(
         for stem in stems:
             meanings[stem].add(sources[local][0])
 
+    @functools.cache
     def is_clear(stem: str) -> bool:
         values, steps = zip(*meanings[stem], strict=True)
         # Copies of one step hold the same thing, and so do equal expressions.

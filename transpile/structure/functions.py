@@ -49,17 +49,19 @@ LONG_CHAIN = "it ends a long chain of routines that run on into each other"
 
 
 def find_functions(program: Program) -> None:
-    _add_doorsteps(program)
-    Separator(program, split_loops(program), MANY_WAYS_IN).run()
+    _add_entry_blocks(program)
+    entries, buried = split_loops(program)
+    reason = TOO_MANY_JUMPS if buried else MANY_WAYS_IN
+    Separator(program, entries + buried, reason).run()
 
 
 def promote(program: Program, blocks: Iterable[Block]) -> None:
     """Starts a function at each of the blocks."""
-    _add_doorsteps(program)
+    _add_entry_blocks(program)
     Separator(program, blocks, TOO_MANY_JUMPS).run()
 
 
-def _add_doorsteps(program: Program) -> None:
+def _add_entry_blocks(program: Program) -> None:
     """Gives each function a first block to which nothing jumps."""
     for function in program.functions:
         entry = function.entry

@@ -10,6 +10,7 @@ A function's entry counts as a way in, so this also parts functions that share a
 from __future__ import annotations
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from transpile.analysis.graphs import (
     all_blocks,
@@ -20,6 +21,7 @@ from transpile.analysis.graphs import (
 from transpile.ir.nodes import Block, Program
 from transpile.ir.summary import weight
 from transpile.ir.walk import copy_blocks, redirect, successors
+from transpile.structure.layout import DEEPEST_LOOP
 
 # In lines: the most that one loop is worth, and all loops beyond the program's size.
 LARGEST_COPY = 30
@@ -28,29 +30,53 @@ ALLOWANCE = 60
 MOST_HEADS_TRIED = 8
 
 
-def split_loops(program: Program) -> list[Block]:
-    """Gives the ways into those loops that would need too much copying."""
+class Unsplit(NamedTuple):
+    """The blocks that must start functions instead."""
+
+    entries: list[Block]
+    """The ways into those loops that would need too much copying."""
+    buried: list[Block]
+    """The heads of loops nested too deep to be written as loops."""
+
+
+def split_loops(program: Program) -> Unsplit:
     blocks = all_blocks(program)
     sources = predecessors(blocks)
     budget = ALLOWANCE + sum(map(weight, blocks))
-    tangled: list[Block] = []
-    loops = cycles(blocks, successors)
+    unsplit = Unsplit([], [])
+    loops = [(0, loop) for loop in cycles(blocks, successors)]
     while loops:
-        loop = dict.fromkeys(sorted(loops.pop(), key=lambda block: block.order))
+        depth, members = loops.pop()
+        loop = dict.fromkeys(sorted(members, key=lambda block: block.order))
         entries = [b for b in loop if any(s not in loop for s in sources[b])]
+        if depth > DEEPEST_LOOP:
+            unsplit.buried.extend(entries + _heads_within(entries, loop))
+            continue
         if len(entries) > 1:
             head, part = _cheapest_head(entries, loop)
             cost = sum(1 / 8 + weight(block) for block in part)
             if cost <= min(LARGEST_COPY, budget):
                 budget -= cost
-                loops += cycles(_copy_for_outsiders(part, loop, sources), successors)
+                copies = _copy_for_outsiders(part, loop, sources)
+                loops += [(depth, inner) for inner in cycles(copies, successors)]
                 entries = [head]
             else:
-                tangled += entries
+                unsplit.entries.extend(entries)
         for entry in entries:
             del loop[entry]
-        loops += cycles(loop, successors)
-    return tangled
+        loops += [(depth + 1, inner) for inner in cycles(loop, successors)]
+    return unsplit
+
+
+def _heads_within(entries: list[Block], loop: Collection[Block]) -> list[Block]:
+    """The targets of back edges, found in one walk and not one for each level."""
+
+    def inside(block: Block) -> list[Block]:
+        return [target for target in successors(block) if target in loop]
+
+    order = reverse_postorder(entries, inside)
+    rank = {block: number for number, block in enumerate(order)}
+    return [to for block in order for to in inside(block) if rank[to] <= rank[block]]
 
 
 def _cheapest_head(
