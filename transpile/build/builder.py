@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from transpile.build.compiling import Outcome, Task, compiled
@@ -123,7 +123,8 @@ class _Run:
                 module = compare(self._claim(name, source), text)
                 if module.state == State.STALE:
                     self._spare_namesake(module, source)
-                self.report.modules.append(module)
+                machine = outcome.machines.get(name, "")
+                self.report.modules.append(replace(module, machine=machine))
             except FileError as fault:
                 self._fail(fault)
 

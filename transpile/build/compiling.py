@@ -12,6 +12,7 @@ from transpile.build.errors import Fault, FileError
 from transpile.build.modules import module_names
 from transpile.build.project import Settings
 from transpile.build.sources import SourceFile, passed_over, programs_of
+from transpile.machines.registry import MACHINES, dialects_of
 from transpile.reading import NoListingError
 from transpile.source import Diagnostic
 
@@ -29,6 +30,8 @@ class Outcome:
     """By the name of the module."""
     warnings: list[Diagnostic] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    machines: dict[str, str] = field(default_factory=dict)
+    """The title of each module's machine, where several share a kind of file."""
 
 
 def usable_cores() -> int:
@@ -64,6 +67,9 @@ def _compile(task: Task) -> Outcome:
         if isinstance(reading, ListingError):
             outcome.faults.append(reading)
             continue
+        machine = MACHINES[reading.language]
+        if machine.dialect_of or dialects_of(machine):
+            outcome.machines[name] = machine.title
         # Imported here so that a faulty call is answered without loading the compiler.
         from transpile.compiler import translate
 

@@ -38,6 +38,8 @@ class Module:
     """What the file should hold. None for an orphan."""
     found: str | None
     """What it held when the build began. None if it was missing."""
+    machine: str = ""
+    """Its title, if the kind of file left that open."""
 
     @property
     def state(self) -> State:

@@ -117,4 +117,5 @@ def _show_written(report: Report) -> None:
             advice = "no listing of the project makes this module; delete it"
             click.echo(printable(f"{module.path}: warning: {advice}"), err=True)
         else:
-            click.echo(printable(f"wrote {module.path}"))
+            machine = f", for the {module.machine}" if module.machine else ""
+            click.echo(printable(f"wrote {module.path}{machine}"))

@@ -6,10 +6,11 @@ uses. A part is any module or object that fits its protocol; mypy checks the fit
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from transpile.listing import Listing, Options
 from transpile.machines.finding.lines import Find, Line
@@ -114,6 +115,15 @@ class Simulator(Protocol):
         """Picks its own from the user's files, or raises `NoFirmware`."""
 
 
+class Signs(NamedTuple):
+    """What a listing or a binary file tells of being in one dialect."""
+
+    are_sure: bool = False
+    rule_out: bool = False
+    hint: re.Match[str] | None = None
+    """What the usual machine's listings may have too, but seldom have."""
+
+
 class Machine(ABC, Generic[L]):
     """A language, and the parts that handle it. None stands for a part it lacks."""
 
@@ -125,6 +135,11 @@ class Machine(ABC, Generic[L]):
     """Of binary files too, but unrelated files have them as well: the content tells."""
     models: str = ""
     """A pattern for its names in a post's title, if not the last word of `title`."""
+    dialect_of: str | None = None
+    """The language whose files it shares, and that a file is in unless it tells."""
+
+    def signs_in(self, content: str | bytes) -> Signs:
+        return Signs()
 
     @abstractmethod
     def parser(self) -> Parser[L]: ...

@@ -15,3 +15,7 @@ _ALL: tuple[AnyMachine, ...] = (
     SpectrumMachine(),
 )
 MACHINES = {machine.language: machine for machine in _ALL}
+
+
+def dialects_of(machine: AnyMachine) -> list[AnyMachine]:
+    return [each for each in _ALL if each.dialect_of == machine.language]

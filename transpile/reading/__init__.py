@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 
 from transpile.listing import Listing
 from transpile.machines.protocol import AnyMachine
-from transpile.machines.registry import MACHINES
+from transpile.machines.registry import MACHINES, dialects_of
 from transpile.reading.article import (
     NoListingError,
     Reading,
@@ -16,6 +16,7 @@ from transpile.reading.article import (
     listings_in,
     parsed,
 )
+from transpile.reading.dialects import in_its_dialect, with_hints
 from transpile.reading.files import ARCHIVE_SUFFIXES, File, members, opened
 from transpile.reading.text import decode, source_of
 from transpile.source import ListingError, Source
@@ -98,7 +99,22 @@ def _machines_of(suffix: str) -> list[AnyMachine]:
 def _in_file(
     file: File, chosen: AnyMachine | None, escapes: str | None, loaded: bool
 ) -> list[Reading]:
+    readings = _readings(file, chosen, escapes, loaded)
+    if chosen:
+        return readings
+    text = "" if _machine_of_binary(file, None) else decode(file.data)
+    return [
+        with_hints(each, file.suffix, text) if isinstance(each, Listing) else each
+        for each in readings
+    ]
+
+
+def _readings(
+    file: File, chosen: AnyMachine | None, escapes: str | None, loaded: bool
+) -> list[Reading]:
     machine = _machine_of_binary(file, chosen)
+    if machine and not chosen and dialects_of(machine):
+        machine = in_its_dialect(machine, file.data)
     if machine and (binary := machine.binary_reader()):
         if chosen not in (None, machine):
             cause = f"this is a binary {machine.title} file, not {chosen.language}"
@@ -154,7 +170,7 @@ def _machine_of_binary(file: File, chosen: AnyMachine | None) -> AnyMachine | No
         return chosen
     if named and file.suffix in named[0].binary_suffixes:
         return named[0]
-    for machine in named or MACHINES.values():
+    for machine in [*filter(None, [chosen]), *(named or MACHINES.values())]:
         if (binary := machine.binary_reader()) and binary.is_binary(file.data):
             return machine
     return None

@@ -22,7 +22,9 @@ from transpile.machines.finding.lines import (
     Line,
     is_prose,
 )
-from transpile.machines.protocol import AnyMachine
+from transpile.machines.protocol import AnyMachine, Recogniser
+from transpile.machines.registry import MACHINES
+from transpile.reading.dialects import in_its_dialect
 from transpile.reading.marks import Mark, Post
 from transpile.reading.posts import unmark
 from transpile.reading.text import garbled
@@ -104,6 +106,10 @@ def listing_or_post(
             if best.foreign:
                 raise _foreign(best.foreign, source)
             machine = best.machines[0]
+        else:
+            titled = meant_machines(_title(post.lines), [], machines)
+            named = [] if isinstance(titled, Mention) else titled
+            machine = in_its_dialect(machine, source.text, named)
     whole = parsed(machine, source)
     is_post = post.has_marks or post.quoted
     if is_post and (isinstance(whole, ListingError) or _quotes_code(post, machine)):
@@ -134,7 +140,13 @@ def _as_titled(claim: Claim, post: Post) -> Claim:
     if isinstance(meant, Mention):
         return replace(claim, foreign=meant)
     best = [machine for machine in meant if machine in claim.machines] or meant[:1]
-    return replace(rivals[best[0]], machines=tuple(best)) if best else claim
+    claim = replace(rivals[best[0]], machines=tuple(best)) if best else claim
+    code = {line.number for line in claim.find.lines if line.text.lstrip()[:1] != "#"}
+    prose = [line for line in post.lines if line.number not in code]
+    text = "\n".join(line.text for line in claim.find.lines)
+    usual = dict.fromkeys(m.dialect_of or m.language for m in claim.machines)
+    settled = (in_its_dialect(MACHINES[each], text, best, prose) for each in usual)
+    return replace(claim, machines=tuple(settled))
 
 
 def _is_heading(text: str) -> bool:
@@ -146,10 +158,13 @@ def _is_heading(text: str) -> bool:
 
 def _claims(post: Post, machines: Sequence[AnyMachine]) -> list[Claim]:
     """The machines' finds, in order. Of those that overlap, the surest stays."""
+    sharing: dict[Recogniser, list[AnyMachine]] = {}
+    for machine in machines:
+        sharing.setdefault(machine.recogniser(), []).append(machine)
     offers = [
-        Claim(find, (machine,))
-        for machine in machines
-        for find in machine.recogniser().find(post.lines)
+        Claim(find, tuple(alike))
+        for recogniser, alike in sharing.items()
+        for find in recogniser.find(post.lines)
     ]
     kept: list[Claim] = []
     owners: dict[Line, int] = {}

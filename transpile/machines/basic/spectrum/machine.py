@@ -17,7 +17,6 @@ class SpectrumMachine(BasicMachine):
     title = "ZX Spectrum"
     text_suffixes = (".bas",)
     binary_suffixes = (".tap", ".tzx", ".pzx", ".z80", ".sna", ".szx")
-    escapes = ("zmakebas", "basin", "bas2tap", "tapinfo", "none")
 
     def dialect(self) -> Dialect:
         from transpile.machines.basic.spectrum.dialect import SPECTRUM
