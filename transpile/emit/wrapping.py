@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 
+from transpile.emit.brackets import broken_at_brackets
 from transpile.emit.prose import COLUMNS
 from transpile.emit.statements import INDENT, Line
 
@@ -18,7 +19,7 @@ def wrapped(line: Line) -> list[str]:
     wide = len(text) + sum(character >= "\u1100" for character in text)
     if wide <= COLUMNS or line.text.startswith('"""'):
         return [text]
-    texts = _blackened(line)
+    texts = broken_at_brackets(line) or _blackened(line)
     packed = _packed(texts)
     if line.text.endswith(":") or len(texts) - len(packed) < LEAST_SAVING:
         return texts
