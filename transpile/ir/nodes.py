@@ -37,6 +37,8 @@ class Local:
     name: str
     type: Type
     version: int = 0
+    named: bool = field(default=False, compare=False)
+    """Its name is the listing's own, and stays however short it is."""
 
 
 @dataclass(frozen=True)

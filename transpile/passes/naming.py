@@ -79,7 +79,9 @@ def _name_locals(function: Function, reserved: frozenset[str]) -> None:
     used = {local: values for local, values in sources.items() if local in read}
     clashes = interference(function, blocks)
     holders: dict[str, list[Local]] = defaultdict(list)
-    for local, stem in _stems(used, roles, reserved).items():
+    stems = _stems(used, roles, reserved)
+    for local in sorted(stems, key=lambda local: not local.named):
+        stem = stems[local] + "_" * (local.named and stems[local] in reserved)
         gap = "_" if stem[-1].isdigit() else ""
         choices = itertools.chain(
             [stem], (f"{stem}{gap}{n}" for n in itertools.count(2))
@@ -89,7 +91,7 @@ def _name_locals(function: Function, reserved: frozenset[str]) -> None:
             same_type = not held or held[0].type == local.type
             if name not in reserved and same_type and clashes[local].isdisjoint(held):
                 held.append(local)
-                names[local] = Local(name, local.type)
+                names[local] = Local(name, local.type, named=local.named)
                 break
     function.parameters = tuple(names[local] for local in function.parameters)
     for block in blocks:
@@ -131,7 +133,7 @@ def _stems(
 def _options(local: Local, sources: list[Source], role: str | None) -> list[str]:
     """From the plainest to the most particular."""
     # A longer name was chosen by the lowering, which knows best.
-    if len(local.name) > 1 and local.name != "value":
+    if local.named or (len(local.name) > 1 and local.name != "value"):
         return [local.name]
     nouns = {_describe(source.value) for source in sources}
     noun = nouns.pop()

@@ -87,7 +87,7 @@ class ValueNamer:
         self.finish()
 
     def fresh(self, local: Local) -> Local:
-        return Local(local.name, local.type, next(self.versions))
+        return changed(local, version=next(self.versions))
 
     def along(self, source: Block, target: Block) -> Values:
         exit = source.exit
