@@ -80,7 +80,7 @@ def cells(result):
 @click.option("--seconds", default=20.0, help="The most for Hypothesis to shrink.")
 def main(seed, seconds):
     """Takes the first fault that belongs to each set of machines."""
-    chosen = {fault.languages: fault for fault in reversed(all_faults())}
+    chosen = {f.languages: f for f in reversed(all_faults()) if not f.is_shared}
     rows = []
     for fault in chosen.values():
         language = fault.languages[-1]

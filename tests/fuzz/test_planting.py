@@ -8,7 +8,7 @@ from transpile.fuzz.shrink import investigate
 from transpile.ir.nodes import Const
 from transpile.ir.spelling import width
 
-FAULTS = all_faults()
+FAULTS = [fault for fault in all_faults() if not fault.is_shared]
 BY_EFFECT = {fault.effect: fault for fault in FAULTS}
 
 

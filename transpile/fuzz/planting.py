@@ -38,6 +38,10 @@ class Fault:
     wrong: str
     languages: tuple[str, ...] = tuple(MACHINES)
 
+    @property
+    def is_shared(self) -> bool:
+        return "/" in self.module
+
 
 @dataclass(frozen=True)
 class Catch:

@@ -5,4 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 Plants = Mapping[str, Sequence[tuple[str, str, str]]]
-"""For each module: what goes wrong, the right code, and the wrong code."""
+"""What goes wrong, the right code, and the wrong code.
+
+A dotted key is a module of the compiler: see `planting`. A key with slashes is a file
+that the interpreter uses too, in which text is matched as it stands.
+See `shared_faults`.
+"""

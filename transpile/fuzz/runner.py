@@ -27,6 +27,7 @@ from transpile.fuzz.exploring import Exploration
 from transpile.fuzz.faults import all_faults
 from transpile.fuzz.judge import Judge, Verdict
 from transpile.fuzz.planting import MOST_PROGRAMS, CannotPlant, hunt
+from transpile.fuzz.shared_faults import Witnesses
 from transpile.fuzz.shrink import Finding, investigate
 from transpile.fuzz.summary import Row, instruction_rows, place_rows, summary
 from transpile.listing import Listing, Options
@@ -106,7 +107,8 @@ class Runner:
         return not tally.differing
 
     def planted_faults(self) -> bool:
-        faults, most, found = all_faults(), self.examples or MOST_PROGRAMS, 0
+        faults = [fault for fault in all_faults() if not fault.is_shared]
+        most, found = self.examples or MOST_PROGRAMS, 0
         print(f"{'programs':>8}  {'planted in':34}{'blamed on':26}fault")
         for fault in _tracked(faults, "planted faults", len(faults)):
             try:
@@ -121,6 +123,32 @@ class Runner:
             found += catch is not None
         print(f"{found} of {len(faults)} faults are found within {most:,} programs")
         return found == len(faults)
+
+    def shared_faults(self, paths: Iterable[Path]) -> bool:
+        """Those of the machines that have a saved case here, or their firmware."""
+        records = [record for path in paths for record in read_records(path)]
+        most = self.examples or MOST_PROGRAMS
+        witnesses = Witnesses(records, self.judge.roms, self.seed, most)
+        shared = [fault for fault in all_faults() if fault.is_shared]
+        faults, found = list(filter(witnesses.can_judge, shared)), 0
+        print(f"{'tried':>8}  {'planted in':34}{'caught by':14}fault")
+        for fault in _tracked(faults, "planted faults", len(faults)):
+            try:
+                objection = witnesses.first_objection(fault)
+            except CannotPlant as change:
+                print(f"{'STALE':>8}  {change}")
+                continue
+            witness, count, _ = objection or ("", "MISSED", None)
+            print(
+                f"{count:>8}  {fault.module:34}{witness:14}{fault.effect}", flush=True
+            )
+            found += objection is not None
+        print(f"{found} of {len(faults)} faults in shared code are found")
+        if unjudged := len(shared) - len(faults):
+            print(
+                f"{unjudged} more have neither a saved case nor firmware to judge them"
+            )
+        return found == len(faults) > 0
 
     def _campaign(
         self,

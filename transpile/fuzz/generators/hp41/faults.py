@@ -14,4 +14,20 @@ PLANTS: Plants = {
             "False",
         ),
     ],
+    "runtime/rpn/hp41/catalog.py": [
+        (
+            "CLX leaves lift on",
+            'Effect.QUIET, "zero", lift=False',
+            'Effect.QUIET, "zero"',
+        ),
+        ("X<=Y? is false for equals", 'operator.le, "x y"', 'operator.lt, "x y"'),
+    ],
+    "runtime/rpn/hp41/number.py": [
+        (
+            "a tie is rounded to even",
+            "Context(10, ROUND_HALF_UP",
+            'Context(10, "ROUND_HALF_EVEN"',
+        ),
+        ("ISG goes on from zero", "1), value < 0", "1), value <= 0"),
+    ],
 }

@@ -18,4 +18,8 @@ PLANTS: Plants = {
             "min(line + 3, len(self.flow.steps))",
         ),
     ],
+    "runtime/rpn/instructions.py": [
+        ("a sum does not copy T down", 'BINARY = "azttx"', 'BINARY = "aztlx"'),
+        ("a pair leaves LASTx", 'PAIR = "abztx"', 'PAIR = "abztl"'),
+    ],
 }
