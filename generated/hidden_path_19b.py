@@ -935,11 +935,13 @@ def play_session(
     session: Callable[..., object],
     console: Console | None = None,
     remembers: bool = False,
+    switches: Mapping[str, str] | None = None,
 ) -> int:
     """Runs `session(console, seed)` to the end of input, and gives the exit status.
 
     The session raises UnusableSeed if it cannot use the seed. One that `remembers` is
-    also given the path of its continuous memory, or None.
+    also given the path of its continuous memory, or None. `switches` are the machine's
+    own options with their help, and are passed on as keywords.
     """
     import argparse
 
@@ -951,10 +953,13 @@ def play_session(
         parser.add_argument(
             "--state", metavar="FILE", help="keep the memory in FILE from run to run"
         )
+    for name, help_ in (switches or {}).items():
+        parser.add_argument(f"--{name}", action="store_true", help=help_)
     given = parser.parse_args(arguments)
     state = [given.state] if remembers else []
+    setup = {name: getattr(given, name) for name in switches or {}}
     try:
-        session(console or open_console(machine), given.seed, *state)
+        session(console or open_console(machine), given.seed, *state, **setup)
     except EOFError:
         pass
     except KeyboardInterrupt:

@@ -42,13 +42,22 @@ import weakref
 import zlib
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import (
+    Callable,
+    Collection,
+    Container,
+    Iterable,
+    Iterator,
+    Mapping,
+    Sequence,
+)
 from contextvars import ContextVar
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from enum import Enum, auto
 from functools import partial
 from math import isqrt, nan
 from queue import SimpleQueue
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, NoReturn, Protocol, Self, TypeVar, overload
 
 LENGTH = 10
@@ -313,6 +322,16 @@ class Terminal(Console):
                 print()
                 raise
 
+    def has_input(self) -> bool:
+        """Whether the person has typed while a program ran."""
+        if sys.platform == "win32":
+            import msvcrt
+
+            return bool(msvcrt.kbhit())
+        import select
+
+        return sys.stdin.isatty() and bool(select.select([sys.stdin], [], [], 0)[0])
+
     def pause(self, display: str) -> None:
         self.show(display)
         time.sleep(1)
@@ -358,11 +377,13 @@ def play_session(
     session: Callable[..., object],
     console: Console | None = None,
     remembers: bool = False,
+    switches: Mapping[str, str] | None = None,
 ) -> int:
     """Runs `session(console, seed)` to the end of input, and gives the exit status.
 
     The session raises UnusableSeed if it cannot use the seed. One that `remembers` is
-    also given the path of its continuous memory, or None.
+    also given the path of its continuous memory, or None. `switches` are the machine's
+    own options with their help, and are passed on as keywords.
     """
     import argparse
 
@@ -374,10 +395,13 @@ def play_session(
         parser.add_argument(
             "--state", metavar="FILE", help="keep the memory in FILE from run to run"
         )
+    for name, help_ in (switches or {}).items():
+        parser.add_argument(f"--{name}", action="store_true", help=help_)
     given = parser.parse_args(arguments)
     state = [given.state] if remembers else []
+    setup = {name: getattr(given, name) for name in switches or {}}
     try:
-        session(console or open_console(machine), given.seed, *state)
+        session(console or open_console(machine), given.seed, *state, **setup)
     except EOFError:
         pass
     except KeyboardInterrupt:
@@ -677,6 +701,10 @@ def as_decimal(value: Value) -> Decimal:
     return number
 
 
+IN_PAUSE = "IN PAUSE"
+"""Names an action whose operand is keyed in during the program's next pause."""
+
+
 class Panel:
     """This one shows nothing. `text` is for frames; `display` is what the LCD holds."""
 
@@ -685,6 +713,10 @@ class Panel:
 
     def pause(self, text: str | None, display: str) -> None:
         """Shows something for a second. There is no text if a message is up."""
+
+    def keyed_in_pause(self) -> Sequence[Instruction]:
+        """The keys that were pressed during the pause that has just been shown."""
+        return ()
 
     def beep(self) -> None:
         """Sounds a tone."""
@@ -1200,6 +1232,11 @@ class Session(Panel):
     def fail(self, error: MachineError) -> None:
         raise NotImplementedError
 
+    def keyed_in_pause(self) -> Sequence[Instruction]:
+        if self.keys and self.keys[0].name == IN_PAUSE:
+            return self.read_keys(str(self.keys.popleft().operand))
+        return ()
+
     def serve(self) -> NoReturn:
         while True:
             self.wait()
@@ -1318,6 +1355,18 @@ class Player(Session):
         elif isinstance(self.console, Terminal):
             time.sleep(1)
 
+    def keyed_in_pause(self) -> Sequence[Instruction]:
+        keys = super().keyed_in_pause()
+        if keys or not (
+            isinstance(self.console, Terminal) and self.console.has_input()
+        ):
+            return keys
+        try:
+            return self.read_keys(self.console.read())
+        except UnknownKey as problem:
+            self.console.tell(str(problem))
+            return ()
+
     def beep(self) -> None:
         if isinstance(self.console, Terminal):
             print(end="\a", flush=True)
@@ -1338,6 +1387,8 @@ class Driver(Generic[C]):
     title: str
     error_keys: tuple[str, ...]
     """Those of a frame that ends a replay."""
+    switches: Mapping[str, str] | None = None
+    """What play can turn on in the setup, each with its help."""
 
     def __init__(
         self, steps: Iterable[Written], entries: Mapping[int, Routine], notes: str
@@ -1397,15 +1448,24 @@ class Driver(Generic[C]):
         return frames
 
     def play(self, arguments: Sequence[str], console: Console | None = None) -> int:
-        return play_session(arguments, self.title, self._play, console, remembers=True)
+        return play_session(
+            arguments,
+            self.title,
+            self._play,
+            console,
+            remembers=True,
+            switches=self.switches,
+        )
 
     def player(self, m: C, console: Console) -> Player:
         help_ = {"help": lambda: help_text(self.key_help(), self.notes)}
         reports = {**help_, **self.reports(m)}
         return Player(m, self.read_keys, console, reports, self.ask_key)
 
-    def _play(self, console: Console, seed: str | None, state: str | None) -> None:
-        m = self.switch_on()
+    def _play(
+        self, console: Console, seed: str | None, state: str | None, **setup: bool
+    ) -> None:
+        m = self.switch_on(**setup)
         m.on_step = self.on_step
         player = self.player(m, console)
         with continuous_memory(state, self.language, m) as player.save:
@@ -1792,13 +1852,13 @@ class AlphaData(Number):
     @property
     def text(self) -> bytes:
         if not self.is_text:
-            raise unsupported("using the bytes of M, N or O as data")
+            raise unsupported("using the bytes of M, N, O or d as data")
         return self.data[1:].lstrip(b"\0")
 
     @property
     def real(self) -> float:  # type: ignore[override]
         if not self.is_text:
-            raise unsupported("arithmetic on the bytes of M, N or O")
+            raise unsupported("arithmetic on the bytes of M, N or O, or of d,")
         raise MachineError(ALPHA_DATA)
 
     def __hash__(self) -> int:
@@ -1806,7 +1866,7 @@ class AlphaData(Number):
 
     def __eq__(self, other: object) -> bool:
         if type(other) is int and not other:
-            raise MachineError(ALPHA_DATA)
+            return not self.real
         return isinstance(other, AlphaData) and self.data == other.data
 
     def __ne__(self, other: object) -> bool:
@@ -2252,6 +2312,15 @@ def value_text(value: Number | float, flags: list[bool]) -> str:
     return signed if exponent is None else f"{signed}E{exponent}"
 
 
+def printed_value(value: Number | float, flags: list[bool]) -> str:
+    if isinstance(value, AlphaData):
+        text, _, _ = value.text.partition(b"\0")
+        return f'"{to_text(text)}"'
+    mantissa, exponent = _numeral(abs(value.real), flags)
+    signed = ("-" if value.real < 0 else " ") + mantissa
+    return signed if exponent is None else f"{signed}{exponent:+03}"
+
+
 def shown_digits(flags: list[bool]) -> int:
     return min(8 * flags[36] + 4 * flags[37] + 2 * flags[38] + flags[39], 9)
 
@@ -2504,13 +2573,102 @@ def file_name(alpha: str) -> str:
     return name.ljust(7)
 
 
+CELL, LINE_WIDTH, BUFFER_BYTES = 7, 168, 43
+GRAPHICS = "▒"
+# What the printer makes of the codes that are no ASCII to it.
+PRINTED_SHAPES = dict(enumerate("♦×x←αβΓ↓Δσ♦λµ∡τΦΘΩδÅåÄäÖöÜüÆæ≠£▒")) | dict(
+    zip(b"^`{}\x7f", "↑⊤π→⊢", strict=True)
+)
+
+
+class Mode(NamedTuple):
+    is_wide: bool = False
+    is_lower_case: bool = False
+    takes_columns: bool = False
+
+
+Marks = tuple[tuple[str, int], ...]
+"""What one byte prints: characters, each with its width in dot columns."""
+
+
+class Printer:
+    """Its state is never changed in place, so that a shallow copy keeps it."""
+
+    def __init__(self, put_out: Callable[[str], object]) -> None:
+        self.put_out = put_out
+        self.buffer: tuple[Marks, ...] = ()
+        self.mode = Mode()
+        self.was_at_right = False
+
+    def set_mode(self, mode: Mode) -> None:
+        if mode != self.mode:
+            self.mode = mode
+            self._receive(())
+
+    def add_text(self, text: str) -> None:
+        for character in text:
+            if "\x80" <= character <= "\xff":
+                code = ord(character) & 127
+                character = {0x7E: "Σ", 0x1D: "≠", 0x0D: "∡"}.get(code, chr(code))
+            is_lowered = self.mode.is_lower_case and character.isascii()
+            self._add([character.lower() if is_lowered else character], CELL)
+
+    def add_column(self, dots: int) -> None:
+        self._add([GRAPHICS if dots else " "], 1)
+
+    def skip_cells(self, count: int) -> None:
+        self._add(" " * count, CELL)
+
+    def skip_columns(self, count: int) -> None:
+        self.skip_cells(count // CELL)
+        self._add(" " * (count % CELL), 1)
+
+    def end_line(self, at_right: bool) -> None:
+        """Of a text that takes several lines, only the last is justified."""
+        self.was_at_right = at_right
+        self._print(at_right)
+        while any(self.buffer):
+            self._print(at_right)
+        self.buffer = ()
+
+    def flush(self) -> None:
+        if self.buffer:
+            self.end_line(self.was_at_right)
+
+    def _add(self, characters: Iterable[str], width: int) -> None:
+        width *= 2 if self.mode.is_wide else 1
+        self._receive(tuple((character, width) for character in characters))
+
+    def _receive(self, marks: Marks) -> None:
+        self.buffer += (marks,)
+        if len(self.buffer) == BUFFER_BYTES:
+            self._print(at_right=False)
+
+    def _print(self, at_right: bool) -> None:
+        """As much of the buffer as fits on a line."""
+        placed, column = [], 0
+        while self.buffer:
+            marks, *rest = self.buffer
+            if marks and column + marks[0][1] > LINE_WIDTH:
+                break
+            self.buffer = (marks[1:], *rest) if marks[1:] else tuple(rest)
+            for character, width in marks[:1]:
+                placed.append((column, character))
+                column += width
+        margin = LINE_WIDTH - column if at_right and not self.buffer else 0
+        cells = {(margin + at) // CELL: mark for at, mark in placed if mark != " "}
+        line = "".join(cells.get(n, " ") for n in range(LINE_WIDTH // CELL))
+        self.put_out(line.rstrip(" "))
+
+
 def word_list(words: str) -> list[str]:
     return words.split()
 
 
+EXTENDED_FUNCTIONS, TIME, PRINTER = 25, 26, 29
 # Function n of module m is XROM m,n. A dash is a heading in the catalog.
 MODULES = {
-    25: word_list(
+    EXTENDED_FUNCTIONS: word_list(
         "- ALENG ANUM APPCHR APPREC ARCLREC AROT ATOX CLFL CLKEYS CRFLAS CRFLD DELCHR"
         " DELREC EMDIR FLSIZE GETAS GETKEY GETP GETR GETREC GETRX GETSUB GETX INSCHR"
         " INSREC PASN PCLPS POSA POSFL PSIZE PURFL RCLFLAG RCLPT RCLPTA REGMOVE REGSWAP"
@@ -2518,15 +2676,20 @@ MODULES = {
         " ASROOM CLRGX ED EMDIRX EMROOM GETKEYX RESZFL ΣREG? X=NN? X≠NN? X<NN? X<=NN?"
         " X>NN? X>=NN?"
     ),
-    26: word_list(
+    TIME: word_list(
         "- ADATE ALMCAT ALMNOW ATIME ATIME24 CLK12 CLK24 CLKT CLKTD CLOCK CORRECT DATE"
         " DATE+ DDAYS DMY DOW MDY RCLAF RCLSW RUNSW SETAF SETDATE SETIME SETSW STOPSW"
         " SW T+X TIME XYZALM - CLALMA CLALMX CLRALMS RCLALM SWPT"
+    ),
+    PRINTER: word_list(
+        "- ACA ACCHR ACCOL ACSPEC ACX BLDSPEC LIST PRA PRAXIS PRBUF PRFLAGS PRKEYS PRP"
+        " PRPLOT PRPLOTP PRREG PRREGX PRΣ PRSTK PRX REGPLOT SKPCHR SKPCOL STKPLOT"
     ),
     9: word_list("- - - - RNDM - SEED"),
 }
 # XEQ finds these by name, where no global label has it.
 MODULE_FUNCTIONS = {name for names in MODULES.values() for name in names} - {"-"}
+PRINTER_FUNCTIONS = set(MODULES[PRINTER]) - {"-"}
 RETURN_LEVELS = 6
 Label = int | str
 """A local label's number (A is 102), or a global label's name."""
@@ -2541,12 +2704,18 @@ class ProgramMemory:
         ends: Sequence[int],
         largest_size: int,
         targets: Mapping[int, int] | None = None,
+        memory_end: int | None = None,
+        machine_code: Collection[str] = (),
     ) -> None:
         self.labels, self.ends = labels, ends
         self.largest_size = largest_size
         """How many data registers fit beside the programs."""
         self.targets = targets or {}
         """Where the direct jumps on these lines go, without a search."""
+        self.memory_end = ends[-1] if memory_end is None else memory_end
+        """The lines after this one lie in plug-in modules."""
+        self.machine_code = machine_code
+        """The names of those modules' other functions."""
         self.label_at = {line: label for label in labels for line in labels[label]}
 
     def head(self, line: int) -> int:
@@ -2575,13 +2744,19 @@ class ProgramMemory:
 
     def find(self, label: Label, start: int) -> int:
         line = self.search(label, start)
+        if line is None and label in self.machine_code:
+            raise unsupported(f"the machine code of {label}")
         if line is None:
             raise MachineError(NONEXISTENT)
         return line
 
     def is_function(self, label: Label) -> bool:
         """Whether XEQ would run one of the CX's functions by this name."""
-        return label in MODULE_FUNCTIONS and label not in self.labels
+        is_taken = label in self.labels or label in self.machine_code
+        return label in MODULE_FUNCTIONS and not is_taken
+
+    def is_in_memory(self, name: str) -> bool:
+        return name in self.labels and self.labels[name][-1] <= self.memory_end
 
 
 def label_in(value: Number | float) -> Label:
@@ -2594,16 +2769,30 @@ def label_in(value: Number | float) -> Label:
 
 
 SCRATCH = {"M": slice(17, 24), "N": slice(10, 17), "O": slice(3, 10)}
+FLAGS_REGISTER, TRANSIENT = "d", ("a", "P", "Q")
 NORMALISED = re.compile(r"([09])([1-9]\d{9})(0\d\d|9(?!00)\d\d)")
 
 
-def recalls_scratch(instruction: Instruction) -> bool:
+def recalls_bytes(instruction: Instruction) -> bool:
+    """Whether it can bring bytes into the stack that are neither number nor text."""
     name, operand, indirect = instruction
-    return name in ("RCL", "X<>") and operand in SCRATCH and not indirect
+    return name in ("RCL", "X<>") and operand in (*SCRATCH, "d") and not indirect
 
 
 def read_scratch(alpha: str, name: str) -> Number:
-    data = to_bytes(alpha).rjust(24, b"\0")[SCRATCH[name]]
+    return _register_value(to_bytes(alpha).rjust(24, b"\0")[SCRATCH[name]])
+
+
+def flags_value(flags: Sequence[bool]) -> Number:
+    """Flag 0 is the top bit."""
+    return _register_value(int("".join("01"[flag] for flag in flags), 2).to_bytes(7))
+
+
+def flags_in(value: Number) -> list[bool]:
+    return [bit == "1" for bit in f"{int.from_bytes(_register_bytes(value)):056b}"]
+
+
+def _register_value(data: bytes) -> Number:
     parts = NORMALISED.fullmatch(data.hex())
     if not parts:
         return AlphaData(data) if any(data) else ZERO
@@ -2614,7 +2803,10 @@ def read_scratch(alpha: str, name: str) -> Number:
 def write_scratch(alpha: str, name: str, value: Number) -> str:
     """The new ALPHA."""
     data = bytearray(to_bytes(alpha).rjust(24, b"\0"))
-    data[SCRATCH[name]] = _register_bytes(value)
+    if name == "P":
+        data[:3] = _register_bytes(value)[4:]
+    else:
+        data[SCRATCH[name]] = _register_bytes(value)
     return to_text(bytes(data.lstrip(b"\0")))
 
 
@@ -2629,17 +2821,19 @@ def _register_bytes(value: Number) -> bytes:
 
 
 class CheckedRegisters(list[Number]):
-    """Refuses loose bytes from M, N or O, which the machine would alter on recall."""
+    """Refuses a status register's loose bytes: the machine alters them on recall."""
 
     def __setitem__(self, index: Any, value: Any) -> None:
         if isinstance(value, AlphaData) and not value.is_text:
-            raise unsupported("storing the bytes of M, N or O in a data register")
+            raise unsupported("storing the bytes of M, N or O, or of d, in a register")
         super().__setitem__(index, value)
 
 
 Index = int | Number
 """A number given in the instruction, or a register's contents after IND."""
 LEVELS = {"X": "x", "Y": "y", "Z": "z", "T": "t", "L": "lastx"}
+# What a running program shows when it has no message.
+GOOSE = "→"
 
 
 class Mainframe(Calculator[Number]):
@@ -2658,7 +2852,7 @@ class Mainframe(Calculator[Number]):
         super().__init__(operations, steps, entries)
         self.programs = programs
         self.registers = [ZERO] * size
-        if any(map(recalls_scratch, steps)):
+        if any(map(recalls_bytes, steps)):
             self.registers = CheckedRegisters(self.registers)
         self.flags = [number in (26, 28, 29, 37, 40) for number in range(56)]
         self.alpha = ""
@@ -2667,6 +2861,17 @@ class Mainframe(Calculator[Number]):
         self.seed: Number | None = None
         self.stopped_clock: datetime.datetime | None = None
         self.memory = FileMemory()
+        self.printer: Printer | None = None
+        self.paper: list[str] = []
+        self.on_paper: Callable[[str], object] = self.paper.append
+        # These are replaced and never changed, so that a snapshot need not copy them.
+        self.assignments: Mapping[int, str] = {}
+        self.transient: Mapping[str, Number] = {}
+        """What the program has stored in a, P and Q since the last key."""
+        self.hidden_message: str | None = None
+        """It is still on the display, but a store into d has cleared flag 50."""
+        self.stopwatch = 0
+        self.stopwatch_started: datetime.datetime | None = None
 
     def display_text(self) -> str:
         if self.is_off:
@@ -2731,21 +2936,48 @@ class Mainframe(Calculator[Number]):
     def register_count(self) -> int:
         return len(self.registers)
 
+    def largest_size(self) -> int:
+        """Two key assignments take a register, unless their labels hold them."""
+        names = self.assignments.values()
+        held = sum(not self.programs.is_in_memory(name) for name in names)
+        return self.programs.largest_size - (held + 1) // 2
+
     def rcl(self, register: Index | str) -> Number:
         if not isinstance(register, str):
             return self.registers[_below(len(self.registers), register)]
+        if register in LEVELS:
+            value: Number = getattr(self, LEVELS[register])
+            return value
         if register in SCRATCH:
             return read_scratch(self.alpha, register)
-        value: Number = getattr(self, LEVELS[register])
-        return value
+        if register == FLAGS_REGISTER:
+            return flags_value([*map(self.flag, range(len(self.flags)))])
+        if register not in self.transient:
+            raise unsupported(f"reading what the system leaves in register {register}")
+        return self.transient[register]
 
     def sto(self, register: Any, value: Number) -> None:
         if not isinstance(register, str):
             self.registers[_below(len(self.registers), register)] = value
-        elif register in SCRATCH:
-            self.alpha = write_scratch(self.alpha, register, value)
-        else:
+        elif register in LEVELS:
             setattr(self, LEVELS[register], value)
+        elif register == FLAGS_REGISTER:
+            self._store_flags(flags_in(value))
+        elif register == "a" and len(self.returns) > 1:
+            raise unsupported("storing over the returns in register a")
+        if register in SCRATCH or register == "P":
+            self.alpha = write_scratch(self.alpha, register, value)
+        if register in TRANSIENT:
+            self.transient = {**self.transient, register: value}
+
+    def _store_flags(self, flags: list[bool]) -> None:
+        """The system clears flag 53 before the next step."""
+        if not flags[50]:
+            self.hidden_message, self.message = self.message, None
+        elif self.message is None:
+            self.message = self.hidden_message or GOOSE
+        flags[50] = flags[53] = False
+        self.flags[:] = flags
 
     def dse(self, register: int) -> bool:
         """Counts down. True while the loop goes on."""
@@ -2903,15 +3135,19 @@ class Mainframe(Calculator[Number]):
 
     def show_value(self, value: Number) -> None:
         self.message = value_display(value, self.flags)
+        if self.prints():
+            self.print_line(printed_value(value, self.flags), at_right=True)
         self._view(self.message, self.message)
 
     def show_alpha(self) -> None:
         self.message = text_display(self.alpha)
+        if self.prints():
+            self.print_line(self.alpha, at_right=False)
         self._view(self.alpha, self.message)
 
     def _view(self, text: str, display: str) -> None:
         self.outside(self.panel.view, text, display)
-        self.running &= not self.flags[21]
+        self.running &= not self.flags[21] or self.flags[55]
 
     def show_prompt(self) -> None:
         self.message, self.running = text_display(self.alpha), False
@@ -2929,6 +3165,12 @@ class Mainframe(Calculator[Number]):
         else:
             display = value_display(x, self.flags)
             self.outside(self.panel.pause, display, display)
+        if keys := self.outside(self.panel.keyed_in_pause):
+            self.take_input(keys)
+
+    def take_input(self, keys: Sequence[Instruction]) -> None:
+        """What the person keys in while the program pauses."""
+        raise NotImplementedError
 
     def tone(self, pitch: Index) -> None:
         """Only an indirect TONE is held to one digit."""
@@ -2939,6 +3181,26 @@ class Mainframe(Calculator[Number]):
     def beep(self) -> None:
         if self.flags[26]:
             self.outside(self.panel.beep)
+
+    # The printer
+
+    def plug_in_printer(self) -> None:
+        self.printer = Printer(lambda line: self.outside(self.on_paper, line))
+        self.flags[21] = self.flags[55] = True
+
+    def prints(self) -> bool:
+        """Flag 21 silences a program, but not the keyboard."""
+        return self.flags[55] and (self.flags[21] or not self.running)
+
+    def print_mode(self, takes_columns: bool = False) -> Mode:
+        return Mode(self.flags[12], self.flags[13], takes_columns)
+
+    def print_line(self, text: str, at_right: bool) -> None:
+        if printer := self.printer:
+            printer.flush()
+            printer.set_mode(self.print_mode())
+            printer.add_text(text)
+            printer.end_line(at_right)
 
 
 def _below(limit: int, number: Index) -> int:
@@ -2958,6 +3220,72 @@ def _characters(x: Number | float) -> str:
         return to_text(x.text)
     require(abs(x.real) < 256)
     return to_text(bytes([int(abs(x.real))]))
+
+
+SHIFT_KEY = 31
+# A key's code is 10 * row + column, and negative after the shift key.
+KEY_CODES = {
+    sign * (10 * row + column)
+    for row in range(1, 9)
+    for column in range(1, 6 if row <= 3 else 5)
+    for sign in (1, -1)
+} - {SHIFT_KEY, -SHIFT_KEY}
+LETTER_KEYS = dict(
+    zip(
+        (*range(11, 16), *range(21, 26), *range(-11, -16, -1)),
+        "ABCDEFGHIJabcde",
+        strict=True,
+    )
+)
+# The keys that do their job at one press. The others enter digits, or ask for more.
+OWN_JOBS = {
+    int(code): name
+    for pair in word_list(
+        "11:Σ+ 12:1/X 13:SQRT 14:LOG 15:LN -11:Σ- -12:Y^X -13:X^2 -14:10^X -15:E^X"
+        " 21:X<>Y 22:RDN 23:SIN 24:COS 25:TAN -21:CLΣ -22:% -23:ASIN -24:ACOS -25:ATAN"
+        " 35:SST -35:BST 41:ENTER^ 42:CHS -43:RTN -44:CLX 51:- 61:+ 71:* 81:/ 84:STOP"
+        " -51:X=Y? -61:X<=Y? -62:BEEP -63:P-R -64:R-P -71:X>Y? -81:X=0? -82:PI"
+        " -83:LASTX"
+    )
+    for code, name in [pair.split(":")]
+}
+KEYBOARD_ONLY = word_list("ASN BST CAT CLP COPY DEL ON PACK SIZE SST")
+# Their operand is all that a listing shows of them.
+UNNAMED = {"NUMBER", "TEXT", "APPEND", "XROM", "UNSUPPORTED"}
+
+
+def assign_key(m: Mainframe, x: Number | float) -> None:
+    """To what ALPHA names."""
+    assign(m, 0 if isinstance(x, AlphaData) else int(x.real), m.alpha)
+
+
+def assign(m: Mainframe, key: int, name: str) -> None:
+    """No name frees the key. A label in memory holds its key, so it has only one."""
+    if key not in KEY_CODES:
+        raise MachineError("KEYCODE ERR")
+    if name and not _exists(m, name):
+        raise MachineError(NONEXISTENT)
+    before, moves = m.assignments, m.programs.is_in_memory(name)
+    m.assignments = {
+        other: held
+        for other, held in before.items()
+        if other != key and not (moves and held == name)
+    } | ({key: name} if name else {})
+    if name and not moves and len(m.registers) > m.largest_size():
+        m.assignments = before
+        raise MachineError(NO_ROOM)
+
+
+def clear_keys(m: Mainframe) -> None:
+    m.assignments = {}
+
+
+def _exists(m: Mainframe, name: str) -> bool:
+    if name in m.programs.labels or name in m.programs.machine_code:
+        return True
+    if name in PRINTER_FUNCTIONS:
+        return bool(m.printer)
+    return name in KEYBOARD_ONLY or (name in m.operations and name not in UNNAMED)
 
 
 FIRST_DAY = datetime.date(1582, 10, 15).toordinal()
@@ -3052,7 +3380,7 @@ def size_now(m: Mainframe) -> Number:
 
 def psize(m: Mainframe, x: Number | float) -> None:
     (size,) = control_fields(x)
-    if size > m.programs.largest_size:
+    if size > m.largest_size():
         raise MachineError(NO_ROOM)
     m.registers[size:] = []
     m.registers += [ZERO] * (size - len(m.registers))
@@ -3385,6 +3713,235 @@ def find_in_file(m: Mainframe) -> Number:
     return boxed(-1)
 
 
+SUM_NAMES = ("ΣX", "ΣX^2", "ΣY", "ΣY^2", "ΣXY", "N")
+PLOT_MARK = "\x01"
+
+
+def require_printer(m: Mainframe) -> None:
+    if not m.printer:
+        raise MachineError(NONEXISTENT)
+
+
+def listening_printer(m: Mainframe) -> Printer:
+    """While flag 21 silences a program, one whose paper nobody sees."""
+    require_printer(m)
+    if m.running and not m.flags[21] or not m.printer:
+        return Printer(len)
+    if not m.flags[55]:
+        raise unsupported("printing while flag 55 is clear")
+    return m.printer
+
+
+def adding_printer(m: Mainframe, takes_columns: bool = False) -> Printer:
+    printer = listening_printer(m)
+    printer.set_mode(m.print_mode(takes_columns))
+    return printer
+
+
+def count_below(m: Mainframe, limit: int, x: Number | float) -> int:
+    require_printer(m)
+    require(abs(x.real) < limit)
+    return int(abs(x.real))
+
+
+def print_lines(m: Mainframe, lines: Iterable[str], at_right: bool = False) -> None:
+    printer = listening_printer(m)
+    for line in lines if printer is m.printer else ():
+        m.print_line(line, at_right)
+
+
+def not_in_this_printer(m: Mainframe, name: str) -> NoReturn:
+    require_printer(m)
+    raise unsupported(name)
+
+
+# The buffer
+
+
+def buffer_alpha(m: Mainframe) -> None:
+    adding_printer(m).add_text(m.alpha)
+
+
+def buffer_value(m: Mainframe, x: Number | float) -> None:
+    adding_printer(m).add_text(printed_value(x, m.flags))
+
+
+def buffer_character(m: Mainframe, x: Number | float) -> None:
+    code = count_below(m, 128, x)
+    adding_printer(m).add_text(to_text(bytes([code])))
+
+
+def buffer_column(m: Mainframe, x: Number | float) -> None:
+    dots = count_below(m, 128, x)
+    adding_printer(m, takes_columns=True).add_column(dots)
+
+
+def buffer_special(m: Mainframe, x: Number) -> None:
+    require_printer(m)
+    require(isinstance(x, AlphaData))
+    printer = adding_printer(m, takes_columns=True)
+    for shift in range(42, -1, -7):
+        printer.add_column(_dots_of(x) >> shift & 127)
+
+
+def build_special(m: Mainframe, y: Number, x: Number) -> Number:
+    """Seven columns of seven dots, in the form of alpha data."""
+    dots = (_dots_of(y) << 7 | count_below(m, 128, x)) % 2**49
+    return AlphaData((1 << 52 | dots).to_bytes(7))
+
+
+def _dots_of(value: Number) -> int:
+    return int.from_bytes(value.data) if isinstance(value, AlphaData) else 0
+
+
+def skip_cells(m: Mainframe, x: Number | float) -> None:
+    count = count_below(m, LINE_WIDTH // CELL, x)
+    adding_printer(m).skip_cells(count)
+
+
+def skip_columns(m: Mainframe, x: Number | float) -> None:
+    count = count_below(m, LINE_WIDTH, x)
+    adding_printer(m).skip_columns(count)
+
+
+def print_buffer(m: Mainframe) -> None:
+    listening_printer(m).end_line(at_right=False)
+
+
+def advance_paper(m: Mainframe) -> None:
+    """With no printer it does nothing."""
+    if m.printer and m.prints():
+        m.printer.end_line(at_right=True)
+
+
+# Whole lines
+
+
+def print_alpha(m: Mainframe) -> None:
+    print_lines(m, [m.alpha])
+
+
+def print_value(m: Mainframe, x: Number | float) -> None:
+    print_lines(m, [f"{printed_value(x, m.flags)}    ***"], at_right=True)
+
+
+def print_stack(m: Mainframe, t: Number, z: Number, y: Number, x: Number) -> None:
+    print_lines(m, _table(m, zip("TZYX", (t, z, y, x), strict=True)))
+
+
+def print_registers(m: Mainframe) -> None:
+    _print_block(m, 0, len(m.registers) - 1)
+
+
+def print_block(m: Mainframe, x: Number | float) -> None:
+    count_below(m, 1000, x)
+    _print_block(m, *fields(x, 3))
+
+
+def _print_block(m: Mainframe, first: int, last: int) -> None:
+    numbers = range(first, max(first, last) + 1)
+    print_lines(m, _table(m, ((f"R{n:02}", m.rcl(n)) for n in numbers)))
+
+
+def print_sums(m: Mainframe) -> None:
+    require_printer(m)
+    sums = m.registers[m.block(m.sums, len(SUM_NAMES))]
+    print_lines(m, _table(m, zip(map("{:4}".format, SUM_NAMES), sums, strict=True)))
+
+
+def _table(m: Mainframe, rows: Iterable[tuple[str, Number]]) -> Iterator[str]:
+    yield ""
+    yield from (f"{name}= {printed_value(value, m.flags)}" for name, value in rows)
+
+
+def print_flags(m: Mainframe) -> None:
+    flags = m.flags
+    angles = "RAD" if flags[43] else "GRAD" if flags[42] else "DEG"
+    notation = "FIX" if flags[40] else "ENG" if flags[41] else "SCI"
+    status = [f"SIZE= {len(m.registers):03}", f"Σ= {m.sums:02}", angles]
+    status.append(f"{notation} {shown_digits(flags)}")
+    each = (f"F {n:02}  {'SET' if m.flag(n) else 'CLEAR'}" for n in range(len(flags)))
+    print_lines(m, ["", "STATUS:", *status, "", "FLAGS:", *each])
+
+
+def print_keys(m: Mainframe) -> None:
+    lines = [
+        f'{key:3} "{name}"' if name in m.programs.labels else f"{key:3} {name}"
+        for key in sorted(m.assignments, key=lambda key: (abs(key), -key))
+        for name in [m.assignments[key]]
+    ]
+    print_lines(m, ["", "USER KEYS:" + "NONE" * (not lines), *lines])
+
+
+# Plots
+
+
+def plot_registers(m: Mainframe, x: Number) -> None:
+    require_printer(m)
+    low, high, shape = m.registers[m.block(0, 3)]
+    plot(m, x, low, high, shape)
+
+
+def plot(m: Mainframe, value: Number, low: Number, high: Number, shape: Number) -> None:
+    """`shape` is www.aaa: the width in dot columns, and the axis's. Minus has none."""
+    count_below(m, LINE_WIDTH + 1, shape)
+    (width, axis), span = fields(shape, 3), high.real - low.real
+    require(width > 0 and span > 0)
+
+    def column_of(number: float) -> int:
+        return int(min(max((number - low.real) / span, 0), 1) * (width - 1) + 0.5)
+
+    mark = max(min(column_of(value.real) - CELL // 2, width - CELL), 0)
+    axis = min(axis, width) - 1 if axis else column_of(0)
+    marks = {mark: CELL}
+    if shape.real > 0 and not mark <= axis < mark + CELL:
+        marks[axis] = 1
+    printer, column = adding_printer(m), 0
+    for start, size in sorted(marks.items()):
+        printer.skip_columns(start - column)
+        if size == CELL:
+            printer.add_text(PLOT_MARK)
+        else:
+            printer.add_column(127)
+        column = start + size
+    printer.skip_columns(max(width - column, 0))
+    printer.end_line(at_right=True)
+
+
+HUNDREDTH = datetime.timedelta(milliseconds=10)
+HUNDRED_HOURS = 100 * 60 * 60 * 100
+
+
+def set_stopwatch(m: Mainframe, x: Number | float) -> None:
+    hours, minutes, seconds, hundredths = fields(x, 2, 2, 2)
+    require(hours < 100 and minutes < 60 and seconds < 60)
+    count = ((hours * 60 + minutes) * 60 + seconds) * 100 + hundredths
+    m.stopwatch = -count if x.real < 0 else count
+    m.stopwatch_started = m.stopwatch_started and m.now()
+
+
+def run_stopwatch(m: Mainframe) -> None:
+    m.stopwatch_started = m.stopwatch_started or m.now()
+
+
+def stop_stopwatch(m: Mainframe) -> None:
+    m.stopwatch, m.stopwatch_started = _elapsed(m), None
+
+
+def stopwatch_time(m: Mainframe) -> Number:
+    count = _elapsed(m)
+    seconds, hundredths = divmod(abs(count), 100)
+    minutes, seconds = divmod(seconds, 60)
+    digits = f"{minutes // 60}.{minutes % 60:02}{seconds:02}{hundredths:02}"
+    return from_decimal(Decimal("-" * (count < 0) + digits))
+
+
+def _elapsed(m: Mainframe) -> int:
+    started = m.stopwatch_started
+    count = m.stopwatch + ((m.now() - started) // HUNDREDTH if started else 0)
+    return count % HUNDRED_HOURS if count > 0 else count
+
+
 def place_sums(m: Mainframe, first: Index) -> None:
     m.sums = m.block(ind(first), 6).start
 
@@ -3460,6 +4017,8 @@ EDITS_REGISTERS = Access("registers memory", "registers", fails=True)
 READS_CLOCK = Access("flags memory", "memory outside")
 SETS_CLOCK = Access("memory", "memory")
 SHOWS = Access("alpha flags display", "display outside")
+ASSIGNS = Access("alpha registers memory", "memory", fails=True)
+PRINTS = Access("registers alpha flags display memory", "outside", fails=True)
 
 
 def unary(run: Callable[..., Any], noun: str = "", **traits: Any) -> Operation:
@@ -3638,12 +4197,35 @@ BUILT = {
     "PROMPT": command(Mainframe.show_prompt, "m", SHOWS, control=Control.STOP),
     "PSE": command(Mainframe.pause, "m x", SHOWS),
     "CLD": command(Mainframe.clear_display, "m", Access("", "display")),
-    "ADV": shuffle(Effect.NONE),
     "BEEP": command(Mainframe.beep, "m", Access("flags", "outside")),
     "TONE": command(Mainframe.tone, "m operand", Access("flags", "outside")),
     "GETKEY": query(getkey, Access("", "outside"), "code"),
     "GETKEYX": Operation(getkeyx, "m x", Effect.SPREAD,
                          Access("flags", "outside", fails=True), "character code"),
+    "PASN": command(assign_key, "m x", ASSIGNS),
+    "CLKEYS": command(clear_keys, "m", Access("", "memory")),
+
+    # The printer
+    "ADV": command(advance_paper, "m", Access("flags", "outside")),
+    "PRA": command(print_alpha, "m", PRINTS),
+    "PRX": command(print_value, "m x", PRINTS),
+    "PRSTK": command(print_stack, "m t z y x", PRINTS),
+    "PRREG": command(print_registers, "m", PRINTS),
+    "PRREGX": command(print_block, "m x", PRINTS),
+    "PRΣ": command(print_sums, "m", PRINTS, spellings="PRS"),
+    "PRFLAGS": command(print_flags, "m", PRINTS),
+    "PRKEYS": command(print_keys, "m", PRINTS),
+    "PRBUF": command(print_buffer, "m", PRINTS),
+    "ACA": command(buffer_alpha, "m", PRINTS),
+    "ACX": command(buffer_value, "m x", PRINTS),
+    "ACCHR": command(buffer_character, "m x", PRINTS),
+    "ACCOL": command(buffer_column, "m x", PRINTS),
+    "ACSPEC": command(buffer_special, "m x", PRINTS),
+    "BLDSPEC": Operation(build_special, "m y x", Effect.BINARY, noun="shape"),
+    "SKPCHR": command(skip_cells, "m x", PRINTS),
+    "SKPCOL": command(skip_columns, "m x", PRINTS),
+    "STKPLOT": command(plot, "m t z y x", PRINTS),
+    "REGPLOT": command(plot_registers, "m x", PRINTS),
 
     # Time, and the CCD module's random numbers
     "TIME": query(time_now, READS_CLOCK, "now"),
@@ -3658,6 +4240,10 @@ BUILT = {
     "ADATE": command(append_date, "m x", APPENDS),
     "ATIME": command(append_time, "m x", APPENDS),
     "ATIME24": command(append_time_24, "m x", APPENDS),
+    "SETSW": command(set_stopwatch, "m x", Access("memory", "memory outside", True)),
+    "RUNSW": command(run_stopwatch, "m", READS_CLOCK),
+    "STOPSW": command(stop_stopwatch, "m", READS_CLOCK),
+    "RCLSW": query(stopwatch_time, READS_CLOCK, "elapsed"),
     "SEED": command(set_seed, "m x", Access("", "memory", fails=True)),
     "RNDM": query(random_number, READS_CLOCK, "chance"),
 
@@ -3694,11 +4280,11 @@ BUILT = {
 # fmt: on
 NOT_BUILT = MODULE_FUNCTIONS - BUILT.keys()
 OPERATIONS = BUILT | {
-    name: command(not_supported, f"'{name}'", MAY_FAIL, control=Control.FAIL)
+    name: command(not_in_this_printer, f"m '{name}'", MAY_FAIL, control=Control.FAIL)
+    if name in PRINTER_FUNCTIONS
+    else command(not_supported, f"'{name}'", MAY_FAIL, control=Control.FAIL)
     for name in sorted(NOT_BUILT)
 }
-# Their operand is all that a listing shows of them.
-UNNAMED = {"NUMBER", "TEXT", "APPEND", "XROM", "UNSUPPORTED"}
 REGISTER_NAMES = {name for name, each in OPERATIONS.items() if each.uses_register}
 OPERAND_NAMES = {
     name for name, each in OPERATIONS.items() if "operand" in each.takes
@@ -3734,7 +4320,10 @@ def own_spelling(name: str) -> str:
 
 KEYED_NUMBER = re.compile(r"-?(\d+[.,]?\d*|[.,]\d*|(?=E))(E[-+]?\d{0,2})?", re.ASCII)
 SPLIT_NAME = re.compile("STO? [-+*/×÷]|(LAST|CL) X", re.IGNORECASE)
-KEYED_NAMES = {*PLAIN_NAMES, *OPERAND_NAMES, "SIZE", "SST", "BST"} - {"LBL", "END"}
+KEYED_NAMES = {*PLAIN_NAMES, *OPERAND_NAMES, "SIZE", "SST", "BST", "USER"} - {
+    "LBL",
+    "END",
+}
 OPERAND_LIMITS = {"FIX": 9, "SCI": 9, "ENG": 9, "TONE": 9, "SIZE": 999}
 
 
@@ -3742,7 +4331,9 @@ def read_actions(
     line: str, starts: Mapping[str, str] | None = None
 ) -> list[Instruction]:
     """All of a line's actions. It raises UnknownKey if any is faulty."""
-    words = re.findall(r'"[^"]*"?|[^\s"]+', re.sub("[“”]", '"', line))
+    words = re.findall(
+        r'\((?:"[^"]*"|[^")])*\)|"[^"]*"?|[^\s"]+', re.sub("[“”]", '"', line)
+    )
     actions = []
     while words:
         word = words.pop(0)
@@ -3753,6 +4344,16 @@ def read_actions(
         name = own_spelling(word)
         if word.startswith('"'):
             actions.append(Instruction("TEXT", _quoted(word)))
+        elif word.startswith("(") and word.endswith(")"):
+            actions.append(_in_pause(word[1:-1]))
+        elif name == "KEY":
+            actions.append(Instruction(name, _key_code(name, words)))
+        elif name == "ASN":
+            actions.append(_assignment(words))
+        elif (
+            word in KEY_LABELS.values() and starts and starts.get(word) == f"XEQ {word}"
+        ):
+            actions.append(Instruction("XEQ", OPERAND_LETTERS[word]))
         elif name in KEYED_NAMES:
             plain = name not in OPERAND_NAMES and name != "SIZE"
             actions.append(Instruction(name) if plain else _with_operand(name, words))
@@ -3760,11 +4361,36 @@ def read_actions(
             keys = name.replace(",", ".").replace("+", "")
             signless = re.sub(r"^-(?=[0.]+E)", "", keys)  # CHS does nothing to zero
             actions.append(Instruction("NUMBER", signless))
-        elif starts and (start := starts.get(word) or starts.get(name)):
+        elif starts and (
+            start := starts.get(word) or starts.get(name) or starts.get(word.lower())
+        ):
             raise UnknownKey(f"unknown key '{word}'; did you mean {start}?")
         else:
             raise unknown_key(word, KEYED_NAMES)
     return actions
+
+
+def _in_pause(text: str) -> Instruction:
+    if "(" in re.sub('"[^"]*"', "", text) or any(
+        key.name not in ("NUMBER", "TEXT") for key in read_actions(text)
+    ):
+        raise UnknownKey("only numbers and text can be keyed in during a pause")
+    return Instruction(IN_PAUSE, text)
+
+
+def _assignment(words: list[str]) -> Instruction:
+    """Its operand is the key's code, a blank and the name."""
+    if not (words and words[0].startswith('"')):
+        raise UnknownKey('ASN takes a name and a key: ASN "NAME" 11')
+    name = _quoted(words.pop(0))
+    return Instruction("ASN", f"{_key_code('ASN', words)} {name}")
+
+
+def _key_code(name: str, words: list[str]) -> int:
+    word = words.pop(0) if words else ""
+    if word not in map(str, KEY_CODES):
+        raise UnknownKey(f"{name} takes a key's row and column, such as 11 or -25")
+    return int(word)
 
 
 def _quoted(word: str) -> str:
@@ -3815,12 +4441,27 @@ def _label(word: str) -> int | str:
     return OPERAND_LETTERS[word] if word in KEY_LABELS.values() else word
 
 
+# The system's own flags, which a store into d can have set. Any key clears them.
+PASSING_FLAGS = (30, 45, 46, 47, 51, 52, 54)
+
+
 def press_key(m: Mainframe, key: Instruction) -> bool:
     """Whether the program is to run."""
     name, operand, _ = key
-    m.message = None
+    if name == IN_PAUSE:  # the program has stopped without a pause for it
+        return False
+    if name == "KEY":
+        return _press_by_code(m, int(operand))
+    m.transient, m.hidden_message = {}, None
+    m.flags[55] |= bool(m.printer)
+    for flag in PASSING_FLAGS:
+        m.flags[flag] = False
     if name not in ("STOP", "TEXT"):
         m.flags[48] = False
+    if name == "USER":
+        m.flags[27] = not m.flags[27]
+        return False
+    m.message = None
     program = m.programs.program(m.pointer)
     match name:
         case "GTO" | "XEQ":
@@ -3830,13 +4471,16 @@ def press_key(m: Mainframe, key: Instruction) -> bool:
         case "TEXT":
             m.write(str(operand))
             m.flags[23] = True
+        case "ASN":
+            code, _, assigned = str(operand).partition(" ")
+            assign(m, int(code), assigned)
         case "RTN":
             m.pointer, m.returns = program.start, ()
         case "GTO.":
             m.pointer = program[min(max(int(operand), 1), len(program)) - 1]
         case "SIZE":
             m.returns = ()
-            if int(operand) > m.programs.largest_size:
+            if int(operand) > m.largest_size():
                 raise MachineError("TRY AGAIN")
             psize(m, int(operand))
         case "BST":
@@ -3850,6 +4494,20 @@ def press_key(m: Mainframe, key: Instruction) -> bool:
             return False
     m.lift = True
     return name == "STOP"
+
+
+def _press_by_code(m: Mainframe, code: int) -> bool:
+    name = m.assignments.get(code) if m.flags[27] else None
+    if name and (name in m.programs.labels or name in m.programs.machine_code):
+        return press_key(m, Instruction("XEQ", name))
+    if not name and m.flags[27] and code in LETTER_KEYS:
+        label = OPERAND_LETTERS[LETTER_KEYS[code]]
+        if m.programs.search(label, m.pointer):
+            return press_key(m, Instruction("XEQ", label))
+    name = name or OWN_JOBS.get(code)
+    if name is None or name not in (PLAIN_NAMES - {"END"}) | {"SST", "BST"}:
+        raise unsupported(f"KEY {code}, which needs further keys,")
+    return press_key(m, Instruction(name))
 
 
 def keyed_label(m: Mainframe, label: Label) -> Label:
@@ -3913,6 +4571,9 @@ def dump_mainframe(m: Mainframe) -> dict[str, Any]:
         "off": m.is_off,
         "24 hours": m.shows_24_hours,
         "seed": None if m.seed is None else m.dumped(m.seed),
+        "keys": {str(key): name for key, name in m.assignments.items()},
+        "stopwatch": m.stopwatch,
+        "stopwatch started": m.stopwatch_started and m.stopwatch_started.isoformat(),
         "files": {name: _dumped_file(m, file) for name, file in files.items()},
         "current file": next((n for n in files if files[n] is m.memory.current), None),
     }
@@ -3924,6 +4585,16 @@ def restore_mainframe(m: Mainframe, memory: dict[str, Any]) -> None:
     m.flags[:] = [False] * len(m.flags)
     for number in stored_as(list, memory.get("flags"), "the flags"):
         m.flags[_stored_count(number, len(m.flags) - 1, "a flag")] = True
+    if m.flags[55] != bool(m.printer):
+        m.flags[21] = m.flags[55] = bool(m.printer)
+    keys = stored_as(dict, memory.get("keys", {}), "the keys")
+    if not keys.keys() <= set(map(str, KEY_CODES)):
+        raise ValueError("an assigned key does not exist")
+    m.assignments = {int(key): _stored_text(name, 24) for key, name in keys.items()}
+    m.stopwatch = stored_as(int, memory.get("stopwatch", 0), "the stopwatch")
+    if started := memory.get("stopwatch started"):
+        moment = datetime.datetime.fromisoformat(stored_as(str, started, "a time"))
+        m.stopwatch_started = moment.replace(tzinfo=None)
     m.sums = _stored_count(memory.get("sums"), MOST_REGISTERS, "ΣREG")
     m.is_off = stored_as(bool, memory.get("off"), "the switch")
     m.shows_24_hours = stored_as(bool, memory.get("24 hours"), "the clock's mode")
@@ -3975,7 +4646,13 @@ def _stored_text(value: object, longest: int) -> str:
 
 
 Registers = list[Number]
-KEPT = (*KEPT_BY_ALL, "alpha", "sums", "is_off", "shows_24_hours", "seed")
+KEPT = (
+    *KEPT_BY_ALL,
+    *("alpha", "sums", "is_off", "shows_24_hours", "seed", "assignments"),
+    *("transient", "hidden_message", "stopwatch", "stopwatch_started"),
+)
+# A store into d can set these. At a stop the system would take them for its own.
+UPSETTING_FLAGS = (46, 47, 52, 54)
 read_kept = operator.attrgetter(*KEPT)
 
 
@@ -3985,6 +4662,7 @@ class HP41(Mainframe):
     uncounted_levels = 0
     """How many levels its plain Python calls may take beyond the counted ones."""
     depth = 0
+    is_translated = False
 
     def as_number(self, value: Value) -> Number:
         if type(value) in (int, float) and -1e10 < value < 1e10:  # type: ignore[operator]
@@ -4011,11 +4689,23 @@ class HP41(Mainframe):
         finally:
             RUNNING_FLAGS.reset(token)
 
+    def take_input(self, keys: Sequence[Instruction]) -> None:
+        """Numbers and text go in, and the program runs on. Any other key stops it."""
+        if self.is_translated:
+            raise Deoptimised
+        for key in keys:
+            self.lift = True
+            if key.name not in ("NUMBER", "TEXT"):
+                self.halt()
+                return
+            press_key(self, key)
+
     def wake(self) -> list[Instruction]:
         if not self.is_off:
             return []
         runs_on = self.flags[11]
         self.flags[11:27] = [False] * 15 + [True]
+        self.flags[21] = self.flags[55] = bool(self.printer)
         self.is_off = self.flags[48] = False
         return [Instruction("STOP")] * runs_on
 
@@ -4045,6 +4735,11 @@ class HP41(Mainframe):
             super().run_program()
         finally:
             RUNNING_FLAGS.reset(token)
+        if self._is_upset():
+            raise unsupported("stopping with the system's flags set through d")
+
+    def _is_upset(self) -> bool:
+        return self.message == GOOSE or any(self.flags[n] for n in UPSETTING_FLAGS)
 
     def translation(self) -> Routine | None:
         if self.returns or len(self.registers) < self.assumed_size:
@@ -4057,15 +4752,20 @@ class HP41(Mainframe):
         return self.entries.get(self.programs.head(line))
 
     def call_routine(self, routine: Routine) -> None:
-        self.depth = 0
-        routine(self, self.registers)
+        self.depth, self.is_translated = 0, True
+        try:
+            routine(self, self.registers)
+        finally:
+            self.is_translated = False
 
     def snapshot(self) -> Any:
         files = self.memory.files and self.memory.duplicate()
-        return read_kept(self), self.registers[:], self.flags[:], files or None
+        printer = self.printer and copy.copy(self.printer)
+        return read_kept(self), self.registers[:], self.flags[:], files or None, printer
 
     def restore(self, snapshot: Any) -> None:
-        kept, self.registers[:], self.flags[:], files = snapshot
+        kept, self.registers[:], self.flags[:], files, printer = snapshot
+        self.printer = copy.copy(printer)
         self.memory = files.duplicate() if files else FileMemory()
         for name, value in zip(KEPT, kept, strict=True):
             setattr(self, name, value)
@@ -4074,6 +4774,8 @@ class HP41(Mainframe):
 
     def wait(self, *, resume: int, lift: bool = True, **levels: Any) -> None:
         """Returns if R/S goes on from here, with the same returns pending."""
+        if self._is_upset():
+            raise Deoptimised
         self.put_back(levels)
         self.pointer, self.lift, self.running = resume, lift, False
         returns = self.returns
@@ -4146,10 +4848,13 @@ FRAME_FLAGS = (*range(30), *range(36, 44), 48)
 HELP = """Type actions with blanks between them, then press Enter:
   12.5  -3E4        a number           "BOB"            text for ALPHA
   R/S               run or go on       XEQ "NAME"       run a program
-  XEQ A             a top-row key      GTO "NAME"  RTN  move the pointer
+  XEQ A  or  A      a top-row key      GTO "NAME"  RTN  move the pointer
   SST  BST          a step, a step back      GTO .012   go to a line
+  USER  KEY -11  ASN "NAME" 11         USER mode, a key by row and column
+  R/S (42)          key in 42 at the next PSE; in a terminal, just type it then
   ENTER  SIN  STO 01  FIX 2  SF 01     any instruction, as listings spell it
 stack, registers and flags show them."""
+WANTS_PRINTER = "\n\nThis program prints. It wants the printer: play with --printer."
 
 
 class HP41Caller(Caller[HP41]):
@@ -4161,10 +4866,16 @@ class HP41Caller(Caller[HP41]):
     def alpha(self, text: str) -> None:
         self._m.press(Instruction("TEXT", keyed_text(text)))
 
+    @property
+    def paper(self) -> list[str]:
+        """All that has been printed."""
+        return self._m.paper
+
 
 class HP41Driver(Driver[HP41]):
     language, title = "hp41", "HP-41"
-    error_keys = ("error", "views")
+    error_keys = ("error", "views", "paper")
+    switches = MappingProxyType({"printer": "plug in an 82143A printer"})
 
     def __init__(
         self,
@@ -4180,11 +4891,15 @@ class HP41Driver(Driver[HP41]):
         self.assumed_size, self.uncounted_levels = assumed_size, uncounted_levels
         self.starts = _starts(programs)
 
-    def switch_on(self, size: int = 100, clock: str | None = None) -> HP41:  # type: ignore[override]
+    def switch_on(  # type: ignore[override]
+        self, size: int = 100, clock: str | None = None, printer: bool = False
+    ) -> HP41:
         """A `clock` stands still at that ISO date and time."""
         m = HP41(OPERATIONS, self.steps, self.entries, self.programs, size)
         m.assumed_size, m.uncounted_levels = self.assumed_size, self.uncounted_levels
         m.stopped_clock = datetime.datetime.fromisoformat(clock) if clock else None
+        if printer:
+            m.plug_in_printer()
         return m
 
     def new_machine(self, **setup: Any) -> HP41Caller:
@@ -4199,6 +4914,7 @@ class HP41Driver(Driver[HP41]):
         return read_actions(line, self.starts)
 
     def frame(self, m: HP41, views: list[str], error: MachineError | None) -> Frame:
+        paper, m.paper[:] = m.paper[:], []
         return {
             "display": m.display_text(),
             **{level: _frame_value(m.rcl(name)) for name, level in LEVELS.items()},
@@ -4208,12 +4924,20 @@ class HP41Driver(Driver[HP41]):
             },
             "flags": [number for number in FRAME_FLAGS if m.flags[number]],
             "views": views,
+            **({"paper": paper} if m.printer else {}),
             "error": error and error.message,
         }
 
     def key_help(self) -> str:
         listed = f"\n\nThis listing has: {'  '.join(self.starts.values())}"
-        return HELP + listed * bool(self.starts)
+        return HELP + listed * bool(self.starts) + WANTS_PRINTER * self._prints()
+
+    def _prints(self) -> bool:
+        return any(step.name in PRINTER_FUNCTIONS for step in self.steps)
+
+    def player(self, m: HP41, console: Console) -> Player:
+        m.on_paper = lambda line: console.show(f"│ {line.translate(PRINTED_SHAPES)}")
+        return super().player(m, console)
 
     def reports(self, m: HP41) -> Reports:
         def table(values: dict[str, Number], **more: str) -> str:

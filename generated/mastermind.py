@@ -335,11 +335,13 @@ def play_session(
     session: Callable[..., object],
     console: Console | None = None,
     remembers: bool = False,
+    switches: Mapping[str, str] | None = None,
 ) -> int:
     """Runs `session(console, seed)` to the end of input, and gives the exit status.
 
     The session raises UnusableSeed if it cannot use the seed. One that `remembers` is
-    also given the path of its continuous memory, or None.
+    also given the path of its continuous memory, or None. `switches` are the machine's
+    own options with their help, and are passed on as keywords.
     """
     import argparse
 
@@ -351,10 +353,13 @@ def play_session(
         parser.add_argument(
             "--state", metavar="FILE", help="keep the memory in FILE from run to run"
         )
+    for name, help_ in (switches or {}).items():
+        parser.add_argument(f"--{name}", action="store_true", help=help_)
     given = parser.parse_args(arguments)
     state = [given.state] if remembers else []
+    setup = {name: getattr(given, name) for name in switches or {}}
     try:
-        session(console or open_console(machine), given.seed, *state)
+        session(console or open_console(machine), given.seed, *state, **setup)
     except EOFError:
         pass
     except KeyboardInterrupt:
@@ -1275,6 +1280,8 @@ class Driver(Generic[C]):
     title: str
     error_keys: tuple[str, ...]
     """Those of a frame that ends a replay."""
+    switches: Mapping[str, str] | None = None
+    """What play can turn on in the setup, each with its help."""
 
     def __init__(
         self, steps: Iterable[Written], entries: Mapping[int, Routine], notes: str
@@ -1334,15 +1341,24 @@ class Driver(Generic[C]):
         return frames
 
     def play(self, arguments: Sequence[str], console: Console | None = None) -> int:
-        return play_session(arguments, self.title, self._play, console, remembers=True)
+        return play_session(
+            arguments,
+            self.title,
+            self._play,
+            console,
+            remembers=True,
+            switches=self.switches,
+        )
 
     def player(self, m: C, console: Console) -> Player:
         help_ = {"help": lambda: help_text(self.key_help(), self.notes)}
         reports = {**help_, **self.reports(m)}
         return Player(m, self.read_keys, console, reports, self.ask_key)
 
-    def _play(self, console: Console, seed: str | None, state: str | None) -> None:
-        m = self.switch_on()
+    def _play(
+        self, console: Console, seed: str | None, state: str | None, **setup: bool
+    ) -> None:
+        m = self.switch_on(**setup)
         m.on_step = self.on_step
         player = self.player(m, console)
         with continuous_memory(state, self.language, m) as player.save:

@@ -27,6 +27,8 @@ class Driver(Generic[C]):
     title: str
     error_keys: tuple[str, ...]
     """Those of a frame that ends a replay."""
+    switches: Mapping[str, str] | None = None
+    """What play can turn on in the setup, each with its help."""
 
     def __init__(
         self, steps: Iterable[Written], entries: Mapping[int, Routine], notes: str
@@ -86,15 +88,24 @@ class Driver(Generic[C]):
         return frames
 
     def play(self, arguments: Sequence[str], console: Console | None = None) -> int:
-        return play_session(arguments, self.title, self._play, console, remembers=True)
+        return play_session(
+            arguments,
+            self.title,
+            self._play,
+            console,
+            remembers=True,
+            switches=self.switches,
+        )
 
     def player(self, m: C, console: Console) -> Player:
         help_ = {"help": lambda: help_text(self.key_help(), self.notes)}
         reports = {**help_, **self.reports(m)}
         return Player(m, self.read_keys, console, reports, self.ask_key)
 
-    def _play(self, console: Console, seed: str | None, state: str | None) -> None:
-        m = self.switch_on()
+    def _play(
+        self, console: Console, seed: str | None, state: str | None, **setup: bool
+    ) -> None:
+        m = self.switch_on(**setup)
         m.on_step = self.on_step
         player = self.player(m, console)
         with continuous_memory(state, self.language, m) as player.save:

@@ -2,6 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from transpile.runtime.rpn.instructions import Instruction
+
+IN_PAUSE = "IN PAUSE"
+"""Names an action whose operand is keyed in during the program's next pause."""
+
 
 class Panel:
     """This one shows nothing. `text` is for frames; `display` is what the LCD holds."""
@@ -11,6 +18,10 @@ class Panel:
 
     def pause(self, text: str | None, display: str) -> None:
         """Shows something for a second. There is no text if a message is up."""
+
+    def keyed_in_pause(self) -> Sequence[Instruction]:
+        """The keys that were pressed during the pause that has just been shown."""
+        return ()
 
     def beep(self) -> None:
         """Sounds a tone."""

@@ -18,7 +18,7 @@ from transpile.runtime.frames import Frame
 from transpile.runtime.rpn.calculator import Calculator
 from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.instructions import Instruction
-from transpile.runtime.rpn.panel import Panel
+from transpile.runtime.rpn.panel import IN_PAUSE, Panel
 
 KeyReader = Callable[[str], Sequence[Instruction]]
 """Gives all the keys of a line, or raises UnknownKey."""
@@ -37,6 +37,11 @@ class Session(Panel):
 
     def fail(self, error: MachineError) -> None:
         raise NotImplementedError
+
+    def keyed_in_pause(self) -> Sequence[Instruction]:
+        if self.keys and self.keys[0].name == IN_PAUSE:
+            return self.read_keys(str(self.keys.popleft().operand))
+        return ()
 
     def serve(self) -> NoReturn:
         while True:
@@ -155,6 +160,18 @@ class Player(Session):
             self.console.pause(display)
         elif isinstance(self.console, Terminal):
             time.sleep(1)
+
+    def keyed_in_pause(self) -> Sequence[Instruction]:
+        keys = super().keyed_in_pause()
+        if keys or not (
+            isinstance(self.console, Terminal) and self.console.has_input()
+        ):
+            return keys
+        try:
+            return self.read_keys(self.console.read())
+        except UnknownKey as problem:
+            self.console.tell(str(problem))
+            return ()
 
     def beep(self) -> None:
         if isinstance(self.console, Terminal):

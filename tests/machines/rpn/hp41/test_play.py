@@ -57,7 +57,7 @@ def test_keys_are_spelled_as_listings_spell_them(engine):
 
 @both_engines
 def test_hints_and_help_name_the_listings_labels(engine):
-    console = play(engine, 'LBL "MAIN"|LBL b|SIN', ["main", "b", "GTO .A", "help"])
+    console = play(engine, 'LBL "MAIN"|LBL b|SIN', ["main", "B", "GTO .A", "help"])
     assert [hint.partition("; ")[2] for hint in console.told[:2]] == [
         'did you mean XEQ "MAIN"?',
         "did you mean XEQ b?",

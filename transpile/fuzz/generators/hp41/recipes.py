@@ -69,6 +69,32 @@ THEMES = {
         "CLA|STO M|ST+ M|RCL M|CLA, CLA|STO N|X<>Y|STO O|X<> N|ST* O|RCL O|CLA,"
         " CLA|{counter}|STO M|ISG M|CHS|RCL IND M|VIEW M|CLA"
     ),
+    "status": (
+        "RCL d|SCI 2|SF 02|RAD|ARCL Y|STO d|CLX, X<> d|X<> d, RCL d|STO M|CLX|X<> M|CLA"
+        "|STO d|CLX, STO Q|CHS|RCL Q, STO P|ABS|X<> P|CLA, STO Q|X<>Y|ST+ Q|RCL Q,"
+        " {small}|X<> d|FS? 07|CF 06|X<> d"
+    ),
+    "printer": ", ".join(
+        f"{operands}SF 25|{function}|CF 25"
+        for operands, functions in {
+            "": "PRA PRX PRSTK PRBUF ADV ACA ACX PRKEYS PRΣ PRFLAGS PRREG",
+            "{text}|": "PRA ACA AVIEW",
+            "{byte}|": "ACCHR SKPCOL ACCOL",
+            "{small}|": "SKPCHR",
+            "{position}|": "PRREGX",
+            "FC?C 12|SF 12|": "ACX",
+            "FC?C 13|SF 13|": "PRA",
+            "CLX|{small}|SF 25|BLDSPEC|": "ACSPEC",
+            # How a plot is drawn is this project's own, so only its refusals are tried.
+            "CLX|": "STKPLOT",
+            "0|STO 02|": "REGPLOT",
+        }.items()
+        for function in functions.split()
+    ),
+    "keys": (
+        '"P0"|11|PASN, "SIN"|-12|PASN, "ALENG"|13|PASN, CLA|11|PASN, CLKEYS, SF 27,'
+        " {text}|{byte}|SF 25|PASN, FRC|SF 25|SETSW, RUNSW, STOPSW, RCLSW"
+    ),
     "clock": (
         "TIME, DATE, DATE|DOW, DATE|{byte}|DATE+, DATE|1.011999|DDAYS, DMY, MDY,"
         " DATE|ADATE, FRC|60|*|ATIME, FRC|30|*|ATIME24, CLK12, CLK24, RNDM, SEED"

@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import NoReturn
 
+from transpile.fuzz.simulators.opinions import NoOpinion
 from transpile.machines.rpn.hp41.syntax.codes import (
     NUMBER_KEYS,
     ONE_BYTE,
     PREFIXES,
     SHORT_FORMS,
 )
+from transpile.machines.rpn.hp41.syntax.xroms import PRESENT, number_of
 from transpile.runtime.rpn.hp41.display import to_bytes
 from transpile.runtime.rpn.hp41.instructions import OPERAND_LETTERS
-from transpile.runtime.rpn.hp41.modules import MODULES
 from transpile.runtime.rpn.instructions import Instruction
 
 CODES = {name: code for code, name in (ONE_BYTE | PREFIXES).items()}
 KEY_CODES = {key: code for code, key in NUMBER_KEYS.items()}
-XROMS = {
-    name: (module, function)
-    for module, names in MODULES.items()
-    for function, name in enumerate(names)
-}
 SHORT_CODES = {"LBL": 0x01, "RCL": 0x20, "STO": 0x30}
 CHAINED = 0xC0
 END, LAST_END = b"\xc0\x00\x0d", b"\xc0\x00\x2d"
@@ -63,12 +60,18 @@ def _encoded(instruction: Instruction) -> bytes:
         case "GTO" | "XEQ" if not indirect:
             return (b"\x1d" if name == "GTO" else b"\x1e") + _text(to_bytes(operand))
         case "XROM":
-            return _xrom(*map(int, operand.removeprefix("XROM").split(",")))
+            return _xrom(*number_of(operand) or _no_opinion(operand))
+        case "UNSUPPORTED":
+            _no_opinion(operand)
         case "END":
             return END
     if operand:
         return _with_operand(name, OPERAND_LETTERS[operand], indirect)
-    return bytes([CODES[name]]) if name in CODES else _xrom(*XROMS[name])
+    return bytes([CODES[name]]) if name in CODES else _xrom(*PRESENT[name])
+
+
+def _no_opinion(what: str) -> NoReturn:
+    raise NoOpinion(f"a step with no known bytes: {what}")
 
 
 def _with_operand(name: str, operand: int, indirect: bool) -> bytes:

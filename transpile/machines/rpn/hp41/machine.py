@@ -15,7 +15,8 @@ class HP41Machine(protocol.Machine["Focal"]):
     title = "HP-41"
     models = r"(?:HP|DM)\W?41|\b41C[VX]?\b"
     text_suffixes = (".hp41", ".41", ".rpn", ".foc")
-    binary_suffixes = (".raw",)
+    binary_suffixes = (".raw", ".p41", ".lif")
+    loose_suffixes = (".mod", ".dat", ".bin")
 
     def parser(self) -> protocol.Parser[Focal]:
         from transpile.machines.rpn.hp41.syntax import parse
@@ -33,9 +34,9 @@ class HP41Machine(protocol.Machine["Focal"]):
         return binary
 
     def linker(self) -> protocol.Linker:
-        from transpile.machines.rpn.hp41.syntax import link
+        from transpile.machines.rpn.hp41.syntax import assemble
 
-        return link
+        return assemble
 
     def lowerer(self) -> protocol.Lowerer[Focal]:
         from transpile.machines.rpn.hp41.lower import program

@@ -43,7 +43,7 @@ class Written(Generic[T]):
     remark_start: int
     role: Role = Role.NONE
     doubt: str = ""
-    """A warning that the step contradicts itself."""
+    """Why it is no sure sign of a listing, such as keycodes that contradict it."""
 
 
 class NotAStep(Exception):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from transpile.runtime.rpn.calculator import Calculator, Routine
-from transpile.runtime.rpn.errors import MachineError, Unsupported
+from transpile.runtime.rpn.errors import MachineError, Unsupported, unsupported
 from transpile.runtime.rpn.hp41.angles import (
     RADIANS,
     arc_cosine,
@@ -19,6 +19,7 @@ from transpile.runtime.rpn.hp41.angles import (
     tangent_of,
 )
 from transpile.runtime.rpn.hp41.display import (
+    printed_value,
     rounded_as_shown,
     text_display,
     to_bytes,
@@ -40,12 +41,17 @@ from transpile.runtime.rpn.hp41.number import (
     ind,
     isg,
 )
+from transpile.runtime.rpn.hp41.printer import Mode, Printer
 from transpile.runtime.rpn.hp41.programs import RETURN_LEVELS, ProgramMemory, label_in
-from transpile.runtime.rpn.hp41.scratch import (
+from transpile.runtime.rpn.hp41.status import (
+    FLAGS_REGISTER,
     SCRATCH,
+    TRANSIENT,
     CheckedRegisters,
+    flags_in,
+    flags_value,
     read_scratch,
-    recalls_scratch,
+    recalls_bytes,
     write_scratch,
 )
 from transpile.runtime.rpn.instructions import Instruction, Operation
@@ -54,6 +60,8 @@ Index = int | Number
 """A number given in the instruction, or a register's contents after IND."""
 
 LEVELS = {"X": "x", "Y": "y", "Z": "z", "T": "t", "L": "lastx"}
+# What a running program shows when it has no message.
+GOOSE = "→"
 
 
 class Mainframe(Calculator[Number]):
@@ -72,7 +80,7 @@ class Mainframe(Calculator[Number]):
         super().__init__(operations, steps, entries)
         self.programs = programs
         self.registers = [ZERO] * size
-        if any(map(recalls_scratch, steps)):
+        if any(map(recalls_bytes, steps)):
             self.registers = CheckedRegisters(self.registers)
         self.flags = [number in (26, 28, 29, 37, 40) for number in range(56)]
         self.alpha = ""
@@ -81,6 +89,17 @@ class Mainframe(Calculator[Number]):
         self.seed: Number | None = None
         self.stopped_clock: datetime.datetime | None = None
         self.memory = FileMemory()
+        self.printer: Printer | None = None
+        self.paper: list[str] = []
+        self.on_paper: Callable[[str], object] = self.paper.append
+        # These are replaced and never changed, so that a snapshot need not copy them.
+        self.assignments: Mapping[int, str] = {}
+        self.transient: Mapping[str, Number] = {}
+        """What the program has stored in a, P and Q since the last key."""
+        self.hidden_message: str | None = None
+        """It is still on the display, but a store into d has cleared flag 50."""
+        self.stopwatch = 0
+        self.stopwatch_started: datetime.datetime | None = None
 
     def display_text(self) -> str:
         if self.is_off:
@@ -145,21 +164,48 @@ class Mainframe(Calculator[Number]):
     def register_count(self) -> int:
         return len(self.registers)
 
+    def largest_size(self) -> int:
+        """Two key assignments take a register, unless their labels hold them."""
+        names = self.assignments.values()
+        held = sum(not self.programs.is_in_memory(name) for name in names)
+        return self.programs.largest_size - (held + 1) // 2
+
     def rcl(self, register: Index | str) -> Number:
         if not isinstance(register, str):
             return self.registers[_below(len(self.registers), register)]
+        if register in LEVELS:
+            value: Number = getattr(self, LEVELS[register])
+            return value
         if register in SCRATCH:
             return read_scratch(self.alpha, register)
-        value: Number = getattr(self, LEVELS[register])
-        return value
+        if register == FLAGS_REGISTER:
+            return flags_value([*map(self.flag, range(len(self.flags)))])
+        if register not in self.transient:
+            raise unsupported(f"reading what the system leaves in register {register}")
+        return self.transient[register]
 
     def sto(self, register: Any, value: Number) -> None:
         if not isinstance(register, str):
             self.registers[_below(len(self.registers), register)] = value
-        elif register in SCRATCH:
-            self.alpha = write_scratch(self.alpha, register, value)
-        else:
+        elif register in LEVELS:
             setattr(self, LEVELS[register], value)
+        elif register == FLAGS_REGISTER:
+            self._store_flags(flags_in(value))
+        elif register == "a" and len(self.returns) > 1:
+            raise unsupported("storing over the returns in register a")
+        if register in SCRATCH or register == "P":
+            self.alpha = write_scratch(self.alpha, register, value)
+        if register in TRANSIENT:
+            self.transient = {**self.transient, register: value}
+
+    def _store_flags(self, flags: list[bool]) -> None:
+        """The system clears flag 53 before the next step."""
+        if not flags[50]:
+            self.hidden_message, self.message = self.message, None
+        elif self.message is None:
+            self.message = self.hidden_message or GOOSE
+        flags[50] = flags[53] = False
+        self.flags[:] = flags
 
     def isg(self, register: int) -> bool:
         """Counts up. True while the loop goes on."""
@@ -328,15 +374,19 @@ class Mainframe(Calculator[Number]):
 
     def show_value(self, value: Number) -> None:
         self.message = value_display(value, self.flags)
+        if self.prints():
+            self.print_line(printed_value(value, self.flags), at_right=True)
         self._view(self.message, self.message)
 
     def show_alpha(self) -> None:
         self.message = text_display(self.alpha)
+        if self.prints():
+            self.print_line(self.alpha, at_right=False)
         self._view(self.alpha, self.message)
 
     def _view(self, text: str, display: str) -> None:
         self.outside(self.panel.view, text, display)
-        self.running &= not self.flags[21]
+        self.running &= not self.flags[21] or self.flags[55]
 
     def show_prompt(self) -> None:
         self.message, self.running = text_display(self.alpha), False
@@ -354,6 +404,12 @@ class Mainframe(Calculator[Number]):
         else:
             display = value_display(x, self.flags)
             self.outside(self.panel.pause, display, display)
+        if keys := self.outside(self.panel.keyed_in_pause):
+            self.take_input(keys)
+
+    def take_input(self, keys: Sequence[Instruction]) -> None:
+        """What the person keys in while the program pauses."""
+        raise NotImplementedError
 
     def tone(self, pitch: Index) -> None:
         """Only an indirect TONE is held to one digit."""
@@ -364,6 +420,26 @@ class Mainframe(Calculator[Number]):
     def beep(self) -> None:
         if self.flags[26]:
             self.outside(self.panel.beep)
+
+    # The printer
+
+    def plug_in_printer(self) -> None:
+        self.printer = Printer(lambda line: self.outside(self.on_paper, line))
+        self.flags[21] = self.flags[55] = True
+
+    def prints(self) -> bool:
+        """Flag 21 silences a program, but not the keyboard."""
+        return self.flags[55] and (self.flags[21] or not self.running)
+
+    def print_mode(self, takes_columns: bool = False) -> Mode:
+        return Mode(self.flags[12], self.flags[13], takes_columns)
+
+    def print_line(self, text: str, at_right: bool) -> None:
+        if printer := self.printer:
+            printer.flush()
+            printer.set_mode(self.print_mode())
+            printer.add_text(text)
+            printer.end_line(at_right)
 
 
 def _below(limit: int, number: Index) -> int:

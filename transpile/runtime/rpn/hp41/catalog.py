@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from transpile.runtime.rpn.hp41.angles import to_degrees, to_radians
+from transpile.runtime.rpn.hp41.assignments import assign_key, clear_keys
 from transpile.runtime.rpn.hp41.calculator import Mainframe
 from transpile.runtime.rpn.hp41.entry import entered
 from transpile.runtime.rpn.hp41.extended import (
@@ -88,8 +89,37 @@ from transpile.runtime.rpn.hp41.functions import (
     to_octal,
 )
 from transpile.runtime.rpn.hp41.messages import nonexistent, not_supported
-from transpile.runtime.rpn.hp41.modules import MODULE_FUNCTIONS
+from transpile.runtime.rpn.hp41.modules import MODULE_FUNCTIONS, PRINTER_FUNCTIONS
 from transpile.runtime.rpn.hp41.number import dse, frac, int_part, isg, square
+from transpile.runtime.rpn.hp41.printing import (
+    advance_paper,
+    buffer_alpha,
+    buffer_character,
+    buffer_column,
+    buffer_special,
+    buffer_value,
+    build_special,
+    not_in_this_printer,
+    plot,
+    plot_registers,
+    print_alpha,
+    print_block,
+    print_buffer,
+    print_flags,
+    print_keys,
+    print_registers,
+    print_stack,
+    print_sums,
+    print_value,
+    skip_cells,
+    skip_columns,
+)
+from transpile.runtime.rpn.hp41.stopwatch import (
+    run_stopwatch,
+    set_stopwatch,
+    stop_stopwatch,
+    stopwatch_time,
+)
 from transpile.runtime.rpn.hp41.sums import (
     add_point,
     clear_sums,
@@ -125,6 +155,8 @@ EDITS_REGISTERS = Access("registers memory", "registers", fails=True)
 READS_CLOCK = Access("flags memory", "memory outside")
 SETS_CLOCK = Access("memory", "memory")
 SHOWS = Access("alpha flags display", "display outside")
+ASSIGNS = Access("alpha registers memory", "memory", fails=True)
+PRINTS = Access("registers alpha flags display memory", "outside", fails=True)
 
 
 def unary(run: Callable[..., Any], noun: str = "", **traits: Any) -> Operation:
@@ -303,12 +335,35 @@ BUILT = {
     "PROMPT": command(Mainframe.show_prompt, "m", SHOWS, control=Control.STOP),
     "PSE": command(Mainframe.pause, "m x", SHOWS),
     "CLD": command(Mainframe.clear_display, "m", Access("", "display")),
-    "ADV": shuffle(Effect.NONE),
     "BEEP": command(Mainframe.beep, "m", Access("flags", "outside")),
     "TONE": command(Mainframe.tone, "m operand", Access("flags", "outside")),
     "GETKEY": query(getkey, Access("", "outside"), "code"),
     "GETKEYX": Operation(getkeyx, "m x", Effect.SPREAD,
                          Access("flags", "outside", fails=True), "character code"),
+    "PASN": command(assign_key, "m x", ASSIGNS),
+    "CLKEYS": command(clear_keys, "m", Access("", "memory")),
+
+    # The printer
+    "ADV": command(advance_paper, "m", Access("flags", "outside")),
+    "PRA": command(print_alpha, "m", PRINTS),
+    "PRX": command(print_value, "m x", PRINTS),
+    "PRSTK": command(print_stack, "m t z y x", PRINTS),
+    "PRREG": command(print_registers, "m", PRINTS),
+    "PRREGX": command(print_block, "m x", PRINTS),
+    "PRΣ": command(print_sums, "m", PRINTS, spellings="PRS"),
+    "PRFLAGS": command(print_flags, "m", PRINTS),
+    "PRKEYS": command(print_keys, "m", PRINTS),
+    "PRBUF": command(print_buffer, "m", PRINTS),
+    "ACA": command(buffer_alpha, "m", PRINTS),
+    "ACX": command(buffer_value, "m x", PRINTS),
+    "ACCHR": command(buffer_character, "m x", PRINTS),
+    "ACCOL": command(buffer_column, "m x", PRINTS),
+    "ACSPEC": command(buffer_special, "m x", PRINTS),
+    "BLDSPEC": Operation(build_special, "m y x", Effect.BINARY, noun="shape"),
+    "SKPCHR": command(skip_cells, "m x", PRINTS),
+    "SKPCOL": command(skip_columns, "m x", PRINTS),
+    "STKPLOT": command(plot, "m t z y x", PRINTS),
+    "REGPLOT": command(plot_registers, "m x", PRINTS),
 
     # Time, and the CCD module's random numbers
     "TIME": query(time_now, READS_CLOCK, "now"),
@@ -323,6 +378,10 @@ BUILT = {
     "ADATE": command(append_date, "m x", APPENDS),
     "ATIME": command(append_time, "m x", APPENDS),
     "ATIME24": command(append_time_24, "m x", APPENDS),
+    "SETSW": command(set_stopwatch, "m x", Access("memory", "memory outside", True)),
+    "RUNSW": command(run_stopwatch, "m", READS_CLOCK),
+    "STOPSW": command(stop_stopwatch, "m", READS_CLOCK),
+    "RCLSW": query(stopwatch_time, READS_CLOCK, "elapsed"),
     "SEED": command(set_seed, "m x", Access("", "memory", fails=True)),
     "RNDM": query(random_number, READS_CLOCK, "chance"),
 
@@ -359,6 +418,8 @@ BUILT = {
 # fmt: on
 NOT_BUILT = MODULE_FUNCTIONS - BUILT.keys()
 OPERATIONS = BUILT | {
-    name: command(not_supported, f"'{name}'", MAY_FAIL, control=Control.FAIL)
+    name: command(not_in_this_printer, f"m '{name}'", MAY_FAIL, control=Control.FAIL)
+    if name in PRINTER_FUNCTIONS
+    else command(not_supported, f"'{name}'", MAY_FAIL, control=Control.FAIL)
     for name in sorted(NOT_BUILT)
 }

@@ -54,6 +54,15 @@ def value_text(value: Number | float, flags: list[bool]) -> str:
     return signed if exponent is None else f"{signed}E{exponent}"
 
 
+def printed_value(value: Number | float, flags: list[bool]) -> str:
+    if isinstance(value, AlphaData):
+        text, _, _ = value.text.partition(b"\0")
+        return f'"{to_text(text)}"'
+    mantissa, exponent = _numeral(abs(value.real), flags)
+    signed = ("-" if value.real < 0 else " ") + mantissa
+    return signed if exponent is None else f"{signed}{exponent:+03}"
+
+
 def shown_digits(flags: list[bool]) -> int:
     return min(8 * flags[36] + 4 * flags[37] + 2 * flags[38] + flags[39], 9)
 

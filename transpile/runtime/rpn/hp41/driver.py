@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import zlib
 from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import Any
 
 from transpile.runtime.console import Console, Reports, tabulate
@@ -19,19 +20,25 @@ from transpile.runtime.rpn.hp41.display import to_text, value_display
 from transpile.runtime.rpn.hp41.extended import KEY_NAMES, key_code
 from transpile.runtime.rpn.hp41.instructions import KEY_LABELS
 from transpile.runtime.rpn.hp41.keys import keyed_text, read_actions
+from transpile.runtime.rpn.hp41.modules import PRINTER_FUNCTIONS
 from transpile.runtime.rpn.hp41.number import ZERO, AlphaData, Number
+from transpile.runtime.rpn.hp41.printer import PRINTED_SHAPES
 from transpile.runtime.rpn.hp41.programs import ProgramMemory
 from transpile.runtime.rpn.hp41.translated import HP41
 from transpile.runtime.rpn.instructions import Instruction
+from transpile.runtime.rpn.session import Player
 
 FRAME_FLAGS = (*range(30), *range(36, 44), 48)
 HELP = """Type actions with blanks between them, then press Enter:
   12.5  -3E4        a number           "BOB"            text for ALPHA
   R/S               run or go on       XEQ "NAME"       run a program
-  XEQ A             a top-row key      GTO "NAME"  RTN  move the pointer
+  XEQ A  or  A      a top-row key      GTO "NAME"  RTN  move the pointer
   SST  BST          a step, a step back      GTO .012   go to a line
+  USER  KEY -11  ASN "NAME" 11         USER mode, a key by row and column
+  R/S (42)          key in 42 at the next PSE; in a terminal, just type it then
   ENTER  SIN  STO 01  FIX 2  SF 01     any instruction, as listings spell it
 stack, registers and flags show them."""
+WANTS_PRINTER = "\n\nThis program prints. It wants the printer: play with --printer."
 
 
 class HP41Caller(Caller[HP41]):
@@ -43,10 +50,16 @@ class HP41Caller(Caller[HP41]):
     def alpha(self, text: str) -> None:
         self._m.press(Instruction("TEXT", keyed_text(text)))
 
+    @property
+    def paper(self) -> list[str]:
+        """All that has been printed."""
+        return self._m.paper
+
 
 class HP41Driver(Driver[HP41]):
     language, title = "hp41", "HP-41"
-    error_keys = ("error", "views")
+    error_keys = ("error", "views", "paper")
+    switches = MappingProxyType({"printer": "plug in an 82143A printer"})
 
     def __init__(
         self,
@@ -62,11 +75,15 @@ class HP41Driver(Driver[HP41]):
         self.assumed_size, self.uncounted_levels = assumed_size, uncounted_levels
         self.starts = _starts(programs)
 
-    def switch_on(self, size: int = 100, clock: str | None = None) -> HP41:  # type: ignore[override]
+    def switch_on(  # type: ignore[override]
+        self, size: int = 100, clock: str | None = None, printer: bool = False
+    ) -> HP41:
         """A `clock` stands still at that ISO date and time."""
         m = HP41(OPERATIONS, self.steps, self.entries, self.programs, size)
         m.assumed_size, m.uncounted_levels = self.assumed_size, self.uncounted_levels
         m.stopped_clock = datetime.datetime.fromisoformat(clock) if clock else None
+        if printer:
+            m.plug_in_printer()
         return m
 
     def new_machine(self, **setup: Any) -> HP41Caller:
@@ -81,6 +98,7 @@ class HP41Driver(Driver[HP41]):
         return read_actions(line, self.starts)
 
     def frame(self, m: HP41, views: list[str], error: MachineError | None) -> Frame:
+        paper, m.paper[:] = m.paper[:], []
         return {
             "display": m.display_text(),
             **{level: _frame_value(m.rcl(name)) for name, level in LEVELS.items()},
@@ -90,12 +108,20 @@ class HP41Driver(Driver[HP41]):
             },
             "flags": [number for number in FRAME_FLAGS if m.flags[number]],
             "views": views,
+            **({"paper": paper} if m.printer else {}),
             "error": error and error.message,
         }
 
     def key_help(self) -> str:
         listed = f"\n\nThis listing has: {'  '.join(self.starts.values())}"
-        return HELP + listed * bool(self.starts)
+        return HELP + listed * bool(self.starts) + WANTS_PRINTER * self._prints()
+
+    def _prints(self) -> bool:
+        return any(step.name in PRINTER_FUNCTIONS for step in self.steps)
+
+    def player(self, m: HP41, console: Console) -> Player:
+        m.on_paper = lambda line: console.show(f"│ {line.translate(PRINTED_SHAPES)}")
+        return super().player(m, console)
 
     def reports(self, m: HP41) -> Reports:
         def table(values: dict[str, Number], **more: str) -> str:

@@ -50,7 +50,7 @@ def size_now(m: Mainframe) -> Number:
 
 def psize(m: Mainframe, x: Number | float) -> None:
     (size,) = control_fields(x)
-    if size > m.programs.largest_size:
+    if size > m.largest_size():
         raise MachineError(NO_ROOM)
     m.registers[size:] = []
     m.registers += [ZERO] * (size - len(m.registers))

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 
+from transpile.runtime.rpn.hp41.assignments import UNNAMED
 from transpile.runtime.rpn.hp41.catalog import OPERATIONS
 
-# Their operand is all that a listing shows of them.
-UNNAMED = {"NUMBER", "TEXT", "APPEND", "XROM", "UNSUPPORTED"}
 REGISTER_NAMES = {name for name, each in OPERATIONS.items() if each.uses_register}
 OPERAND_NAMES = {
     name for name, each in OPERATIONS.items() if "operand" in each.takes

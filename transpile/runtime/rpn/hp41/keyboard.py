@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from transpile.runtime.rpn.errors import MachineError
+from transpile.runtime.rpn.errors import MachineError, unsupported
+from transpile.runtime.rpn.hp41.assignments import LETTER_KEYS, OWN_JOBS, assign
 from transpile.runtime.rpn.hp41.calculator import Mainframe
 from transpile.runtime.rpn.hp41.clock import WEEKDAYS, date_message, time_text
 from transpile.runtime.rpn.hp41.extended import psize
@@ -13,14 +14,29 @@ from transpile.runtime.rpn.hp41.instructions import (
 )
 from transpile.runtime.rpn.hp41.programs import Label, label_in
 from transpile.runtime.rpn.instructions import Instruction
+from transpile.runtime.rpn.panel import IN_PAUSE
+
+# The system's own flags, which a store into d can have set. Any key clears them.
+PASSING_FLAGS = (30, 45, 46, 47, 51, 52, 54)
 
 
 def press_key(m: Mainframe, key: Instruction) -> bool:
     """Whether the program is to run."""
     name, operand, _ = key
-    m.message = None
+    if name == IN_PAUSE:  # the program has stopped without a pause for it
+        return False
+    if name == "KEY":
+        return _press_by_code(m, int(operand))
+    m.transient, m.hidden_message = {}, None
+    m.flags[55] |= bool(m.printer)
+    for flag in PASSING_FLAGS:
+        m.flags[flag] = False
     if name not in ("STOP", "TEXT"):
         m.flags[48] = False
+    if name == "USER":
+        m.flags[27] = not m.flags[27]
+        return False
+    m.message = None
     program = m.programs.program(m.pointer)
     match name:
         case "GTO" | "XEQ":
@@ -30,13 +46,16 @@ def press_key(m: Mainframe, key: Instruction) -> bool:
         case "TEXT":
             m.write(str(operand))
             m.flags[23] = True
+        case "ASN":
+            code, _, assigned = str(operand).partition(" ")
+            assign(m, int(code), assigned)
         case "RTN":
             m.pointer, m.returns = program.start, ()
         case "GTO.":
             m.pointer = program[min(max(int(operand), 1), len(program)) - 1]
         case "SIZE":
             m.returns = ()
-            if int(operand) > m.programs.largest_size:
+            if int(operand) > m.largest_size():
                 raise MachineError("TRY AGAIN")
             psize(m, int(operand))
         case "BST":
@@ -50,6 +69,20 @@ def press_key(m: Mainframe, key: Instruction) -> bool:
             return False
     m.lift = True
     return name == "STOP"
+
+
+def _press_by_code(m: Mainframe, code: int) -> bool:
+    name = m.assignments.get(code) if m.flags[27] else None
+    if name and (name in m.programs.labels or name in m.programs.machine_code):
+        return press_key(m, Instruction("XEQ", name))
+    if not name and m.flags[27] and code in LETTER_KEYS:
+        label = OPERAND_LETTERS[LETTER_KEYS[code]]
+        if m.programs.search(label, m.pointer):
+            return press_key(m, Instruction("XEQ", label))
+    name = name or OWN_JOBS.get(code)
+    if name is None or name not in (PLAIN_NAMES - {"END"}) | {"SST", "BST"}:
+        raise unsupported(f"KEY {code}, which needs further keys,")
+    return press_key(m, Instruction(name))
 
 
 def keyed_label(m: Mainframe, label: Label) -> Label:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 
 from transpile.runtime.console import UnknownKey, unknown_key
+from transpile.runtime.rpn.hp41.assignments import KEY_CODES
 from transpile.runtime.rpn.hp41.calculator import LEVELS
 from transpile.runtime.rpn.hp41.display import OWN_BYTES, to_bytes, to_text
 from transpile.runtime.rpn.hp41.instructions import (
@@ -17,10 +18,14 @@ from transpile.runtime.rpn.hp41.instructions import (
     own_spelling,
 )
 from transpile.runtime.rpn.instructions import Instruction
+from transpile.runtime.rpn.panel import IN_PAUSE
 
 KEYED_NUMBER = re.compile(r"-?(\d+[.,]?\d*|[.,]\d*|(?=E))(E[-+]?\d{0,2})?", re.ASCII)
 SPLIT_NAME = re.compile("STO? [-+*/×÷]|(LAST|CL) X", re.IGNORECASE)
-KEYED_NAMES = {*PLAIN_NAMES, *OPERAND_NAMES, "SIZE", "SST", "BST"} - {"LBL", "END"}
+KEYED_NAMES = {*PLAIN_NAMES, *OPERAND_NAMES, "SIZE", "SST", "BST", "USER"} - {
+    "LBL",
+    "END",
+}
 OPERAND_LIMITS = {"FIX": 9, "SCI": 9, "ENG": 9, "TONE": 9, "SIZE": 999}
 
 
@@ -28,7 +33,9 @@ def read_actions(
     line: str, starts: Mapping[str, str] | None = None
 ) -> list[Instruction]:
     """All of a line's actions. It raises UnknownKey if any is faulty."""
-    words = re.findall(r'"[^"]*"?|[^\s"]+', re.sub("[“”]", '"', line))
+    words = re.findall(
+        r'\((?:"[^"]*"|[^")])*\)|"[^"]*"?|[^\s"]+', re.sub("[“”]", '"', line)
+    )
     actions = []
     while words:
         word = words.pop(0)
@@ -39,6 +46,16 @@ def read_actions(
         name = own_spelling(word)
         if word.startswith('"'):
             actions.append(Instruction("TEXT", _quoted(word)))
+        elif word.startswith("(") and word.endswith(")"):
+            actions.append(_in_pause(word[1:-1]))
+        elif name == "KEY":
+            actions.append(Instruction(name, _key_code(name, words)))
+        elif name == "ASN":
+            actions.append(_assignment(words))
+        elif (
+            word in KEY_LABELS.values() and starts and starts.get(word) == f"XEQ {word}"
+        ):
+            actions.append(Instruction("XEQ", OPERAND_LETTERS[word]))
         elif name in KEYED_NAMES:
             plain = name not in OPERAND_NAMES and name != "SIZE"
             actions.append(Instruction(name) if plain else _with_operand(name, words))
@@ -46,11 +63,36 @@ def read_actions(
             keys = name.replace(",", ".").replace("+", "")
             signless = re.sub(r"^-(?=[0.]+E)", "", keys)  # CHS does nothing to zero
             actions.append(Instruction("NUMBER", signless))
-        elif starts and (start := starts.get(word) or starts.get(name)):
+        elif starts and (
+            start := starts.get(word) or starts.get(name) or starts.get(word.lower())
+        ):
             raise UnknownKey(f"unknown key '{word}'; did you mean {start}?")
         else:
             raise unknown_key(word, KEYED_NAMES)
     return actions
+
+
+def _in_pause(text: str) -> Instruction:
+    if "(" in re.sub('"[^"]*"', "", text) or any(
+        key.name not in ("NUMBER", "TEXT") for key in read_actions(text)
+    ):
+        raise UnknownKey("only numbers and text can be keyed in during a pause")
+    return Instruction(IN_PAUSE, text)
+
+
+def _assignment(words: list[str]) -> Instruction:
+    """Its operand is the key's code, a blank and the name."""
+    if not (words and words[0].startswith('"')):
+        raise UnknownKey('ASN takes a name and a key: ASN "NAME" 11')
+    name = _quoted(words.pop(0))
+    return Instruction("ASN", f"{_key_code('ASN', words)} {name}")
+
+
+def _key_code(name: str, words: list[str]) -> int:
+    word = words.pop(0) if words else ""
+    if word not in map(str, KEY_CODES):
+        raise UnknownKey(f"{name} takes a key's row and column, such as 11 or -25")
+    return int(word)
 
 
 def _quoted(word: str) -> str:

@@ -151,13 +151,13 @@ class AlphaData(Number):
     @property
     def text(self) -> bytes:
         if not self.is_text:
-            raise unsupported("using the bytes of M, N or O as data")
+            raise unsupported("using the bytes of M, N, O or d as data")
         return self.data[1:].lstrip(b"\0")
 
     @property
     def real(self) -> float:  # type: ignore[override]
         if not self.is_text:
-            raise unsupported("arithmetic on the bytes of M, N or O")
+            raise unsupported("arithmetic on the bytes of M, N or O, or of d,")
         raise MachineError(ALPHA_DATA)
 
     def __hash__(self) -> int:
@@ -165,7 +165,7 @@ class AlphaData(Number):
 
     def __eq__(self, other: object) -> bool:
         if type(other) is int and not other:
-            raise MachineError(ALPHA_DATA)
+            return not self.real
         return isinstance(other, AlphaData) and self.data == other.data
 
     def __ne__(self, other: object) -> bool:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from transpile.runtime.rpn.errors import MachineError
+from transpile.runtime.rpn.errors import MachineError, unsupported
 from transpile.runtime.rpn.hp41.display import to_text
 from transpile.runtime.rpn.hp41.messages import NONEXISTENT
 from transpile.runtime.rpn.hp41.modules import MODULE_FUNCTIONS
@@ -26,12 +26,18 @@ class ProgramMemory:
         ends: Sequence[int],
         largest_size: int,
         targets: Mapping[int, int] | None = None,
+        memory_end: int | None = None,
+        machine_code: Collection[str] = (),
     ) -> None:
         self.labels, self.ends = labels, ends
         self.largest_size = largest_size
         """How many data registers fit beside the programs."""
         self.targets = targets or {}
         """Where the direct jumps on these lines go, without a search."""
+        self.memory_end = ends[-1] if memory_end is None else memory_end
+        """The lines after this one lie in plug-in modules."""
+        self.machine_code = machine_code
+        """The names of those modules' other functions."""
         self.label_at = {line: label for label in labels for line in labels[label]}
 
     def head(self, line: int) -> int:
@@ -60,13 +66,19 @@ class ProgramMemory:
 
     def find(self, label: Label, start: int) -> int:
         line = self.search(label, start)
+        if line is None and label in self.machine_code:
+            raise unsupported(f"the machine code of {label}")
         if line is None:
             raise MachineError(NONEXISTENT)
         return line
 
     def is_function(self, label: Label) -> bool:
         """Whether XEQ would run one of the CX's functions by this name."""
-        return label in MODULE_FUNCTIONS and label not in self.labels
+        is_taken = label in self.labels or label in self.machine_code
+        return label in MODULE_FUNCTIONS and not is_taken
+
+    def is_in_memory(self, name: str) -> bool:
+        return name in self.labels and self.labels[name][-1] <= self.memory_end
 
 
 def label_in(value: Number | float) -> Label:

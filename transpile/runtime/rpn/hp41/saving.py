@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import datetime
 from typing import Any
 
+from transpile.runtime.rpn.hp41.assignments import KEY_CODES
 from transpile.runtime.rpn.hp41.calculator import Mainframe
 from transpile.runtime.rpn.hp41.display import to_bytes, to_text
 from transpile.runtime.rpn.hp41.files import LONGEST_RECORD, DataFile, TextFile
@@ -38,6 +40,9 @@ def dump_mainframe(m: Mainframe) -> dict[str, Any]:
         "off": m.is_off,
         "24 hours": m.shows_24_hours,
         "seed": None if m.seed is None else m.dumped(m.seed),
+        "keys": {str(key): name for key, name in m.assignments.items()},
+        "stopwatch": m.stopwatch,
+        "stopwatch started": m.stopwatch_started and m.stopwatch_started.isoformat(),
         "files": {name: _dumped_file(m, file) for name, file in files.items()},
         "current file": next((n for n in files if files[n] is m.memory.current), None),
     }
@@ -49,6 +54,16 @@ def restore_mainframe(m: Mainframe, memory: dict[str, Any]) -> None:
     m.flags[:] = [False] * len(m.flags)
     for number in stored_as(list, memory.get("flags"), "the flags"):
         m.flags[_stored_count(number, len(m.flags) - 1, "a flag")] = True
+    if m.flags[55] != bool(m.printer):
+        m.flags[21] = m.flags[55] = bool(m.printer)
+    keys = stored_as(dict, memory.get("keys", {}), "the keys")
+    if not keys.keys() <= set(map(str, KEY_CODES)):
+        raise ValueError("an assigned key does not exist")
+    m.assignments = {int(key): _stored_text(name, 24) for key, name in keys.items()}
+    m.stopwatch = stored_as(int, memory.get("stopwatch", 0), "the stopwatch")
+    if started := memory.get("stopwatch started"):
+        moment = datetime.datetime.fromisoformat(stored_as(str, started, "a time"))
+        m.stopwatch_started = moment.replace(tzinfo=None)
     m.sums = _stored_count(memory.get("sums"), MOST_REGISTERS, "ΣREG")
     m.is_off = stored_as(bool, memory.get("off"), "the switch")
     m.shows_24_hours = stored_as(bool, memory.get("24 hours"), "the clock's mode")

@@ -6,6 +6,7 @@ Afterwards the stack is in `m.x` and the rest. `resume` is the line after the st
 
 from __future__ import annotations
 
+import copy
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
@@ -17,8 +18,8 @@ from transpile.runtime.rpn.calculator import (
     Routine,
     Stopped,
 )
-from transpile.runtime.rpn.errors import MachineError
-from transpile.runtime.rpn.hp41.calculator import Mainframe
+from transpile.runtime.rpn.errors import MachineError, unsupported
+from transpile.runtime.rpn.hp41.calculator import GOOSE, Mainframe
 from transpile.runtime.rpn.hp41.display import to_text
 from transpile.runtime.rpn.hp41.files import FileMemory
 from transpile.runtime.rpn.hp41.keyboard import keyed_label, press_key
@@ -41,7 +42,13 @@ from transpile.runtime.rpn.numbers import Value, as_decimal
 
 Registers = list[Number]
 
-KEPT = (*KEPT_BY_ALL, "alpha", "sums", "is_off", "shows_24_hours", "seed")
+KEPT = (
+    *KEPT_BY_ALL,
+    *("alpha", "sums", "is_off", "shows_24_hours", "seed", "assignments"),
+    *("transient", "hidden_message", "stopwatch", "stopwatch_started"),
+)
+# A store into d can set these. At a stop the system would take them for its own.
+UPSETTING_FLAGS = (46, 47, 52, 54)
 read_kept = operator.attrgetter(*KEPT)
 # Calls that never return must not pile up towards Python's recursion limit.
 DEEPEST_CALL = 60
@@ -53,6 +60,7 @@ class HP41(Mainframe):
     uncounted_levels = 0
     """How many levels its plain Python calls may take beyond the counted ones."""
     depth = 0
+    is_translated = False
 
     def as_number(self, value: Value) -> Number:
         if type(value) in (int, float) and -1e10 < value < 1e10:  # type: ignore[operator]
@@ -79,11 +87,23 @@ class HP41(Mainframe):
         finally:
             RUNNING_FLAGS.reset(token)
 
+    def take_input(self, keys: Sequence[Instruction]) -> None:
+        """Numbers and text go in, and the program runs on. Any other key stops it."""
+        if self.is_translated:
+            raise Deoptimised
+        for key in keys:
+            self.lift = True
+            if key.name not in ("NUMBER", "TEXT"):
+                self.halt()
+                return
+            press_key(self, key)
+
     def wake(self) -> list[Instruction]:
         if not self.is_off:
             return []
         runs_on = self.flags[11]
         self.flags[11:27] = [False] * 15 + [True]
+        self.flags[21] = self.flags[55] = bool(self.printer)
         self.is_off = self.flags[48] = False
         return [Instruction("STOP")] * runs_on
 
@@ -113,6 +133,11 @@ class HP41(Mainframe):
             super().run_program()
         finally:
             RUNNING_FLAGS.reset(token)
+        if self._is_upset():
+            raise unsupported("stopping with the system's flags set through d")
+
+    def _is_upset(self) -> bool:
+        return self.message == GOOSE or any(self.flags[n] for n in UPSETTING_FLAGS)
 
     def translation(self) -> Routine | None:
         if self.returns or len(self.registers) < self.assumed_size:
@@ -125,15 +150,20 @@ class HP41(Mainframe):
         return self.entries.get(self.programs.head(line))
 
     def call_routine(self, routine: Routine) -> None:
-        self.depth = 0
-        routine(self, self.registers)
+        self.depth, self.is_translated = 0, True
+        try:
+            routine(self, self.registers)
+        finally:
+            self.is_translated = False
 
     def snapshot(self) -> Any:
         files = self.memory.files and self.memory.duplicate()
-        return read_kept(self), self.registers[:], self.flags[:], files or None
+        printer = self.printer and copy.copy(self.printer)
+        return read_kept(self), self.registers[:], self.flags[:], files or None, printer
 
     def restore(self, snapshot: Any) -> None:
-        kept, self.registers[:], self.flags[:], files = snapshot
+        kept, self.registers[:], self.flags[:], files, printer = snapshot
+        self.printer = copy.copy(printer)
         self.memory = files.duplicate() if files else FileMemory()
         for name, value in zip(KEPT, kept, strict=True):
             setattr(self, name, value)
@@ -142,6 +172,8 @@ class HP41(Mainframe):
 
     def wait(self, *, resume: int, lift: bool = True, **levels: Any) -> None:
         """Returns if R/S goes on from here, with the same returns pending."""
+        if self._is_upset():
+            raise Deoptimised
         self.put_back(levels)
         self.pointer, self.lift, self.running = resume, lift, False
         returns = self.returns

@@ -26,6 +26,9 @@ RUNTIME = (
             "calculator",
             "number",
             "programs",
+            "printing",
+            "assignments",
+            "stopwatch",
         )
     ),
 )

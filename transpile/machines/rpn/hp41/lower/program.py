@@ -44,7 +44,7 @@ from transpile.machines.rpn.lower.program import LIBRARY, driver_call, entry_tab
 from transpile.machines.rpn.lower.stack import LIFT
 from transpile.runtime.rpn.hp41.messages import nonexistent
 from transpile.runtime.rpn.hp41.programs import ProgramMemory, label_in
-from transpile.runtime.rpn.hp41.scratch import recalls_scratch
+from transpile.runtime.rpn.hp41.status import recalls_bytes
 from transpile.runtime.rpn.hp41.translated import HP41, no_such_label
 from transpile.runtime.rpn.instructions import Control, Effect, Instruction
 
@@ -59,7 +59,7 @@ ASSUME_SIZE = op_of(HP41.assume_size, touching("registers", fails=True))
 
 def lower(listing: Focal, options: Options) -> Program:
     flow, names = HP41Flow(listing, options.entries), Names(listing, options.names)
-    loose_bytes = any(map(recalls_scratch, flow.steps))
+    loose_bytes = any(map(recalls_bytes, flow.steps))
     lowering = HP41Lowering(listing, flow, HP41Instructions(names, loose_bytes))
     entries = {line: lowering.function(line) for line in sorted(flow.entries)}
     lowering.write_blocks()
@@ -91,12 +91,17 @@ def _written(programs: ProgramMemory) -> Expr:
         for label, lines in programs.labels.items()
     }
     targets: dict[Plain, Expr] = {n: Const(to) for n, to in programs.targets.items()}
+    modules: dict[str, Expr] = {}
+    if programs.memory_end < programs.ends[-1]:
+        modules["memory_end"] = Const(programs.memory_end)
+        modules["machine_code"] = apply(LIST, *map(Const, programs.machine_code))
     return apply(
         Op(Form.FUNCTION, "ProgramMemory", ANY),
         table(labels),
         apply(LIST, *map(Const, programs.ends)),
         Const(programs.largest_size),
         *[table(targets)] * bool(targets),
+        **modules,
     )
 
 

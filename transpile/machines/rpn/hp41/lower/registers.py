@@ -1,4 +1,4 @@
-"""The HP-41's operands in the IR: data registers, stack levels, M, N and O, and IND."""
+"""The HP-41's operands in the IR: data registers, levels, status registers and IND."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from transpile.runtime.rpn.hp41.calculator import LEVELS, Mainframe
 from transpile.runtime.rpn.hp41.catalog import OPERATIONS
 from transpile.runtime.rpn.hp41.entry import entered
 from transpile.runtime.rpn.hp41.number import ind
+from transpile.runtime.rpn.hp41.status import TRANSIENT
 from transpile.runtime.rpn.instructions import Instruction
 
 M = Ambient("m", "HP41")
@@ -24,8 +25,13 @@ USUAL_SIZE = 100
 IND = op_of(ind, FAILS, "address")
 READ_ITEM = Op(Form.ITEM, "item", NUMBER, touching("registers", fails=True))
 WRITE_ITEM = Op(Form.SET_ITEM, "item", NONE, touching("", "registers", fails=True))
-READ_SCRATCH = op_of(Mainframe.rcl, touching("alpha"))
-WRITE_SCRATCH = op_of(Mainframe.sto, touching("alpha", "alpha"))
+# What each status register is a part of.
+STATUS_PARTS = dict.fromkeys("MNO", "alpha") | {
+    "d": "flags display",
+    "P": "alpha memory",
+    "Q": "memory",
+    "a": "memory",
+}
 
 
 class Indirect(NamedTuple):
@@ -33,7 +39,7 @@ class Indirect(NamedTuple):
 
 
 Register = Local | Cell | Indirect | str
-"""A level of the stack, a data register, or M, N or O."""
+"""A level of the stack, a data register, or a status register."""
 
 
 def data_register(instruction: Instruction) -> int | None:
@@ -57,7 +63,7 @@ class HP41Instructions(Instructions):
         super().__init__(Stack(Builder(), M), OPERATIONS)
         self.names = names
         self.loose_bytes = loose_bytes
-        """Those from M, N or O are refused where they would be stored or spelled."""
+        """Those from a status register cannot be stored or spelled."""
 
     def register(self, operand: int | str, indirect: bool = False) -> Register:
         if indirect:
@@ -72,14 +78,17 @@ class HP41Instructions(Instructions):
         if isinstance(register, Indirect):
             return apply(READ_ITEM, R, register.address)
         if isinstance(register, str):
-            return apply(READ_SCRATCH, M, Const(register))
+            effects = touching(STATUS_PARTS[register], fails=register in TRANSIENT)
+            return apply(op_of(Mainframe.rcl, effects), M, Const(register))
         return register
 
     def write(self, register: Register, value: Expr) -> None:
         if isinstance(register, Indirect):
             self.builder.do(apply(WRITE_ITEM, value, R, register.address))
         elif isinstance(register, str):
-            self.builder.do(apply(WRITE_SCRATCH, M, Const(register), value))
+            part = STATUS_PARTS[register]
+            store = op_of(Mainframe.sto, touching(part, part, fails=register == "a"))
+            self.builder.do(apply(store, M, Const(register), value))
         else:
             self.builder.assign(register, value)
 

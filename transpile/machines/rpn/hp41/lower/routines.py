@@ -88,7 +88,9 @@ class Routines:
                 callers[callee].add(routine)
         below, above = _chains(callees), _chains(callers)
         special = {n for n in flow.reached if self.waits(n) or self._is_computed(n)}
-        waiting = (each for each, body in self.bodies.items() if body & special)
+        # Register a holds returns, so a store into it must know how many are pending.
+        exact = special | {n for n in flow.reached if flow.at(n).operand == "a"}
+        waiting = (each for each, body in self.bodies.items() if body & exact)
         counted = reachable(waiting, callers.__getitem__)
         counted |= {r for r in callees if above[r] + below[r] - 1 > RETURN_LEVELS}
         # Only a computed call can make a chain longer than was counted here.

@@ -14,7 +14,7 @@ from transpile.machines.rpn.hp41.lower.registers import (
 )
 from transpile.machines.rpn.lower.ops import op_of
 from transpile.runtime.rpn.hp41.calculator import Mainframe
-from transpile.runtime.rpn.hp41.scratch import SCRATCH
+from transpile.runtime.rpn.hp41.status import STATUS_REGISTERS
 from transpile.runtime.rpn.instructions import Instruction
 
 ALPHA = Cell(M, "alpha", STR, "alpha")
@@ -29,7 +29,9 @@ def builds_alpha(instruction: Instruction) -> bool:
 def continues_text(instruction: Instruction) -> bool:
     """Whether its operand may be fetched before the lines above have changed ALPHA."""
     if instruction.name == "ARCL":
-        return instruction.operand not in SCRATCH and not may_be_missing(instruction)
+        return instruction.operand not in STATUS_REGISTERS and not may_be_missing(
+            instruction
+        )
     return instruction.name == "APPEND"
 
 

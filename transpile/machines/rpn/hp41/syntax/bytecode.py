@@ -11,7 +11,6 @@ from transpile.machines.rpn.hp41.syntax.codes import (
     PREFIXES,
     Unreadable,
     from_xrom,
-    synthetic,
     with_operand,
 )
 from transpile.runtime.rpn.hp41.display import to_text
@@ -19,17 +18,21 @@ from transpile.runtime.rpn.instructions import Instruction
 
 
 class Decoder:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, offset: int = 0) -> None:
         self.data = data
-        self.start = self.offset = 0
+        self.start = self.offset = offset
+        self._nulls_after_numbers: set[bool] = set()
+
+    @property
+    def closes_every_number(self) -> bool:
+        """With a null, as the HP-42S does. The HP-41 puts one only between two."""
+        return self._nulls_after_numbers == {True}
 
     def instructions(self) -> Iterator[Instruction]:
         used = len(self.data.rstrip(b"\0"))
         for _ in range(LONGEST_LISTING):
-            while self.offset < used and not self.data[self.offset]:
-                self.offset += 1
-            self.start = self.offset
             if self.offset >= used:
+                self.start = self.offset
                 raise Unreadable("the file is cut off before an END")
             yield (instruction := self.instruction())
             if instruction == END and self.offset + 1 >= used and not self._is_cut():
@@ -37,6 +40,8 @@ class Decoder:
         raise Unreadable(TOO_LONG)
 
     def instruction(self) -> Instruction:
+        while self.data[self.offset : self.offset + 1] == b"\0":
+            self.offset += 1
         self.start = self.offset
         return self._instruction(self._byte())
 
@@ -64,6 +69,8 @@ class Decoder:
             return Instruction(ONE_BYTE[code])
         if code in PREFIXES:
             indirect, operand = divmod(self._byte(), 128)
+            if indirect and PREFIXES[code] == "LBL":
+                return Instruction("UNSUPPORTED", "an indirect label")
             return with_operand(PREFIXES[code], operand, bool(indirect))
         match row:
             case 0x0:
@@ -89,12 +96,17 @@ class Decoder:
                 )
             case 0xF:
                 return self._text(self._take(low))
-        raise synthetic(f"the spare code {code:02X}")
+        length = self._byte()
+        self._take(length & 15 if row == 1 else 0)
+        return Instruction("UNSUPPORTED", f"the spare code {code:02X}")
 
     def _number(self) -> Instruction:
         while self.offset < len(self.data) and self.data[self.offset] in NUMBER_KEYS:
             self.offset += 1
         keys = self.data[self.start : self.offset]
+        null, following = self.data[self.offset : self.offset + 2].ljust(2, b"\x10")
+        if null or following not in NUMBER_KEYS:
+            self._nulls_after_numbers.add(not null)
         return Instruction("NUMBER", "".join(NUMBER_KEYS[key] for key in keys))
 
     def _global(self, kind: int) -> Instruction:

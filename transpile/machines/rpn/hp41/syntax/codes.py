@@ -5,10 +5,9 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from transpile.runtime.rpn.hp41.calculator import LEVELS
+from transpile.machines.rpn.hp41.syntax.xroms import by_number
 from transpile.runtime.rpn.hp41.instructions import OPERAND_LETTERS, REGISTER_NAMES
 from transpile.runtime.rpn.hp41.modules import MODULES
-from transpile.runtime.rpn.hp41.scratch import SCRATCH
 from transpile.runtime.rpn.instructions import Instruction
 
 NUMBER_KEYS = dict(enumerate("0123456789.E-", 0x10))
@@ -38,30 +37,19 @@ class Unreadable(ValueError):
     """An instruction that is refused. The reader adds its place."""
 
 
-def synthetic(what: str) -> Unreadable:
-    return Unreadable(f"{what} is byte-level synthetic programming, which is refused")
-
-
 def with_operand(name: str, code: int, indirect: bool) -> Instruction:
     """From the operand's byte, without its IND bit."""
     if name == "LBL" and indirect:
         raise Unreadable("a label cannot be indirect")
     if (indirect or name in REGISTER_NAMES) and code >= OPERAND_LETTERS["T"]:
-        letter = LETTERS[code]
-        if letter not in LEVELS and letter not in SCRATCH:
-            raise synthetic(f"using the status register {letter}")
-        return Instruction(name, letter, indirect)
-    if not indirect and name in ("FIX", "SCI", "ENG") and code > 15:
-        raise synthetic(f"{name} {code}")
-    if not indirect and name == "ΣREG" and code >= OPERAND_LETTERS["T"]:
-        raise synthetic("ΣREG among the status registers")
+        return Instruction(name, LETTERS[code], indirect)
     return Instruction(name, code, indirect)
 
 
 def from_xrom(module: int, function: int) -> Instruction:
     name = dict(enumerate(MODULES.get(module, []))).get(function, "-")
     if name == "-":
-        return Instruction("XROM", f"XROM {module:02},{function:02}")
+        return Instruction("XROM", by_number(module, function))
     return Instruction(name)
 
 

@@ -18,6 +18,7 @@ from transpile.machines.rpn.hp41.syntax.strings import (
     characters,
     text_instruction,
 )
+from transpile.machines.rpn.hp41.syntax.xroms import ABSENT, by_name
 from transpile.machines.rpn.syntax.cells import GUTTER
 from transpile.machines.rpn.syntax.notation import NotAStep, Notation, Role, Written
 from transpile.runtime.console import suggestion
@@ -29,7 +30,7 @@ from transpile.runtime.rpn.hp41.instructions import (
     own_spelling,
 )
 from transpile.runtime.rpn.hp41.modules import MODULE_FUNCTIONS, word_list
-from transpile.runtime.rpn.hp41.scratch import SCRATCH
+from transpile.runtime.rpn.hp41.status import SCRATCH
 from transpile.runtime.rpn.instructions import Instruction
 
 LONGEST_LINE = 2000
@@ -45,18 +46,8 @@ BYTE_COLUMNS = (
     re.compile(rf"^\s*[0-9]+:?\s+{_BYTES}(?=\t|\s\s)"),
 )
 STEP_NUMBER = re.compile(r"\s*[0-9]{1,4}[:.)]?")
-# Of the printer, the card reader, the wand, HP-IL and the CCD module, leaving out names
-# that are everyday words. Listings spell them as if they were built in.
-ABSENT_FUNCTIONS = word_list(
-    "ACA ACCHR ACCOL ACSPEC ACX BLDSPEC FMT PRA PRAXIS PRBUF PRFLAGS PRKEYS PRPLOT"
-    " PRPLOTP PRREG PRREGX PRΣ PRSTK PRX REGPLOT SKPCHR SKPCOL STKPLOT"
-    " MRG RDTA RDTAX RSUB VER WALL WDTA WDTAX WPRV WSTS"
-    " WNDDTA WNDDTX WNDLNK WNDSCN WNDSUB WNDTST"
-    " AUTOIO FINDID INA INSTAT MANIO OUTA PWRDN PWRUP READA READK READP READR READRX"
-    " READSUB SEEKR STOPIO UNSEC WRTA WRTK WRTP WRTPV WRTR WRTRX WRTS"
-    " ABSP ACAXY ACLX ARCLE ARCLH ARCLI INPT PMTA PMTH PMTK PRAXY VIEWH WSIZE XTOAH"
-)
 HP42S_NAMES = word_list("X>=0? X>=Y? RCL+ RCL- RCL* RCL/ INPUT MVAR VARMENU CLMENU RAN")
+WORDLIKE = {*ABSENT, "LIST"}
 KEYBOARD_NAMES = word_list("SIZE CAT ASN CLP DEL PACK COPY SST BST")
 
 
@@ -135,9 +126,11 @@ def _read_step(text: str) -> Written[Instruction]:
     except NotAStep as problem:
         problem.offset = start
         raise
-    return Written(
-        instruction, start, len(text) - len(str(comment or "")), _role(instruction)
-    )
+    # Many of these names are everyday words, which a title may be too.
+    name = str(instruction.operand if instruction.name == "XROM" else instruction.name)
+    doubt = "it may be a word" if name.isalpha() and name in WORDLIKE else ""
+    end = len(text) - len(str(comment or ""))
+    return Written(instruction, start, end, _role(instruction), doubt)
 
 
 def _role(instruction: Instruction) -> Role:
@@ -169,7 +162,7 @@ def _instruction(kind: str, *tokens: str) -> Instruction:
         case "function", name:
             return _function(name)
         case "xrom", string:
-            return Instruction("XEQ", characters(string))
+            return Instruction("XROM", by_name(characters(string)))
         case "xrom", module, function:
             return from_xrom(_whole(module, 31), _whole(function, 63))
     return _addressed(own_spelling(tokens[0]), tokens[1], indirect=kind == "indirect")
@@ -181,7 +174,7 @@ def _function(word: str) -> Instruction:
         return Instruction("XEQ", name)
     if name in PLAIN_NAMES or name in MODULE_FUNCTIONS:
         return Instruction(name)
-    if name in ABSENT_FUNCTIONS:
+    if name in ABSENT and not word.istitle():
         return Instruction("XROM", name)
     if name in OPERAND_NAMES:
         raise Unreadable(f"{name} needs an operand")

@@ -6,7 +6,8 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from transpile.machines.rpn.hp41.listing import Focal, Step, assemble
+from transpile.machines.rpn.hp41.listing import END, Focal, Part, Step
+from transpile.machines.rpn.hp41.syntax.assemble import assemble
 from transpile.machines.rpn.hp41.syntax.notation import NOTATION
 from transpile.machines.rpn.syntax.steps import read_steps
 from transpile.runtime.rpn.hp41.entry import entered
@@ -26,7 +27,9 @@ def parse(source: Source, notes: str = "") -> Focal:
     steps, append_warnings = _read_appends(steps, source.text.split("\n"))
     warnings += [*_doubts(steps), *append_warnings]
     all_notes = "\n\n".join(filter(None, (notes, own_notes)))
-    return assemble(source, steps, all_notes, warnings)
+    if steps[-1].instruction != END:
+        steps.append(Step(END, source, steps[-1].line))
+    return assemble([Part(source, tuple(steps), tuple(warnings))], all_notes)
 
 
 def _doubts(steps: Sequence[Step]) -> Iterator[Diagnostic]:

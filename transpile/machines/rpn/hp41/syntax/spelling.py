@@ -10,7 +10,9 @@ from transpile.runtime.rpn.instructions import Instruction
 
 def spelled(instruction: Instruction) -> str:
     name, operand, indirect = instruction
-    if name in ("NUMBER", "XROM"):
+    if name in ("XROM", "UNSUPPORTED"):
+        return str(operand)
+    if name == "NUMBER":
         return re.sub(r"(?<=[\d.])E", " E", str(operand))
     if name in ("TEXT", "APPEND"):
         return ">" * (name == "APPEND") + _quoted(str(operand))

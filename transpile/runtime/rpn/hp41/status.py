@@ -1,8 +1,13 @@
-"""The synthetic registers M, N and O, which are ALPHA's last 21 bytes."""
+"""The status registers that synthetic programs use as data.
+
+M, N and O are ALPHA's last 21 bytes, and P has its first three. d is the flags. The
+system keeps its own values in a, P and Q, so they hold a program's only for a while.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -18,16 +23,31 @@ from transpile.runtime.rpn.hp41.number import (
 from transpile.runtime.rpn.instructions import Instruction
 
 SCRATCH = {"M": slice(17, 24), "N": slice(10, 17), "O": slice(3, 10)}
+FLAGS_REGISTER, TRANSIENT = "d", ("a", "P", "Q")
+STATUS_REGISTERS = (*SCRATCH, FLAGS_REGISTER, *TRANSIENT)
 NORMALISED = re.compile(r"([09])([1-9]\d{9})(0\d\d|9(?!00)\d\d)")
 
 
-def recalls_scratch(instruction: Instruction) -> bool:
+def recalls_bytes(instruction: Instruction) -> bool:
+    """Whether it can bring bytes into the stack that are neither number nor text."""
     name, operand, indirect = instruction
-    return name in ("RCL", "X<>") and operand in SCRATCH and not indirect
+    return name in ("RCL", "X<>") and operand in (*SCRATCH, "d") and not indirect
 
 
 def read_scratch(alpha: str, name: str) -> Number:
-    data = to_bytes(alpha).rjust(24, b"\0")[SCRATCH[name]]
+    return _register_value(to_bytes(alpha).rjust(24, b"\0")[SCRATCH[name]])
+
+
+def flags_value(flags: Sequence[bool]) -> Number:
+    """Flag 0 is the top bit."""
+    return _register_value(int("".join("01"[flag] for flag in flags), 2).to_bytes(7))
+
+
+def flags_in(value: Number) -> list[bool]:
+    return [bit == "1" for bit in f"{int.from_bytes(_register_bytes(value)):056b}"]
+
+
+def _register_value(data: bytes) -> Number:
     parts = NORMALISED.fullmatch(data.hex())
     if not parts:
         return AlphaData(data) if any(data) else ZERO
@@ -38,7 +58,10 @@ def read_scratch(alpha: str, name: str) -> Number:
 def write_scratch(alpha: str, name: str, value: Number) -> str:
     """The new ALPHA."""
     data = bytearray(to_bytes(alpha).rjust(24, b"\0"))
-    data[SCRATCH[name]] = _register_bytes(value)
+    if name == "P":
+        data[:3] = _register_bytes(value)[4:]
+    else:
+        data[SCRATCH[name]] = _register_bytes(value)
     return to_text(bytes(data.lstrip(b"\0")))
 
 
@@ -53,9 +76,9 @@ def _register_bytes(value: Number) -> bytes:
 
 
 class CheckedRegisters(list[Number]):
-    """Refuses loose bytes from M, N or O, which the machine would alter on recall."""
+    """Refuses a status register's loose bytes: the machine alters them on recall."""
 
     def __setitem__(self, index: Any, value: Any) -> None:
         if isinstance(value, AlphaData) and not value.is_text:
-            raise unsupported("storing the bytes of M, N or O in a data register")
+            raise unsupported("storing the bytes of M, N or O, or of d, in a register")
         super().__setitem__(index, value)
