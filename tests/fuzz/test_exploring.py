@@ -29,6 +29,8 @@ LOCKS = {
         "spectrum",
         "1 LET n=0|2 INPUT a: LET n=n+1: IF n<60 THEN GO TO 2|3 CLS",
     ),
+    "hp25": ("hp25", "ENTER|3|*|7|+|4|0|0|3|x!=y|GTO 00|PI"),
+    "hp41": ("hp41", 'LBL "AA"|3|*|3702|X#Y?|RTN|STOP|17|-|500|X=Y?|BEEP|END'),
     "hp17b": ("hp17b", "Y=0*B+IF(3*G(A)+1<>3703:0*A:|SQRT(G(A)))"),
 }
 
