@@ -20,6 +20,13 @@ from transpile.fuzz.judge import Judge
 from transpile.fuzz.planting import MOST_PROGRAMS, planted
 from transpile.fuzz.shrink import Shrinker
 
+FAULTS = [
+    ("hp25", "a test skips two steps"),
+    ("hp41", "two live values share a name"),
+    ("hp17b", "a - (b - c) loses its brackets"),
+    ("spectrum", "break becomes continue"),
+]
+
 
 class OutOfTime(BaseException):
     pass
@@ -42,6 +49,7 @@ def ours(language, seed, seconds):
 
 def theirs(language, seed, seconds):
     judge, counter, found = Judge(), itertools.count(1), []
+    start = time.process_time()
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -54,7 +62,7 @@ def theirs(language, seed, seconds):
     )
     @hypothesis.given(strategies.randoms(use_true_random=False))
     def agrees(random):
-        if found and time.process_time() > found[0][1] + seconds:
+        if time.process_time() > (found[0][1] if found else start) + seconds:
             raise OutOfTime
         case, count = draw_program(language, random), next(counter)
         if difference := judge.try_case(case).difference:
@@ -77,13 +85,11 @@ def cells(result):
 
 @click.command()
 @click.option("--seed", default=1)
-@click.option("--seconds", default=20.0, help="The most for Hypothesis to shrink.")
+@click.option("--seconds", default=20.0, help="For Hypothesis to find, and to shrink.")
 def main(seed, seconds):
-    """Takes the first fault that belongs to each set of machines."""
-    chosen = {f.languages: f for f in reversed(all_faults()) if not f.is_shared}
-    rows = []
-    for fault in chosen.values():
-        language = fault.languages[-1]
+    faults, rows = {fault.effect: fault for fault in all_faults()}, []
+    for language, effect in FAULTS:
+        fault = faults[effect]
         with planted(fault):
             results = [way(language, seed, seconds) for way in (ours, theirs)]
         rows.append([f"{language}: {fault.effect}", *sum(map(cells, results), ())])
