@@ -14,7 +14,6 @@ from transpile.machines.rpn.hp41.syntax.notes import names_in
 from transpile.machines.rpn.hp41.syntax.tricks import byte_tricks
 from transpile.runtime.rpn.hp41.modules import (
     EXTENDED_FUNCTIONS,
-    MODULES,
     PRINTER,
     TIME,
 )
@@ -91,7 +90,7 @@ class _Linker:
             if not _is_built_in(number, function):
                 self.functions.setdefault(number, function)
                 # The time module lies below the ports, so its names are found first.
-                if name not in MODULES[TIME]:
+                if xroms.PRESENT.get(name, number)[0] != TIME:
                     self.named.setdefault(name, function)
 
     def linked(self) -> tuple[list[Step], ProgramMemory]:
