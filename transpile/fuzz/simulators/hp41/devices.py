@@ -1,9 +1,12 @@
-"""What hangs on the bus of an HP-41CX beside its memory: the LCD and the clock."""
+"""What hangs on the bus beside the memory: LCD, clock and printer."""
 
 from __future__ import annotations
 
 from collections import deque
 from typing import NamedTuple
+
+from transpile.runtime.rpn.hp41.display import to_text
+from transpile.runtime.rpn.hp41.printer import Mode, Printer
 
 # The 80 shapes, by their codes. "▒" has every segment lit.
 SHAPES = (
@@ -108,3 +111,41 @@ class Timer:
 
     def drop_hundredths(self) -> None:
         self.sides[0][0] &= ~0xFF
+
+
+class PrinterPort:
+    """The 82143A as its ROM sees it: switched on, in MAN mode, and never busy.
+
+    The buffer and the paper behind it are the runtime's own model.
+    """
+
+    ADDRESS = 9
+
+    def __init__(self) -> None:
+        self.paper: list[str] = []
+        self.printer = Printer(self.paper.append)
+        self.has_ended_line, self.is_locked = True, False
+
+    def status(self) -> int:
+        """Of ten bits. The first says that it is idle."""
+        wide, lower_case, columns = self.printer.mode
+        bits = True, not self.printer.buffer, lower_case, columns, wide
+        ends = self.printer.was_at_right, self.has_ended_line, self.is_locked
+        return sum(bit << 9 - rank for rank, bit in enumerate((*bits, *ends)))
+
+    def receive(self, byte: int) -> None:
+        printer, self.has_ended_line = self.printer, byte in (0xE0, 0xE8)
+        if self.has_ended_line:
+            printer.end_line(at_right=byte == 0xE8)
+        elif byte >= 0xFE:
+            self.is_locked = byte == 0xFF
+        elif 0xD0 <= byte <= 0xD7:
+            printer.set_mode(Mode(bool(byte & 4), bool(byte & 1), bool(byte & 2)))
+        elif 0xA0 <= byte < 0xB8:
+            printer.skip_cells(byte - 0xA0)
+        elif 0xB8 <= byte < 0xC0:
+            printer.skip_dots(byte - 0xB8)
+        elif byte < 0x80 and printer.mode.takes_columns:
+            printer.add_column(byte)
+        elif byte < 0x80:
+            printer.add_text(to_text(bytes([byte])))

@@ -5,27 +5,21 @@ A register of 14 digits is one int with four bits a digit. Digit 0 is the lowest
 
 from __future__ import annotations
 
-from transpile.fuzz.simulators.hp41.devices import Lcd, Timer
+from transpile.fuzz.simulators.hp41.devices import Lcd, PrinterPort, Timer
+from transpile.machines.rpn.hp41.syntax.modules import page_records, words_of
 
 A, B, C, M, N, NOUGHT = range(6)
 PAGE_WORDS = 4096
 SWITCHED_PAGE = 5
-# A MOD1 file has a header, then pages that each have one too.
-MOD_HEADER, PAGE_HEADER, PAGE_IMAGE, PAGE_RECORD = 729, 36, 5120, 5188
+PRINTER_PAGE = 6
 
 Pages = dict[tuple[int, int], list[int]]
 """The words of the ROM, by page and bank."""
 
 
 def read_pages(mod: bytes) -> Pages:
-    """Every five bytes of a page's image hold four 10-bit words."""
-    pages = {}
-    for record in range(MOD_HEADER, len(mod), PAGE_RECORD):
-        image = range(record + PAGE_HEADER, record + PAGE_HEADER + PAGE_IMAGE, 5)
-        groups = (int.from_bytes(mod[at : at + 5], "little") for at in image)
-        words = [group >> shift & 1023 for group in groups for shift in (0, 10, 20, 30)]
-        pages[mod[record + 29], mod[record + 31]] = words
-    return pages
+    """Of a ROM whose pages have fixed places."""
+    return {(page.position, page.bank): words_of(page) for page in page_records(mod)}
 
 
 class Nut:
@@ -43,6 +37,7 @@ class Nut:
         self.address = self.peripheral = 0
         self.key, self.key_latched, self.key_released_at = 0, False, 0
         self.lcd, self.timer = Lcd(), Timer()
+        self.printer_port = PrinterPort() if (PRINTER_PAGE, 1) in pages else None
 
     def second_word(self) -> int:
         self.pc += 1

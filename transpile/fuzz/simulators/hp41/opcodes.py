@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from transpile.fuzz.simulators.hp41.arithmetic import Opcode, arithmetic
-from transpile.fuzz.simulators.hp41.devices import Timer
+from transpile.fuzz.simulators.hp41.devices import PrinterPort, Timer
 from transpile.fuzz.simulators.hp41.nut import A, C, M, N, Nut
 
 # How opcodes number the digits and the status bits. 15 means something else.
@@ -14,6 +14,8 @@ DIGITS = (3, 4, 5, 10, 8, 6, 11, 14, 2, 9, 7, 13, 1, 12, 0, 14)
 OTHER = 15
 # The bits of a transfer's operand. Both together exchange.
 STORES, RECALLS = 1, 2
+# Orders to the printer.
+SEND_BYTE, READ_STATUS, TEST_VALID, TEST_POWER = 0x007, 0x03A, 0x043, 0x083
 
 
 def _short_jump(word: int) -> Opcode:
@@ -185,10 +187,16 @@ def _switch_bank(n: int, cpu: Nut) -> None:
         cpu.set_bank(n // 2 - 1)
 
 
-def _to_absent_peripheral(n: int, cpu: Nut) -> None:
+def _to_peripheral(n: int, cpu: Nut) -> bool:
     """The words that follow are for it, up to an odd one."""
-    while not cpu.second_word() & 1:
-        pass
+    port, word = cpu.printer_port if n == PrinterPort.ADDRESS else None, 0
+    while not word & 1:
+        word = cpu.second_word()
+        if port and word == SEND_BYTE:
+            port.receive(cpu.registers[C] & 255)
+        elif port and word == READ_STATUS:
+            cpu.registers[C] = port.status() << 40
+    return bool(port) and word in (TEST_VALID, TEST_POWER)
 
 
 def _nothing(n: int, cpu: Nut) -> None:
@@ -198,7 +206,7 @@ def _nothing(n: int, cpu: Nut) -> None:
 GROUPS: tuple[Callable[[int, Nut], bool | None], ...] = (
     *(_switch_bank, _clear_status, _set_status, _test_status),
     *(_load_digit, _test_pointer, _transfer, _set_pointer),
-    *(_control, _to_absent_peripheral, _write_register, _nothing),
+    *(_control, _to_peripheral, _write_register, _nothing),
     *(_bus, _nothing, _read_register, _rotate),
 )
 

@@ -29,7 +29,7 @@ def program_memory(instructions: Iterable[Instruction]) -> bytes:
     """Whole registers, from the top down. The last END becomes the permanent one."""
     memory, previous_link = bytearray(), None
     after_number = False
-    for code in [*map(_encoded, instructions)][:-1] + [LAST_END]:
+    for code in [*map(encoded, instructions)][:-1] + [LAST_END]:
         is_number = code[0] in NUMBER_KEYS
         if is_number and after_number:
             memory.append(0)
@@ -46,7 +46,7 @@ def program_memory(instructions: Iterable[Instruction]) -> bytes:
     return bytes(memory)
 
 
-def _encoded(instruction: Instruction) -> bytes:
+def encoded(instruction: Instruction) -> bytes:
     name, operand, indirect = instruction
     if isinstance(operand, int):
         return _with_operand(name, operand, indirect)

@@ -60,9 +60,19 @@ class Names:
         labels: list[tuple[int, str]] = []
         while self.listing.at(line + len(labels)).name == "LBL":
             labels.append(self._label(line + len(labels)))
-        return (
-            min(labels)[1] if labels else f"step_{self.listing.places[line - 1].label}"
-        )
+        if labels:
+            return min(labels)[1]
+        home = self._home(line, len(self.listing.programs.ends) > 1)
+        return f"{home}step_{self.listing.places[line - 1].label}"
+
+    def _home(self, line: int, is_needed: bool) -> str:
+        """A prefix from the global label above, for a name that programs share."""
+        program = self.listing.programs.program(line)
+        for above in range(line, program.start - 1, -1) if is_needed else ():
+            name, label, _ = self.listing.at(above)
+            if name == "LBL" and isinstance(label, str):
+                return identifier(label, "lbl").rstrip("_") + "_"
+        return ""
 
     def _label(self, line: int) -> tuple[int, str]:
         """A name, after its rank."""
@@ -75,9 +85,12 @@ class Names:
         remark = step.remark.rpartition("\n")[2]
         if len(remark.split()) <= WORDS_IN_NAME and (words := name_in(remark)):
             return 2, identifier(words, "lbl")
+        programs = self.listing.programs
+        is_shared = len(set(map(programs.program, programs.labels[label]))) > 1
+        stem = self._home(line, is_shared) or "lbl_"
         if letter := KEY_LABELS.get(label):
-            return 3, f"lbl_{'shift_' * letter.islower()}{letter.lower()}"
-        return 4, f"lbl_{label:02}"
+            return 3, f"{stem}{'shift_' * letter.islower()}{letter.lower()}"
+        return 4, f"{stem}{label:02}"
 
 
 def _checked(listing: Focal, overrides: Mapping[str, str]) -> Iterator[tuple[str, str]]:

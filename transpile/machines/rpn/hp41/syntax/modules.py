@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from transpile.machines.rpn.hp41.listing import Function
 from transpile.machines.rpn.hp41.syntax.bytecode import Decoder
@@ -22,6 +23,13 @@ BIT_9 = 0x200
 NAME_CHARACTERS = {0x4C: "\x0c", 0x4D: "≠", 0x4E: "Σ", 0x4F: "∡"}
 
 
+class Page(NamedTuple):
+    position: int
+    """Its number, or a code for its place among the module's other pages."""
+    bank: int
+    image: bytes
+
+
 @dataclass(frozen=True)
 class Module:
     title: str
@@ -31,7 +39,7 @@ class Module:
 
 
 def read_module(data: bytes) -> Module:
-    words = [word for page in _pages(data) for word in page]
+    words = [word for page in first_bank(data) for word in page]
     image, table = _Image(words), list(_table(words))
     for _, address, is_user_code in table:
         if is_user_code:
@@ -56,21 +64,27 @@ def read_module(data: bytes) -> Module:
     return Module(title, instructions, functions, jumps)
 
 
-def _pages(data: bytes) -> list[list[int]]:
-    """Those of the first bank, from the lowest address up."""
+def page_records(data: bytes) -> list[Page]:
     if len(data) < HEADER or len(data) < HEADER + PAGE_RECORD * data[PAGE_COUNT]:
         raise Unreadable("the module's file is cut off")
     starts = range(HEADER, HEADER + PAGE_RECORD * data[PAGE_COUNT], PAGE_RECORD)
-    records = [data[at : at + PAGE_RECORD] for at in starts if data[at + BANK] == 1]
-    if len(records) > 16:
+    records = (data[start : start + PAGE_RECORD] for start in starts)
+    return [Page(each[POSITION], each[BANK], each[IMAGE]) for each in records]
+
+
+def first_bank(data: bytes) -> list[list[int]]:
+    """The words of each page, from the lowest address up."""
+    pages = [page for page in page_records(data) if page.bank == 1]
+    if len(pages) > 16:
         raise Unreadable("the module has more pages than the HP-41 can address")
-    if len(records) == 2 and records[0][POSITION] in UPPER_POSITIONS:
-        records.reverse()
-    return [_words(record[IMAGE]) for record in records]
+    if len(pages) == 2 and pages[0].position in UPPER_POSITIONS:
+        pages.reverse()
+    return list(map(words_of, pages))
 
 
-def _words(image: bytes) -> list[int]:
+def words_of(page: Page) -> list[int]:
     """Four words of ten bits lie in every five bytes."""
+    image = page.image
     groups = (
         int.from_bytes(image[i : i + 5], "little") for i in range(0, len(image), 5)
     )
