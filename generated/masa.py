@@ -2620,7 +2620,10 @@ class Printer:
 
     def skip_columns(self, count: int) -> None:
         self.skip_cells(count // CELL)
-        self._add(" " * (count % CELL), 1)
+        self.skip_dots(count % CELL)
+
+    def skip_dots(self, count: int) -> None:
+        self._add(" " * count, 1)
 
     def end_line(self, at_right: bool) -> None:
         """Of a text that takes several lines, only the last is justified."""
