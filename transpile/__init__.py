@@ -29,14 +29,13 @@ def to_python(
     entries: Iterable[int] = (),
     *,
     names: Mapping[str, str] | None = None,
-    guards: bool = False,
     shared_runtime: bool = False,
 ) -> str:
     """The source of a formatted module, standalone unless it is to share a runtime."""
     # Imported here so that reading and interpreting need nothing of the compiler.
     from transpile.compiler import translate
 
-    options = Options(entries=tuple(entries), names=names or {}, guards=guards)
+    options = Options(entries=tuple(entries), names=names or {})
     return translate(listing, options, shared_runtime=shared_runtime).text
 
 

@@ -29,8 +29,6 @@ class Listing:
 @dataclass(frozen=True, kw_only=True)
 class Options:
     entries: tuple[int, ...] = ()
-    """Further steps or numeric labels that the keyboard may jump to."""
+    """Further steps, numeric labels or lines at which the translation can start."""
     names: Mapping[str, str] = field(default_factory=dict)
     """Names that override the listing's own."""
-    guards: bool = False
-    """Let every operation honour an error-ignore flag that the person sets."""

@@ -243,7 +243,6 @@ LISTING = '[tool.transpile.listings."sources/a.hp25"]\n'
         (LISTING + "entries = ['7']", "entries must be a list"),
         (LISTING + "entries = [true]", "entries must be a list"),
         (LISTING + "names = { R2 = 2 }", "names must be a table"),
-        (LISTING + "guards = 'yes'", "guards must be true or false"),
     ],
 )
 def test_a_bad_table_is_explained(text, cause):

@@ -90,9 +90,9 @@ def test_with_links_other_files():
         assert "49.0000" in output_of(*command, typed="7 R/S")
 
 
-def test_guards_honour_a_keyed_flag_25():
+def test_a_module_honours_a_keyed_flag_25():
     Path("a.hp41").write_text('LBL "A"\n1/X\n7\nEND\n')
-    transpile("build", "a.hp41", "--guards")
+    transpile("build", "a.hp41")
     assert "7.0000" in output_of(sys.executable, "generated/a.py", typed="SF 25 0 R/S")
 
 

@@ -22,13 +22,12 @@ class Settings:
     escapes: str | None = None
     entries: tuple[int, ...] = ()
     names: Mapping[str, str] = field(default_factory=dict)
-    guards: bool = False
     linked: tuple[Path, ...] = ()
     shared_runtime: bool = False
 
     @property
     def options(self) -> Options:
-        return Options(entries=self.entries, names=self.names, guards=self.guards)
+        return Options(entries=self.entries, names=self.names)
 
     def with_added(self, other: Settings) -> Settings:
         return Settings(
@@ -36,7 +35,6 @@ class Settings:
             escapes=other.escapes or self.escapes,
             entries=tuple(sorted({*self.entries, *other.entries})),
             names={**self.names, **other.names},
-            guards=self.guards or other.guards,
             linked=tuple(dict.fromkeys(self.linked + other.linked)),
             shared_runtime=self.shared_runtime or other.shared_runtime,
         )
@@ -145,14 +143,13 @@ def _project(table: _Table, root: Path) -> Project:
 
 
 def _settings(table: _Table, root: Path) -> Settings:
-    table.allow("language", "escapes", "entries", "names", "guards", "with")
+    table.allow("language", "escapes", "entries", "names", "with")
     languages = f"one of {', '.join(MACHINES)}"
     return Settings(
         language=table.get("language", None, languages, list(MACHINES).__contains__),
         escapes=table.get("escapes", None, "a tool's name", _is_name),
         entries=tuple(table.get("entries", [], "a list such as [10, 20]", _is_entries)),
         names=table.get("names", {}, 'a table such as { R2 = "score" }', _is_names),
-        guards=table.switch("guards"),
         linked=table.paths("with", [], root),
     )
 

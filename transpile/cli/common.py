@@ -90,11 +90,6 @@ _name_option = click.option(
     metavar="R2=score",
     help="Name a register, label or routine. Repeatable.",
 )
-_guards_option = click.option(
-    "--guards",
-    is_flag=True,
-    help="Honour the HP-41's flag 25 everywhere, also when set from the keyboard.",
-)
 
 
 def settings_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -104,11 +99,10 @@ def settings_options(command: Callable[..., None]) -> Callable[..., None]:
     @escapes_option
     @_entry_option
     @_name_option
-    @_guards_option
     @with_option
     @functools.wraps(command)
     def with_settings(**given: Any) -> None:
-        keys = ("language", "escapes", "entries", "names", "guards", "linked")
+        keys = ("language", "escapes", "entries", "names", "linked")
         settings = Settings(**{key: given.pop(key) for key in keys})
         command(settings=settings, **given)
 

@@ -139,7 +139,7 @@ def command(
             "Choose one of LISTING, --replay, --damage and --planted."
         )
     if not paths and replace(settings, language=None) != Settings():
-        raise click.UsageError("--entry, --name, --guards and --with need a LISTING.")
+        raise click.UsageError("--entry, --name and --with need a LISTING.")
     if (replay or planted) and (seconds or settings.language):
         raise click.UsageError("--replay and --planted take no --time or --language.")
     if (damage or planted) and (firmware or rom_files):

@@ -44,6 +44,7 @@ class Tally:
     tried: int = 0
     differing: int = 0
     errors: int = 0
+    stepped: Counter[bool | None] = field(default_factory=Counter)
     passed_over: Counter[str] = field(default_factory=Counter)
     firmware: Counter[str] = field(default_factory=Counter)
     tangles: Counter[str] = field(default_factory=Counter)
@@ -62,6 +63,7 @@ class Tally:
         self.tried += 1
         self.differing += verdict.difference is not None
         self.errors += verdict.ends_in_error
+        self.stepped[verdict.stepped] += 1
         self.passed_over.update(filter(None, [verdict.passed_over]))
         self.firmware.update(filter(None, [verdict.firmware]))
         self.tangles.update(verdict.tangles)

@@ -31,7 +31,6 @@ class Case:
         options = Options(
             entries=tuple(record.get("entries", ())),
             names=record.get("names", {}),
-            guards=record.get("guards", False),
         )
         inputs, setup = tuple(record["inputs"]), record.get("setup", {})
         return cls(_listing_of(record), inputs, setup, options, record.get("expect"))
@@ -42,7 +41,6 @@ class Case:
             "file": source.name if _is_binary(self.listing) else None,
             "entries": list(self.options.entries),
             "names": dict(self.options.names),
-            "guards": self.options.guards,
             "setup": dict(self.setup),
         }
         return {
@@ -111,7 +109,6 @@ SHAPES: dict[str, tuple[type, type | None]] = {
     "entries": (list, int),
     "expect": (list, dict),
     **dict.fromkeys(("setup", "names"), (dict, None)),
-    "guards": (bool, None),
 }
 
 

@@ -40,6 +40,8 @@ class Verdict:
     """If it was asked: AGREES, or what kept it from having an opinion."""
     steps: int = 0
     ends_in_error: bool = False
+    stepped: bool | None = None
+    """Whether the module touched its stepper, if it has one."""
     names: frozenset[str] = frozenset()
     places: frozenset[int] = frozenset()
     """The indexes of those that were reached."""
@@ -74,6 +76,9 @@ class Judge:
             difference = self._hold_module(case, frames, verdict.steps)
         except ListingError:
             return Verdict(passed_over=REFUSED)
+        if not difference:
+            runs = self.module_of(case.listing, case.options).stepper_runs
+            verdict = replace(verdict, stepped=None if runs is None else runs > 0)
         if case.expect is not None:
             difference = compare(SAVED, case.expect, frames) or difference
         if difference or self.roms is None:

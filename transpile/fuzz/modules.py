@@ -22,11 +22,13 @@ LINES_A_STEP, SPARE_LINES = 40, 2000
 SECONDS_A_STEP, SPARE_SECONDS = 0.0001, 1
 
 
-@dataclass(frozen=True)
+@dataclass
 class Module:
     loaded: ModuleType
     translation: Translation | None = None
     """If this is the text that `build` writes."""
+    stepper_runs: int | None = None
+    """In the last replay, if the module has a stepper."""
 
     @classmethod
     def of(cls, listing: Listing, options: Options, *, standalone: bool) -> Module:
@@ -54,9 +56,15 @@ class Module:
         # Counting lines is slow, so a listing's many sessions first try without.
         if self.translation and can_time():
             with suppress(Endless), timed(SECONDS_A_STEP * steps + SPARE_SECONDS):
-                return list(self.loaded.replay(inputs, **setup))
+                return self._replay(inputs, setup)
         with metered(self._is_program, LINES_A_STEP * steps + SPARE_LINES):
-            return list(self.loaded.replay(inputs, **setup))
+            return self._replay(inputs, setup)
+
+    def _replay(self, inputs: Iterable[str], setup: Mapping[str, Any]) -> list[Frame]:
+        driver = self.loaded.driver()
+        frames = list(driver.replay(inputs, **setup))
+        self.stepper_runs = getattr(driver, "stepper_runs", None)
+        return frames
 
     def _is_program(self, code: CodeType) -> bool:
         lines = self.translation.program_lines if self.translation else None

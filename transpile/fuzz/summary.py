@@ -32,7 +32,7 @@ def summary(title: str, noun: str, tally: Tally, more: Iterable[Row] = ()) -> st
 
 
 def instruction_rows(language: str, tally: Tally) -> Iterator[Row]:
-    yield "end in an error", f"{tally.errors:,}"
+    yield from _ending_rows(tally)
     generator = MACHINES[language].generator()
     known = generator.INSTRUCTIONS
     missed = sorted(known - tally.names)
@@ -42,12 +42,18 @@ def instruction_rows(language: str, tally: Tally) -> Iterator[Row]:
 
 
 def place_rows(listing: Listing, tally: Tally) -> Iterator[Row]:
-    yield "end in an error", f"{tally.errors:,}"
+    yield from _ending_rows(tally)
     reached = sum(place.index in tally.places for place in listing.places)
     yield "reached", f"{reached:,} of {len(listing.places):,} places"
     runs = itertools.groupby(listing.places, lambda place: place.index in tally.places)
     missed = [list(run) for is_reached, run in runs if not is_reached]
     yield "never reached", ", ".join(_span(listing, run[0], run[-1]) for run in missed)
+
+
+def _ending_rows(tally: Tally) -> Iterator[Row]:
+    yield "end in an error", f"{tally.errors:,}"
+    if runs := tally.stepped[True] + tally.stepped[False]:
+        yield "on the stepper", f"{tally.stepped[True] / runs:.0%}, wholly or in part"
 
 
 def _span(listing: Listing, first: Place, last: Place) -> str:

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 import transpile
 from transpile import ListingError, compiler
-from transpile.fuzz.generators.hp25.programs import INSTRUCTIONS, draw_case, draw_inputs
+from transpile.fuzz.case import Case
+from transpile.fuzz.generators.hp25.programs import INSTRUCTIONS, draw_case
+from transpile.fuzz.judge import Judge
 from transpile.listing import Options
 from transpile.machines.rpn.hp25.lower.flow import HP25Flow
 
@@ -23,8 +25,7 @@ def assert_engines_agree(listing, inputs, entries=()):
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)
 @given(st.randoms(use_true_random=True))
 def test_modules_agree_with_the_interpreter(random):
-    case = draw_case(random)
-    assert_engines_agree(read(case["listing"]), case["inputs"], case["entries"])
+    assert Judge().try_case(Case.from_json(draw_case(random))).difference is None
 
 
 def test_random_programs_reach_every_instruction_and_mostly_run_on():
@@ -38,13 +39,6 @@ def test_random_programs_reach_every_instruction_and_mostly_run_on():
         errors += frames[-1]["error"] is not None
     assert reached == INSTRUCTIONS
     assert errors < 60
-
-
-def test_drawn_inputs_fill_the_registers_that_a_listing_reads():
-    listing = read("RCL 5,/,R/S,RCL 2")
-    drawn = draw_inputs(listing, Random(1))
-    assert drawn["inputs"][0].split()[1::3] == ["STO", "STO"]
-    assert_engines_agree(listing, drawn["inputs"], drawn["entries"])
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 import transpile
 from transpile import compiler
-from transpile.fuzz.generators.hp41.programs import INSTRUCTIONS, draw_case, draw_inputs
+from transpile.fuzz.case import Case
+from transpile.fuzz.generators.hp41.programs import INSTRUCTIONS, draw_case
+from transpile.fuzz.judge import Judge
 
 
 def parse(lines):
@@ -24,11 +26,7 @@ def python(lines, **options):
 @settings(max_examples=120, derandomize=True, deadline=None, database=None)
 @given(st.randoms(use_true_random=True))
 def test_modules_agree_with_the_interpreter(random):
-    case = draw_case(random)
-    listing, inputs, setup = parse(case["listing"]), case["inputs"], case["setup"]
-    options = transpile.Options(entries=tuple(case["entries"]))
-    expected = transpile.interpret(listing, inputs, **setup)
-    assert compiler.load(listing, options).replay(inputs, **setup) == expected
+    assert Judge().try_case(Case.from_json(draw_case(random))).difference is None
 
 
 def test_random_programs_reach_every_instruction_and_mostly_run_on():
@@ -44,13 +42,6 @@ def test_random_programs_reach_every_instruction_and_mostly_run_on():
         failed += frames[-1]["error"] is not None
     assert reached == INSTRUCTIONS
     assert failed < 90
-
-
-def test_drawn_inputs_start_at_the_listings_labels():
-    listing = parse('LBL "T"|STOP|RTN|LBL b|2|END')
-    drawn = [draw_inputs(listing, Random(seed))["inputs"] for seed in range(10)]
-    assert any('GTO "T" XEQ b' in line for inputs in drawn for line in inputs)
-    assert not any(transpile.interpret(listing, each)[-1]["error"] for each in drawn)
 
 
 def test_a_quiet_routine_is_a_plain_call():

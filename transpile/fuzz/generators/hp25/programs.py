@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from transpile.machines.rpn.hp25.listing import HP25Listing
-from transpile.machines.rpn.hp25.lower.flow import HP25Flow
+from transpile.fuzz.generators.rpn.detours import with_detours
 from transpile.runtime.rpn.hp25.catalog import OPERATIONS
 from transpile.runtime.rpn.hp25.keys import KEYS, LAST_STEP
 from transpile.runtime.rpn.instructions import Control
@@ -70,25 +69,11 @@ def draw_case(random: Random) -> dict[str, Any]:
     if knotted:
         lines[1:] = [f"{random.randint(2, 9)} STO 0 {line}" for line in lines * 2]
     lines[0] = f"{_draw_registers(random)} {lines[0]}"
-    return {"language": "hp25", "listing": listing, **inputs}
-
-
-def draw_inputs(listing: HP25Listing, random: Random) -> dict[str, Any]:
-    """Fills the registers that the listing reads, and presses R/S on a few numbers."""
-    read = {
-        key.operand for key in listing.steps if key.name.startswith(("RCL", "STO "))
-    }
-    stores = [f"{_draw_setting(random)} STO {register}" for register in sorted(read)]
-    session = _draw_session(random, sorted(HP25Flow(listing).entries))
-    if stores:
-        session["inputs"].insert(0, " ".join(stores))
-    return session
-
-
-def _draw_setting(random: Random) -> str:
-    """What instructions tell people to store: a count, a base, a code or a seed."""
-    count, digits = str(random.randint(1, 12)), str(random.randint(1000, 9999))
-    return random.choice((count, count, count, "10", ".1", digits, f".{digits}"))
+    jumps = [
+        f"GTO {random.randint(0, LAST_STEP):02}{key}" for key in ("", " R/S", " SST")
+    ]
+    inputs["inputs"] = with_detours(lines, [*jumps, "0 R/S"], random)
+    return {"language": "hp25", "listing": listing, "setup": {"go_on": True}, **inputs}
 
 
 def _draw_steps(random: Random, knotted: bool) -> tuple[list[str], list[int]]:

@@ -16,23 +16,18 @@ from transpile.fuzz.generators.hp41.recipes import (
     draw_lines,
     draw_number,
 )
-from transpile.listing import Listing
-from transpile.machines.rpn.hp41.listing import focal
-from transpile.machines.rpn.hp41.syntax.spelling import spelled
+from transpile.fuzz.generators.rpn.detours import with_detours
 from transpile.runtime.rpn.hp41.catalog import NOT_BUILT
 from transpile.runtime.rpn.hp41.instructions import (
-    KEY_LABELS,
     OPERAND_NAMES,
     PLAIN_NAMES,
 )
-from transpile.runtime.rpn.instructions import Instruction
 
 INSTRUCTIONS = frozenset(
     {*PLAIN_NAMES, *OPERAND_NAMES, "NUMBER", "TEXT", "APPEND", "XROM"} - NOT_BUILT
 )
 SPEND_FUEL = "DSE 24"
 KEYED = "ENTER, X<>Y, RDN, LASTX, CLX, CHS, STO {register}, RCL {register}, SF {flag}"
-KEYABLE = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcde0123456789=?: ,.Σ%≠<>^∡$-+*/")
 
 
 class Section(NamedTuple):
@@ -54,42 +49,16 @@ def draw_case(random: Random) -> dict[str, Any]:
             entries.add(int(label))
         keys = _numbers(random), *draw_lines(KEYED, random), start
         inputs.append(" ".join(keys) + " R/S" * start.endswith(f"GTO {label}"))
+    line = f"GTO .{random.randint(0, len(lines)):03}"
+    resizing = f"SIZE {random.randint(3, 29)} R/S", "SIZE 30"
+    detours = line, f"{line} R/S", "SF 25", "SF 21", 'GTO "P0" R/S', *resizing
     return {
         "language": "hp41",
         "listing": "\n".join(lines) + "\n",
         "entries": sorted(entries),
-        "setup": {"size": 30, "clock": "1984-02-29T15:04:05"},
-        "inputs": inputs,
+        "setup": {"size": 30, "clock": "1984-02-29T15:04:05", "go_on": True},
+        "inputs": with_detours(inputs, detours, random),
     }
-
-
-def draw_inputs(listing: Listing, random: Random) -> dict[str, Any]:
-    """Starts at the listing's own labels, and answers its stops."""
-    program = focal(listing)
-    memory, home, starts = program.programs, "RTN", ["RTN R/S"]
-    for line, step in enumerate(program.steps, 1):
-        name, label, _ = step.instruction
-        if line in memory.ends:
-            home = ""
-        elif name == "LBL" and isinstance(label, str) and _is_keyable(label):
-            if memory.search(label, line) == line:
-                home = spelled(Instruction("GTO", label))
-                starts += [spelled(Instruction("XEQ", label))] * 2
-        elif name == "LBL" and label in KEY_LABELS and home:
-            starts.append(f"{home} {spelled(Instruction('XEQ', label))}")
-    wants_text = any(step.instruction.name == "AON" for step in program.steps)
-    inputs = [f"{_numbers(random)} {starts[min(1, len(starts) - 1)]}"]
-    for _ in range(random.randint(2, 12)):
-        answer = random.choice((_numbers(random), str(random.randint(0, 9))))
-        if wants_text and random.random() < 0.3:
-            answer = random.choice(('"Y"', '"N"', '"BOB"'))
-        start = random.choice(starts) if random.random() < 0.25 else "R/S"
-        inputs.append(f"{answer} {start}")
-    return {"inputs": inputs}
-
-
-def _is_keyable(label: str) -> bool:
-    return bool(label) and set(label) <= KEYABLE and label not in KEY_LABELS.values()
 
 
 def _numbers(random: Random) -> str:

@@ -13,6 +13,7 @@ from transpile.fuzz.simulators.opinions import TOO_SLOW, NoFirmware, NoOpinion
 from transpile.machines.protocol import Firmware
 from transpile.machines.rpn.hp25.listing import HP25Listing
 from transpile.runtime.frames import Frame, canonical
+from transpile.runtime.rpn.hp25.driver import HP25Driver
 from transpile.runtime.rpn.hp25.keys import KEYS, Key, read_keys
 
 # Of the words in octal, for the parts 1818-0168 and 1818-0153.
@@ -63,14 +64,15 @@ def _octal_words(data: bytes) -> list[bytes]:
 
 
 def _frames(
-    rom: Sequence[int], listing: HP25Listing, inputs: Iterable[str]
+    rom: Sequence[int], listing: HP25Listing, inputs: Iterable[str], go_on: bool = False
 ) -> list[Frame]:
     calculator = SimulatedCalculator(rom)
     calculator.key_in_program(listing.steps)
     frames = []
     for line in inputs:
         frames.append(calculator.answer(line))
-        if frames[-1]["error"]:
+        if frames[-1]["error"] and not go_on:
+            frames[-1] = {key: frames[-1][key] for key in HP25Driver.error_keys}
             break
     return frames
 
@@ -93,19 +95,23 @@ class SimulatedCalculator:
 
     def answer(self, line: str) -> Frame:
         """Presses the keys of one input, up to an error if there is one."""
-        cpu, self.pauses = self.cpu, []
+        cpu, self.pauses, self.halted, error = self.cpu, [], False, None
         for key in read_keys(line):
             self._press(key)
             if error := self._error():
-                shown = self._display()
-                return {"display": shown, "pauses": self.pauses, "error": error}
+                break
         levels = {"x": cpu.m2, "y": cpu.y, "z": cpu.z, "t": cpu.t, "lastx": cpu.ram[8]}
         return {
-            **({} if cpu.status[NUMBER_IS_OPEN] else {"display": self._display()}),
+            **(
+                {}
+                if cpu.status[NUMBER_IS_OPEN] and not error
+                else {"display": self._display()}
+            ),
             **{name: _number(word) for name, word in levels.items()},
             "registers": [_number(word) for word in cpu.ram[:8]],
             "pauses": self.pauses,
-            "error": None,
+            "error": error,
+            **({"step": cpu.m1[4] * 10 + cpu.m1[3]} if error else {}),
         }
 
     def _error(self) -> str | None:

@@ -22,7 +22,7 @@ from transpile.machines.protocol import Firmware
 from transpile.machines.rpn.hp41.listing import Focal
 from transpile.runtime.frames import Frame, canonical
 from transpile.runtime.rpn.hp41.display import to_text
-from transpile.runtime.rpn.hp41.driver import FRAME_FLAGS
+from transpile.runtime.rpn.hp41.driver import FRAME_FLAGS, HP41Driver
 from transpile.runtime.rpn.hp41.keys import read_actions
 
 DIGEST = "eda15e260782d8d5fdb710ad503201960bb0c5587ce9b292449dd31881ec0d99"
@@ -51,7 +51,12 @@ def load(roms: Iterable[bytes]) -> Firmware:
 
 
 def _frames(
-    rom: bytes, listing: Focal, inputs: Iterable[str], size: int = 100, clock: str = ""
+    rom: bytes,
+    listing: Focal,
+    inputs: Iterable[str],
+    size: int = 100,
+    clock: str = "",
+    go_on: bool = False,
 ) -> list[Frame]:
     instructions = [step.instruction for step in listing.steps]
     called = {word for name, operand, _ in instructions for word in (name, operand)}
@@ -62,7 +67,8 @@ def _frames(
     frames = []
     for line in inputs:
         frames.append(calculator.answer(line))
-        if calculator.failed:
+        if calculator.failed and not go_on:
+            frames[-1] = {key: frames[-1][key] for key in HP41Driver.error_keys}
             break
     return frames
 
@@ -109,12 +115,12 @@ class SimulatedCalculator:
 
     def answer(self, line: str) -> Frame:
         """Carries out the actions of one input, up to the first error."""
-        self.views = []
+        self.views, self.failed = [], False
         for action in read_actions(line):
             self.press([] if self.cpu.lcd.lit else [ON])
             self.press(keys_for(action, self._flag(ALPHA_MODE)))
             if self.failed:
-                return {"error": self.cpu.lcd.text().strip(), "views": self.views}
+                break
         data = range(self._first_data_register(), MAIN_MEMORY.stop)
         words = enumerate(self.ram[register] for register in data)
         return {
@@ -124,7 +130,7 @@ class SimulatedCalculator:
             "registers": {f"{n:02}": _value(word) for n, word in words if word},
             "flags": list(filter(self._flag, FRAME_FLAGS)),
             "views": self.views,
-            "error": None,
+            "error": self.cpu.lcd.text().strip() if self.failed else None,
         }
 
     def press(self, keys: Iterable[int]) -> None:

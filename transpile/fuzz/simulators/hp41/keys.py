@@ -14,7 +14,7 @@ SHIFTED = "abcdeΣ%≠<>\0\0\0^∡$-789+456*123/0."
 CODES = bytes.fromhex("10307080c011317181c1327282137383143474841535758516367686173777")
 KEY = dict(zip(LETTERS, CODES, strict=True))
 SHIFTED_KEY = dict(zip(SHIFTED, CODES, strict=True))
-ON, SHIFT, ALPHA, BACKSPACE, RUN = 0x18, 0x12, 0xC4, 0xC3, 0x87
+ON, SHIFT, ALPHA, BACKSPACE, RUN, SST = 0x18, 0x12, 0xC4, 0xC3, 0x87, 0xC2
 
 NUMBER_KEYS = SHIFTED_KEY | {"E": KEY["P"], "-": KEY["O"]}
 # Any other function is spelled out after XEQ.
@@ -24,10 +24,13 @@ ON_THE_KEYBOARD = {
     "STO": [KEY["L"]],
     "RCL": [KEY["M"]],
     "GTO": [SHIFT, KEY["M"]],
+    "GTO.": [SHIFT, KEY["M"], SHIFTED_KEY["."]],
+    "SST": [SST],
+    "BST": [SHIFT, SST],
     "ENTER^": [KEY["N"]],
     "CHS": [KEY["O"]],
 }
-OPERAND_DIGITS = {"FIX": 1, "SCI": 1, "ENG": 1, "TONE": 1, "SIZE": 3}
+OPERAND_DIGITS = {"FIX": 1, "SCI": 1, "ENG": 1, "TONE": 1, "SIZE": 3, "GTO.": 3}
 
 
 def keys_for(action: Instruction, alpha_mode: bool) -> list[int]:
@@ -52,7 +55,11 @@ def _function(action: Instruction) -> list[int]:
     name, operand, indirect = action
     keys = ON_THE_KEYBOARD.get(name) or [KEY["K"], *_named(name)]
     keys = keys + [SHIFT] * indirect
-    if isinstance(operand, int) and operand in KEY_LABELS and name != "SIZE":
+    if (
+        isinstance(operand, int)
+        and operand in KEY_LABELS
+        and name not in OPERAND_DIGITS
+    ):
         return keys + _named(KEY_LABELS[operand])
     if isinstance(operand, int):
         width = 2 if indirect else OPERAND_DIGITS.get(name, 2)
