@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from transpile.ir.nodes import Apply
 
 Type = str
 """A Python annotation: "int", "bool", or the name of a class in the runtime."""
@@ -113,6 +117,8 @@ class Op:
     catches: tuple[str, str] | None = None
     """Of a method that runs a function and tells whether it failed: the exceptions that
     it catches, and the method that it hands them to. It is printed as that `try`."""
+    shortened: Callable[[Apply], Apply] | None = field(default=None, compare=False)
+    """Gives a shorter way to write it, where its operands allow one."""
 
 
 # Number classes must keep these pairs complementary, in their errors too.

@@ -20,7 +20,13 @@ MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 
 def trim_operands(function: Function) -> None:
     for block in blocks_of(function):
-        rewrite_block(block, _trimmed)
+        rewrite_block(block, lambda expr: _shortened(_trimmed(expr)))
+
+
+def _shortened(expr: Expr) -> Expr:
+    if isinstance(expr, Apply) and expr.op.shortened:
+        return expr.op.shortened(expr)
+    return expr
 
 
 def _trimmed(expr: Expr) -> Expr:

@@ -17,6 +17,7 @@ from transpile.analysis.graphs import blocks_of, predecessors
 from transpile.analysis.liveness import liveness
 from transpile.ir.names import in_reading_order
 from transpile.ir.nodes import (
+    Apply,
     Assign,
     Block,
     Cell,
@@ -113,6 +114,8 @@ class ValueNamer:
             return [changed(node, targets=fresh)]
         targets, computed = [], []
         for target, value in zip(node.targets, node.values, strict=True):
+            if isinstance(value, Apply) and value.op.shortened:
+                value = value.op.shortened(value)
             if isinstance(target, Local) and is_atom(value):
                 values[target] = value
             else:

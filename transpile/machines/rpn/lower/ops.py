@@ -42,6 +42,13 @@ def literal(value: float) -> Apply:
     )
 
 
+def _negated_literal(negation: Apply) -> Apply:
+    match negation.args:
+        case [Apply(op, [Const(int() | float() as value)])] if op.boxes and value:
+            return literal(-value)
+    return negation
+
+
 def op_of(run: Callable[..., Any], effects: Effects, noun: str = "", **more: Any) -> Op:
     """A function or method of the runtime, as its annotations describe it."""
     if run in ARITHMETIC or run in COMPARISONS:
@@ -49,7 +56,7 @@ def op_of(run: Callable[..., Any], effects: Effects, noun: str = "", **more: Any
         result = NUMBER if run in ARITHMETIC else BOOL
         return Op(Form.INFIX, symbol, result, effects, noun, takes_plain=True)
     if run is operator.neg:
-        return Op(Form.PREFIX, "-", NUMBER, effects, noun)
+        return Op(Form.PREFIX, "-", NUMBER, effects, noun, shortened=_negated_literal)
     types: dict[str, Type] = dict(getattr(run, "__annotations__", {}))
     result = types.pop("return", NUMBER)
     numbers = [type for type in types.values() if NUMBER in type]

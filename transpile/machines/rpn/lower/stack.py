@@ -7,10 +7,12 @@ machine does; the passes then resolve the lift and fold the levels into formulas
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from transpile.ir.builder import Builder, apply
 from transpile.ir.nodes import Ambient, Apply, Cell, Const, Expr, Local, Switch
-from transpile.ir.ops import ANYTHING, MODE, NONE, Form, Op
+from transpile.ir.ops import ANYTHING, MODE, NONE, TUPLE, Form, Op
+from transpile.ir.summary import effects_of
 from transpile.machines.rpn.lower.ops import NUMBER
 from transpile.runtime.rpn.instructions import LEVEL_NAMES, Effect
 
@@ -35,11 +37,27 @@ class Stack:
 
     def handed_to(self, method: str, /, *arguments: Expr, **more: Expr) -> Apply:
         """A call of the machine, which is given the stack and may change anything."""
-        op = Op(
-            Form.METHOD, method, NONE, ANYTHING, takes_plain=True, keeps_omitted=True
-        )
+        op = Op(Form.METHOD, method, NONE, ANYTHING, takes_plain=True)
+        op = replace(op, keeps_omitted=True, shortened=self._as_push)
         levels = dict(zip(LEVEL_NAMES, LEVELS, strict=True))
         return apply(op, self.machine, *arguments, **levels, **more)
+
+    def _as_push(self, call: Apply) -> Apply:
+        """`push=a` for `x=a, y=m.x, z=m.y, t=m.z`, and `push=(b, a)` for two values."""
+        split = len(call.args) - len(call.keywords)
+        named = dict(zip(call.keywords, call.args[split:], strict=True))
+        if any(effects_of(value).writes for value in named.values()):
+            return call
+        levels = [
+            named.pop(*each) for each in zip(LEVEL_NAMES[:4], self.cells, strict=False)
+        ]
+        for count in 1, 2, 3:
+            if levels[count:] == [*self.cells[: 4 - count]]:
+                pushed = (
+                    apply(TUPLE, *levels[count - 1 :: -1]) if count > 1 else levels[0]
+                )
+                return apply(call.op, *call.args[:split], push=pushed, **named)
+        return call
 
     def set_lift(self, lift: bool | None) -> None:
         self.builder.assign(LIFT, Const(lift))
