@@ -1011,7 +1011,9 @@ class Calculator(Stepper[N]):
             "stack": {name: self.dumped(getattr(self, name)) for name in LEVEL_NAMES},
             "lift": self.lift,
             "registers": {
-                f"{n:02}": self.dumped(value) for n, value in registers if value
+                f"{n:02}": self.dumped(value)
+                for n, value in registers
+                if value != self.zero
             },
             "program": self._fingerprint(),
             "pointer": self.pointer,

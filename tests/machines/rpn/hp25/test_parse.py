@@ -189,6 +189,8 @@ def test_an_article_gives_notes_and_names():
     ("note", "names"),
     [
         ("R2: score", {"R2": "score"}),
+        ("R2: sum of squares\nR3: on entry: 0", {"R2": "sum of squares"}),
+        ("R2: check is there\nR3: how far the last throw went", {}),
         ("REG 0 = Sum", {"R0": "Sum"}),
         ("R5: occupied\xa0\xa0 (GOAL WORK)", {"R5": "GOAL WORK"}),
         ("R3\theight (feet)", {"R3": "height"}),

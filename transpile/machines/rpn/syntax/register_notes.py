@@ -14,6 +14,16 @@ NO_NAMES = frozenset(
     {"free", "unused", "not used", "used", "in use", "occupied", "empty", "none"}
     | {"frei", "belegt"}
 )
+# A name neither starts nor ends with one of these, and holds none of the verbs.
+LINKS = frozenset(
+    {"on", "at", "of", "to", "for", "from", "with", "by", "and", "or", "then", "else"}
+    | {"if", "when", "the", "this", "that", "it", "now", "here", "there", "as", "so"}
+)
+VERBS = frozenset(
+    {"is", "are", "was", "were", "be", "has", "have", "will", "must", "should", "does"}
+    | {"holds", "contains"}
+)
+MOST_WORDS = 4
 
 
 def is_register_note(line: str) -> bool:
@@ -32,10 +42,18 @@ def register_names(notes: str) -> dict[str, str]:
 
 
 def name_in(description: str) -> str | None:
-    """The words before a bracket, else those in it; never a number or a formula."""
+    """The words before a bracket, else those in it; never a formula or a sentence."""
     for part in re.split(r"[(\[]", description)[:2]:
         name = re.split(r"[,;:)\]]|\.(?: |$)|  | [-–—] ", part)[0].strip(" -–—\"'")
         is_words = re.fullmatch(r"[^\W\d_][\w '’/-]*", name)
-        if is_words and name.lower() not in NO_NAMES:
+        if is_words and name.lower() not in NO_NAMES and not _is_fragment(name):
             return name
     return None
+
+
+def _is_fragment(name: str) -> bool:
+    words = name.lower().split()
+    if len(words) == 1:
+        return words[0] in ("then", "else", "now", "here")
+    is_cut = not LINKS.isdisjoint((words[0], words[-1]))
+    return is_cut or len(words) > MOST_WORDS or not VERBS.isdisjoint(words)
