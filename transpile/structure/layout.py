@@ -47,7 +47,7 @@ class LoopPlan:
 
 
 class Layout:
-    """For a function whose loops each have one way in."""
+    """Where a function's blocks are written. Its loops must each have one way in."""
 
     def __init__(self, function: Function) -> None:
         blocks = blocks_of(function)
