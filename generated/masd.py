@@ -494,6 +494,7 @@ class Effect(Enum):
     def __init__(self, picture: str) -> None:
         self.sources = tuple(map("xyztlab".index, picture))
         """For each level, an index into the old levels followed by the results."""
+        self.pick = operator.itemgetter(*self.sources)
 
 
 class Control(Enum):
@@ -733,14 +734,56 @@ class Panel:
 N = TypeVar("N", bound=PythonNumber)
 
 
+class Plans(dict[str, tuple[Any, ...]]):
+    """Each declaration in the form that is quickest to follow, made on first use."""
+
+    def __init__(self, operations: Mapping[str, Operation]) -> None:
+        self.operations = operations
+
+    def __missing__(self, name: str) -> tuple[Any, ...]:
+        each = self.operations[name]
+        effect = None if each.effect is Effect.NONE else each.effect
+        # A function that is called by its name may be a test.
+        answers = each.control in (Control.TEST, Control.CALL)
+        fetch = _fetcher(each.takes.split())
+        self[name] = (
+            fetch,
+            each.run,
+            each.stores,
+            effect,
+            each.lift,
+            answers,
+            each.negated,
+        )
+        return self[name]
+
+
+def _fetcher(words: Sequence[str]) -> Callable[[Any], tuple[Any, ...]]:
+    def argument(m: Stepper[Any], word: str) -> object:
+        if word.isidentifier():
+            return getattr(m, word)
+        return m.rcl(int(word)) if word.isdigit() else word.strip("'")
+
+    if len(words) > 1 and all(map(str.isidentifier, words)):
+        return operator.attrgetter(*words)
+    if len(words) == 1 and words[0].isidentifier():
+        return lambda m: (getattr(m, words[0]),)
+    return lambda m: tuple([argument(m, word) for word in words]) if words else ()
+
+
 class Stepper(Generic[N]):
+    """What an `Operation` takes are attributes of this."""
+
     zero: N
     pi: N
+    literal_zero = 0
 
     def __init__(
         self, operations: Mapping[str, Operation], steps: Sequence[Instruction]
     ) -> None:
-        self.operations, self.steps = operations, steps
+        self.operations, self.plans, self.steps = operations, Plans(operations), steps
+        self.m = self
+        self.operand: object = ""
         self.x = self.y = self.z = self.t = self.lastx = self.zero
         self.lift = True
         self.pointer = 1
@@ -776,48 +819,31 @@ class Stepper(Generic[N]):
 
     def execute(self, instruction: Instruction) -> bool | None:
         """Gives the answer, if the instruction is a test."""
-        name, given, indirect = instruction
-        operation = self.operations[name]
-        operand = self.rcl(given) if indirect else given
-        results = [self._argument(word, operand) for word in operation.takes.split()]
-        if operation.run:
-            result = operation.run(*results)
-            results = list(result) if type(result) is tuple else [result]
-        if operation.stores:
-            self.sto(operand, results.pop(0))
-        if operation.effect is not Effect.NONE:
-            self.move_stack(operation.effect, *results)
-        if operation.lift is not None:
-            self.lift = operation.lift
-        if operation.control is Control.TEST:
-            return bool(results[0]) != operation.negated
-        # A function that is called by its name may be a test.
-        return results[0] if operation.control is Control.CALL else None
+        name, operand, indirect = instruction
+        fetch, run, stores, effect, lift, answers, negated = self.plans[name]
+        self.operand = self.rcl(operand) if indirect else operand
+        results = fetch(self)
+        if run:
+            results = run(*results)
+            if type(results) is not tuple:
+                results = (results,)
+        if stores:
+            self.sto(self.operand, results[0])
+            results = results[1:]
+        if effect:
+            self.move_stack(effect, results)
+        if lift is not None:
+            self.lift = lift
+        return results[0] != negated if answers and results[0] is not None else None
 
-    def _argument(self, word: str, operand: object) -> Any:
-        match word:
-            case "m":
-                return self
-            case "operand":
-                return operand
-            case "register":
-                return self.rcl(operand)
-            case "literal_zero":
-                return 0
-        if word.startswith("'"):
-            return word.strip("'")
-        return self.rcl(int(word)) if word.isdigit() else getattr(self, word)
-
-    def move_stack(self, effect: Effect, *results: N | None) -> None:
+    def move_stack(self, effect: Effect, results: tuple[Any, ...] = ()) -> None:
         """A search that finds nothing gives None, and moves nothing."""
         if results and results[0] is None:
             return
-        if effect is Effect.PUSH and not self.lift:
+        if not self.lift and effect is Effect.PUSH:
             effect = Effect.QUIET
-        values: Any = self.x, self.y, self.z, self.t, self.lastx, *results
-        x, y, z, t, lastx = effect.sources
-        self.x, self.y, self.z = values[x], values[y], values[z]
-        self.t, self.lastx = values[t], values[lastx]
+        values = (self.x, self.y, self.z, self.t, self.lastx) + results
+        self.x, self.y, self.z, self.t, self.lastx = effect.pick(values)
 
     def halt(self) -> None:
         self.running = False
@@ -922,10 +948,12 @@ class Calculator(Stepper[N]):
 
     def push_values(self, values: Sequence[Value]) -> None:
         """As if they were keyed in, with ENTER between them."""
-        for value in [*map(self.as_number, values)]:
-            if self.lift:
-                self.y, self.z, self.t = self.x, self.y, self.z
-            self.x, self.lift = value, True
+        x, y, z, t, lift = self.x, self.y, self.z, self.t, self.lift
+        for value in values:
+            if lift:
+                y, z, t = x, y, z
+            x, lift = self.as_number(value), True
+        self.x, self.y, self.z, self.t, self.lift = x, y, z, t, lift
 
     def run_program(self) -> None:
         """From the pointer to a stop. An error raises MachineError."""
@@ -2376,6 +2404,7 @@ def _significant(value: Decimal, digits: int) -> Decimal:
     return rounded
 
 
+@functools.lru_cache(maxsize=1024)
 def entered(keys: str) -> Number:
     """The number that the keys `0`-`9`, `.`, `E` and `-` make."""
     mantissa, exponent = "", None
@@ -4483,6 +4512,7 @@ def press_key(m: Mainframe, key: Instruction) -> bool:
             m.pointer, m.returns = program.start, ()
         case "GTO.":
             m.pointer = program[min(max(int(operand), 1), len(program)) - 1]
+            return False
         case "SIZE":
             m.returns = ()
             if int(operand) > m.largest_size():
@@ -4656,8 +4686,6 @@ KEPT = (
     *("alpha", "sums", "is_off", "shows_24_hours", "seed", "assignments"),
     *("transient", "hidden_message", "stopwatch", "stopwatch_started"),
 )
-# A store into d can set these. At a stop the system would take them for its own.
-UPSETTING_FLAGS = (46, 47, 52, 54)
 read_kept = operator.attrgetter(*KEPT)
 
 
@@ -4670,10 +4698,10 @@ class HP41(Mainframe):
     is_translated = False
 
     def as_number(self, value: Value) -> Number:
-        if type(value) in (int, float) and -1e10 < value < 1e10:  # type: ignore[operator]
-            quick = settled(value)  # type: ignore[arg-type]
-            if quick is not None:
-                return quick
+        if type(value) is int and -10_000_000_000 < value < 10_000_000_000:
+            return SMALL[value] if -1024 < value < 1024 else boxed(value)
+        if type(value) is float and (quick := settled(value)) is not None:
+            return quick
         return value if isinstance(value, Number) else from_decimal(as_decimal(value))
 
     def as_python(self, value: Number) -> float | str:
@@ -4717,7 +4745,11 @@ class HP41(Mainframe):
     def prepare_start(self, start: int | str | None, values: Sequence[Value]) -> None:
         if self.is_off:
             self.wake()
-        line = start is not None and self._line_of(start)
+        labels, line = self.programs.labels, 0
+        if type(start) is str and start in labels:
+            line = labels[start][-1]
+        elif start is not None:
+            line = self.programs.find(keyed_label(self, start), self.pointer)
         if values:
             self.push_values(values)
             self.flags[22] = True
@@ -4727,24 +4759,21 @@ class HP41(Mainframe):
             self.pointer, self.returns = line, ()
         self.message, self.lift = None, True
 
-    def _line_of(self, label: Label) -> int:
-        if isinstance(label, str) and label in self.programs.labels:
-            return self.programs.labels[label][-1]
-        return self.programs.find(keyed_label(self, label), self.pointer)
-
     # Running
 
     def run_program(self) -> None:
         token = RUNNING_FLAGS.set(self.flags)
         try:
-            super().run_program()
+            Mainframe.run_program(self)
         finally:
             RUNNING_FLAGS.reset(token)
         if self._is_upset():
             raise unsupported("stopping with the system's flags set through d")
 
     def _is_upset(self) -> bool:
-        return self.message == GOOSE or any(self.flags[n] for n in UPSETTING_FLAGS)
+        """A store into d can set flags that the system would take for its own."""
+        flags = self.flags
+        return self.message == GOOSE or flags[46] or flags[47] or flags[52] or flags[54]
 
     def translation(self) -> Routine | None:
         if self.returns or len(self.registers) < self.assumed_size:
@@ -4764,9 +4793,9 @@ class HP41(Mainframe):
             self.is_translated = False
 
     def snapshot(self) -> Any:
-        files = self.memory.files and self.memory.duplicate()
+        files = self.memory.duplicate() if self.memory.files else None
         printer = self.printer and copy.copy(self.printer)
-        return read_kept(self), self.registers[:], self.flags[:], files or None, printer
+        return read_kept(self), self.registers.copy(), self.flags.copy(), files, printer
 
     def restore(self, snapshot: Any) -> None:
         kept, self.registers[:], self.flags[:], files, printer = snapshot

@@ -444,6 +444,7 @@ class Effect(Enum):
     def __init__(self, picture: str) -> None:
         self.sources = tuple(map("xyztlab".index, picture))
         """For each level, an index into the old levels followed by the results."""
+        self.pick = operator.itemgetter(*self.sources)
 
 
 class Control(Enum):
@@ -661,14 +662,56 @@ class Panel:
 N = TypeVar("N", bound=PythonNumber)
 
 
+class Plans(dict[str, tuple[Any, ...]]):
+    """Each declaration in the form that is quickest to follow, made on first use."""
+
+    def __init__(self, operations: Mapping[str, Operation]) -> None:
+        self.operations = operations
+
+    def __missing__(self, name: str) -> tuple[Any, ...]:
+        each = self.operations[name]
+        effect = None if each.effect is Effect.NONE else each.effect
+        # A function that is called by its name may be a test.
+        answers = each.control in (Control.TEST, Control.CALL)
+        fetch = _fetcher(each.takes.split())
+        self[name] = (
+            fetch,
+            each.run,
+            each.stores,
+            effect,
+            each.lift,
+            answers,
+            each.negated,
+        )
+        return self[name]
+
+
+def _fetcher(words: Sequence[str]) -> Callable[[Any], tuple[Any, ...]]:
+    def argument(m: Stepper[Any], word: str) -> object:
+        if word.isidentifier():
+            return getattr(m, word)
+        return m.rcl(int(word)) if word.isdigit() else word.strip("'")
+
+    if len(words) > 1 and all(map(str.isidentifier, words)):
+        return operator.attrgetter(*words)
+    if len(words) == 1 and words[0].isidentifier():
+        return lambda m: (getattr(m, words[0]),)
+    return lambda m: tuple([argument(m, word) for word in words]) if words else ()
+
+
 class Stepper(Generic[N]):
+    """What an `Operation` takes are attributes of this."""
+
     zero: N
     pi: N
+    literal_zero = 0
 
     def __init__(
         self, operations: Mapping[str, Operation], steps: Sequence[Instruction]
     ) -> None:
-        self.operations, self.steps = operations, steps
+        self.operations, self.plans, self.steps = operations, Plans(operations), steps
+        self.m = self
+        self.operand: object = ""
         self.x = self.y = self.z = self.t = self.lastx = self.zero
         self.lift = True
         self.pointer = 1
@@ -704,48 +747,31 @@ class Stepper(Generic[N]):
 
     def execute(self, instruction: Instruction) -> bool | None:
         """Gives the answer, if the instruction is a test."""
-        name, given, indirect = instruction
-        operation = self.operations[name]
-        operand = self.rcl(given) if indirect else given
-        results = [self._argument(word, operand) for word in operation.takes.split()]
-        if operation.run:
-            result = operation.run(*results)
-            results = list(result) if type(result) is tuple else [result]
-        if operation.stores:
-            self.sto(operand, results.pop(0))
-        if operation.effect is not Effect.NONE:
-            self.move_stack(operation.effect, *results)
-        if operation.lift is not None:
-            self.lift = operation.lift
-        if operation.control is Control.TEST:
-            return bool(results[0]) != operation.negated
-        # A function that is called by its name may be a test.
-        return results[0] if operation.control is Control.CALL else None
+        name, operand, indirect = instruction
+        fetch, run, stores, effect, lift, answers, negated = self.plans[name]
+        self.operand = self.rcl(operand) if indirect else operand
+        results = fetch(self)
+        if run:
+            results = run(*results)
+            if type(results) is not tuple:
+                results = (results,)
+        if stores:
+            self.sto(self.operand, results[0])
+            results = results[1:]
+        if effect:
+            self.move_stack(effect, results)
+        if lift is not None:
+            self.lift = lift
+        return results[0] != negated if answers and results[0] is not None else None
 
-    def _argument(self, word: str, operand: object) -> Any:
-        match word:
-            case "m":
-                return self
-            case "operand":
-                return operand
-            case "register":
-                return self.rcl(operand)
-            case "literal_zero":
-                return 0
-        if word.startswith("'"):
-            return word.strip("'")
-        return self.rcl(int(word)) if word.isdigit() else getattr(self, word)
-
-    def move_stack(self, effect: Effect, *results: N | None) -> None:
+    def move_stack(self, effect: Effect, results: tuple[Any, ...] = ()) -> None:
         """A search that finds nothing gives None, and moves nothing."""
         if results and results[0] is None:
             return
-        if effect is Effect.PUSH and not self.lift:
+        if not self.lift and effect is Effect.PUSH:
             effect = Effect.QUIET
-        values: Any = self.x, self.y, self.z, self.t, self.lastx, *results
-        x, y, z, t, lastx = effect.sources
-        self.x, self.y, self.z = values[x], values[y], values[z]
-        self.t, self.lastx = values[t], values[lastx]
+        values = (self.x, self.y, self.z, self.t, self.lastx) + results
+        self.x, self.y, self.z, self.t, self.lastx = effect.pick(values)
 
     def halt(self) -> None:
         self.running = False
@@ -850,10 +876,12 @@ class Calculator(Stepper[N]):
 
     def push_values(self, values: Sequence[Value]) -> None:
         """As if they were keyed in, with ENTER between them."""
-        for value in [*map(self.as_number, values)]:
-            if self.lift:
-                self.y, self.z, self.t = self.x, self.y, self.z
-            self.x, self.lift = value, True
+        x, y, z, t, lift = self.x, self.y, self.z, self.t, self.lift
+        for value in values:
+            if lift:
+                y, z, t = x, y, z
+            x, lift = self.as_number(value), True
+        self.x, self.y, self.z, self.t, self.lift = x, y, z, t, lift
 
     def run_program(self) -> None:
         """From the pointer to a stop. An error raises MachineError."""
@@ -1888,7 +1916,7 @@ class HP25(Calculator[Number]):
             if name == "CHS":
                 self.x, self.minus_zero = -self.x, self.x == 0 and not self.minus_zero
                 return
-            self.move_stack(Effect.PUSH, ZERO)
+            self.move_stack(Effect.PUSH, (ZERO,))
             self.open_number = Entry()
         number = self.open_number
         number.add_key(name)
@@ -1908,7 +1936,7 @@ class HP25(Calculator[Number]):
     def single_step(self) -> None:
         self.pointer = self.pointer or 1
         if self.pointer <= PROGRAM_STEPS:
-            super().single_step()
+            Calculator.single_step(self)
         else:
             self.end_entry()
             self.go_to(0)
@@ -1922,12 +1950,13 @@ class HP25(Calculator[Number]):
         try:
             if self.minus_zero and name in ("x<0", "x>=0"):
                 return name == "x<0"  # these two look at the sign alone
-            return super().execute(instruction)
+            return Calculator.execute(self, instruction)
         except MachineError as error:
             self._settle(instruction, error)
             raise
         finally:
-            self.minus_zero &= name == "PAUSE"
+            if self.minus_zero and name != "PAUSE":
+                self.minus_zero = False
 
     def _settle(self, instruction: Instruction, error: MachineError) -> None:
         """A step that fails still does its work on the stack."""
@@ -1938,10 +1967,10 @@ class HP25(Calculator[Number]):
             error.message = "OF"
         if error.message != "OF":
             effect = Effect.QUIET if operation.stores else operation.effect
-            self.move_stack(effect, error.result)
+            self.move_stack(effect, (error.result,))
             self.lift = error.message != "Error"
         elif not operation.stores:
-            self.move_stack(operation.effect, error.result)
+            self.move_stack(operation.effect, (error.result,))
         self.message = error.message if error.message in MESSAGES else None
 
     def go_to(self, step: int) -> None:

@@ -5,12 +5,14 @@ import platform
 
 import click
 
-from tests.benchmarks import compiling, machine_code, running
+from tests.benchmarks import calling, compiling, machine_code, running
 from transpile.machines.registry import MACHINES
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
-@click.argument("parts", nargs=-1, type=click.Choice(["compile", "z80", *MACHINES]))
+@click.argument(
+    "parts", nargs=-1, type=click.Choice(["compile", "calls", "z80", *MACHINES])
+)
 @click.option(
     "--repeat",
     type=click.IntRange(min=1),
@@ -35,6 +37,8 @@ def main(parts, repeat):
     for language in MACHINES:
         if not parts or language in parts:
             click.echo(running.table(language, repeat))
+    if not parts or "calls" in parts:
+        click.echo(calling.table(repeat))
     if not parts or "z80" in parts:
         click.echo(machine_code.table(repeat))
 

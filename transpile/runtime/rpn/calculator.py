@@ -103,10 +103,12 @@ class Calculator(Stepper[N]):
 
     def push_values(self, values: Sequence[Value]) -> None:
         """As if they were keyed in, with ENTER between them."""
-        for value in [*map(self.as_number, values)]:
-            if self.lift:
-                self.y, self.z, self.t = self.x, self.y, self.z
-            self.x, self.lift = value, True
+        x, y, z, t, lift = self.x, self.y, self.z, self.t, self.lift
+        for value in values:
+            if lift:
+                y, z, t = x, y, z
+            x, lift = self.as_number(value), True
+        self.x, self.y, self.z, self.t, self.lift = x, y, z, t, lift
 
     def run_program(self) -> None:
         """From the pointer to a stop. An error raises MachineError."""

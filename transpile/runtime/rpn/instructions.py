@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -36,6 +37,7 @@ class Effect(Enum):
     def __init__(self, picture: str) -> None:
         self.sources = tuple(map("xyztlab".index, picture))
         """For each level, an index into the old levels followed by the results."""
+        self.pick = operator.itemgetter(*self.sources)
 
 
 class Control(Enum):

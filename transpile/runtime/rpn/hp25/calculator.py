@@ -121,7 +121,7 @@ class HP25(Calculator[Number]):
             if name == "CHS":
                 self.x, self.minus_zero = -self.x, self.x == 0 and not self.minus_zero
                 return
-            self.move_stack(Effect.PUSH, ZERO)
+            self.move_stack(Effect.PUSH, (ZERO,))
             self.open_number = Entry()
         number = self.open_number
         number.add_key(name)
@@ -141,7 +141,7 @@ class HP25(Calculator[Number]):
     def single_step(self) -> None:
         self.pointer = self.pointer or 1
         if self.pointer <= PROGRAM_STEPS:
-            super().single_step()
+            Calculator.single_step(self)
         else:
             self.end_entry()
             self.go_to(0)
@@ -155,12 +155,13 @@ class HP25(Calculator[Number]):
         try:
             if self.minus_zero and name in ("x<0", "x>=0"):
                 return name == "x<0"  # these two look at the sign alone
-            return super().execute(instruction)
+            return Calculator.execute(self, instruction)
         except MachineError as error:
             self._settle(instruction, error)
             raise
         finally:
-            self.minus_zero &= name == "PAUSE"
+            if self.minus_zero and name != "PAUSE":
+                self.minus_zero = False
 
     def _settle(self, instruction: Instruction, error: MachineError) -> None:
         """A step that fails still does its work on the stack."""
@@ -171,10 +172,10 @@ class HP25(Calculator[Number]):
             error.message = "OF"
         if error.message != "OF":
             effect = Effect.QUIET if operation.stores else operation.effect
-            self.move_stack(effect, error.result)
+            self.move_stack(effect, (error.result,))
             self.lift = error.message != "Error"
         elif not operation.stores:
-            self.move_stack(operation.effect, error.result)
+            self.move_stack(operation.effect, (error.result,))
         self.message = error.message if error.message in MESSAGES else None
 
     def go_to(self, step: int) -> None:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from decimal import Decimal
 
 from transpile.runtime.rpn.hp41.number import Number, from_decimal
 
 
+@functools.lru_cache(maxsize=1024)
 def entered(keys: str) -> Number:
     """The number that the keys `0`-`9`, `.`, `E` and `-` make."""
     mantissa, exponent = "", None

@@ -53,6 +53,7 @@ def press_key(m: Mainframe, key: Instruction) -> bool:
             m.pointer, m.returns = program.start, ()
         case "GTO.":
             m.pointer = program[min(max(int(operand), 1), len(program)) - 1]
+            return False
         case "SIZE":
             m.returns = ()
             if int(operand) > m.largest_size():

@@ -25,8 +25,10 @@ from transpile.runtime.rpn.hp41.files import FileMemory
 from transpile.runtime.rpn.hp41.keyboard import keyed_label, press_key
 from transpile.runtime.rpn.hp41.number import (
     RUNNING_FLAGS,
+    SMALL,
     AlphaData,
     Number,
+    boxed,
     from_decimal,
     settled,
 )
@@ -47,8 +49,6 @@ KEPT = (
     *("alpha", "sums", "is_off", "shows_24_hours", "seed", "assignments"),
     *("transient", "hidden_message", "stopwatch", "stopwatch_started"),
 )
-# A store into d can set these. At a stop the system would take them for its own.
-UPSETTING_FLAGS = (46, 47, 52, 54)
 read_kept = operator.attrgetter(*KEPT)
 # Calls that never return must not pile up towards Python's recursion limit.
 DEEPEST_CALL = 60
@@ -63,10 +63,10 @@ class HP41(Mainframe):
     is_translated = False
 
     def as_number(self, value: Value) -> Number:
-        if type(value) in (int, float) and -1e10 < value < 1e10:  # type: ignore[operator]
-            quick = settled(value)  # type: ignore[arg-type]
-            if quick is not None:
-                return quick
+        if type(value) is int and -10_000_000_000 < value < 10_000_000_000:
+            return SMALL[value] if -1024 < value < 1024 else boxed(value)
+        if type(value) is float and (quick := settled(value)) is not None:
+            return quick
         return value if isinstance(value, Number) else from_decimal(as_decimal(value))
 
     def as_python(self, value: Number) -> float | str:
@@ -110,7 +110,11 @@ class HP41(Mainframe):
     def prepare_start(self, start: int | str | None, values: Sequence[Value]) -> None:
         if self.is_off:
             self.wake()
-        line = start is not None and self._line_of(start)
+        labels, line = self.programs.labels, 0
+        if type(start) is str and start in labels:
+            line = labels[start][-1]
+        elif start is not None:
+            line = self.programs.find(keyed_label(self, start), self.pointer)
         if values:
             self.push_values(values)
             self.flags[22] = True
@@ -120,24 +124,21 @@ class HP41(Mainframe):
             self.pointer, self.returns = line, ()
         self.message, self.lift = None, True
 
-    def _line_of(self, label: Label) -> int:
-        if isinstance(label, str) and label in self.programs.labels:
-            return self.programs.labels[label][-1]
-        return self.programs.find(keyed_label(self, label), self.pointer)
-
     # Running
 
     def run_program(self) -> None:
         token = RUNNING_FLAGS.set(self.flags)
         try:
-            super().run_program()
+            Mainframe.run_program(self)
         finally:
             RUNNING_FLAGS.reset(token)
         if self._is_upset():
             raise unsupported("stopping with the system's flags set through d")
 
     def _is_upset(self) -> bool:
-        return self.message == GOOSE or any(self.flags[n] for n in UPSETTING_FLAGS)
+        """A store into d can set flags that the system would take for its own."""
+        flags = self.flags
+        return self.message == GOOSE or flags[46] or flags[47] or flags[52] or flags[54]
 
     def translation(self) -> Routine | None:
         if self.returns or len(self.registers) < self.assumed_size:
@@ -157,9 +158,9 @@ class HP41(Mainframe):
             self.is_translated = False
 
     def snapshot(self) -> Any:
-        files = self.memory.files and self.memory.duplicate()
+        files = self.memory.duplicate() if self.memory.files else None
         printer = self.printer and copy.copy(self.printer)
-        return read_kept(self), self.registers[:], self.flags[:], files or None, printer
+        return read_kept(self), self.registers.copy(), self.flags.copy(), files, printer
 
     def restore(self, snapshot: Any) -> None:
         kept, self.registers[:], self.flags[:], files, printer = snapshot
