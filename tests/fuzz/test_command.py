@@ -130,6 +130,22 @@ def test_planted_faults(monkeypatch):
     assert total == "1 of 2 faults are found within 5 programs"
 
 
+def test_planted_faults_in_shared_code(monkeypatch):
+    table = "runtime/rpn/hp25/catalog.py"
+    faults = [
+        Fault(table, "seen", 'operator.add, "y x"', 'operator.sub, "y x"', ("hp25",)),
+        Fault(table, "unseen", 'operator.mul, "y x"', 'operator.sub, "y x"', ("hp25",)),
+        Fault("grammars/hp41.lark", "unjudged", "", "", ("hp41",)),
+    ]
+    monkeypatch.setattr("transpile.fuzz.runner.all_faults", lambda: faults)
+    case = {"language": "hp25", "listing": "+", "inputs": ["1 ENTER 2 R/S"]}
+    Path("a").write_text(json.dumps(case | {"expect": [{"display": "3.00"}]}))
+    *_, seen, unseen, total, rest = fuzz("--planted --replay a", status=1).splitlines()
+    assert seen.split() == ["1", table, "saved", "cases", "seen"]
+    assert unseen.split() == ["MISSED", table, "unseen"]
+    assert total.startswith("1 of 2 faults") and rest.startswith("1 more")
+
+
 def test_a_damaged_file_that_crashes_is_saved(monkeypatch):
     assert "hp25: 4 of 4 damaged" in fuzz("--damage --language hp25 --examples 4")
     monkeypatch.setattr("transpile.fuzz.damage.read_all", lambda path: 1 / 0)

@@ -105,7 +105,10 @@ COUNT = click.IntRange(min=1)
     "--damage", is_flag=True, help="Feed damaged files to the readers instead."
 )
 @click.option(
-    "--planted", is_flag=True, help="Plant faults in the compiler; find them."
+    "--planted",
+    is_flag=True,
+    help="Plant faults in the compiler, and find them. With --replay or --firmware, "
+    "in what both engines share.",
 )
 @number_option
 @settings_options
@@ -134,7 +137,7 @@ def command(
     With no LISTING it draws random programs; with one, inputs that fit it. A difference
     is shrunk, blamed on a stage of the compiler, shown and saved.
     """
-    if sum(map(bool, (paths, replay, damage, planted))) > 1:
+    if sum(map(bool, (paths, replay or planted, damage))) > 1:
         raise click.UsageError(
             "Choose one of LISTING, --replay, --damage and --planted."
         )
@@ -142,8 +145,8 @@ def command(
         raise click.UsageError("--entry, --name and --with need a LISTING.")
     if (replay or planted) and (seconds or settings.language):
         raise click.UsageError("--replay and --planted take no --time or --language.")
-    if (damage or planted) and (firmware or rom_files):
-        raise click.UsageError("--damage and --planted ask no firmware.")
+    if damage and (firmware or rom_files):
+        raise click.UsageError("Damaged files ask no firmware.")
     if not save.parent.is_dir():
         raise FileError(save.parent, "there is no such folder for --save")
     if (tests and len(paths) != 1) or (target and not tests):
@@ -166,14 +169,16 @@ def command(
         keep_going=keep_going,
         save=save,
     )
+    has_witness = bool(replay) or roms is not None
     of_language = runner.damaged_files if damage else runner.programs
     tasks: list[Callable[[], bool]] = (
         [partial(runner.sessions, *opened, keep) for opened in listings]
-        or [partial(runner.saved_cases, path) for path in replay]
+        or [partial(runner.shared_faults, replay)] * (planted and has_witness)
         or [runner.planted_faults] * planted
+        or [partial(runner.saved_cases, path) for path in replay]
         or [partial(of_language, language) for language in languages]
     )
-    if not replay:
+    if planted or not replay:
         click.echo(f"seed {runner.seed}")
     with _interruptible():
         outcomes = [task() for task in tasks]
