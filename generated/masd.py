@@ -777,6 +777,7 @@ class Stepper(Generic[N]):
     zero: N
     pi: N
     literal_zero = 0
+    register = property(lambda self: self.rcl(self.operand))
 
     def __init__(
         self, operations: Mapping[str, Operation], steps: Sequence[Instruction]
@@ -1080,8 +1081,6 @@ class Calculator(Stepper[N]):
             raise ValueError("a number is out of range") from None
 
     def _fingerprint(self) -> str:
-        import zlib
-
         return f"{zlib.crc32(ascii([*map(tuple, self.steps)]).encode()):08x}"
 
 

@@ -56,6 +56,7 @@ class Stepper(Generic[N]):
     zero: N
     pi: N
     literal_zero = 0
+    register = property(lambda self: self.rcl(self.operand))
 
     def __init__(
         self, operations: Mapping[str, Operation], steps: Sequence[Instruction]
@@ -123,10 +124,6 @@ class Stepper(Generic[N]):
             effect = Effect.QUIET
         values = (self.x, self.y, self.z, self.t, self.lastx) + results
         self.x, self.y, self.z, self.t, self.lastx = effect.pick(values)
-
-    @property
-    def register(self) -> N:
-        return self.rcl(self.operand)
 
     def halt(self) -> None:
         self.running = False
