@@ -2723,6 +2723,8 @@ MODULES = {
 # XEQ finds these by name, where no global label has it.
 MODULE_FUNCTIONS = {name for names in MODULES.values() for name in names} - {"-"}
 PRINTER_FUNCTIONS = set(MODULES[PRINTER]) - {"-"}
+# User code in the printer's own ROM.
+PRINTER_PROGRAMS = ("PRAXIS", "PRPLOT", "PRPLOTP")
 RETURN_LEVELS = 6
 Label = int | str
 """A local label's number (A is 102), or a global label's name."""
@@ -2787,6 +2789,15 @@ class ProgramMemory:
         """Whether XEQ would run one of the CX's functions by this name."""
         is_taken = label in self.labels or label in self.machine_code
         return label in MODULE_FUNCTIONS and not is_taken
+
+    def behind_printer(self) -> ProgramMemory:
+        """Without the modules' labels that have a printer function's name."""
+        names = PRINTER_FUNCTIONS.difference(PRINTER_PROGRAMS).intersection(self.labels)
+        if not (hidden := {name for name in names if not self.is_in_memory(name)}):
+            return self
+        labels = {key: each for key, each in self.labels.items() if key not in hidden}
+        rest = self.largest_size, self.targets, self.memory_end, self.machine_code
+        return ProgramMemory(labels, self.ends, *rest)
 
     def is_in_memory(self, name: str) -> bool:
         return name in self.labels and self.labels[name][-1] <= self.memory_end
@@ -3220,6 +3231,9 @@ class Mainframe(Calculator[Number]):
     def plug_in_printer(self) -> None:
         self.printer = Printer(lambda line: self.outside(self.on_paper, line))
         self.flags[21] = self.flags[55] = True
+        # Its names are found before a module's, which the translation has assumed.
+        if (programs := self.programs.behind_printer()) is not self.programs:
+            self.programs, self.entries = programs, {}
 
     def prints(self) -> bool:
         """Flag 21 silences a program, but not the keyboard."""

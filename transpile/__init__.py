@@ -26,7 +26,7 @@ __all__ = [
 
 def to_python(
     listing: Listing,
-    entries: Iterable[int] = (),
+    entries: Iterable[int | str] = (),
     *,
     names: Mapping[str, str] | None = None,
     shared_runtime: bool = False,
@@ -35,7 +35,7 @@ def to_python(
     # Imported here so that reading and interpreting need nothing of the compiler.
     from transpile.compiler import translate
 
-    options = Options(entries=tuple(entries), names=names or {})
+    options = Options.of(entries, names or {})
     return translate(listing, options, shared_runtime=shared_runtime).text
 
 

@@ -62,7 +62,13 @@ PASSES: dict[str, tuple[Pass, ...]] = {
 
 
 def lower(listing: Listing, options: Options) -> Program:
-    return MACHINES[listing.language].lowerer().lower(listing, options)
+    machine = MACHINES[listing.language]
+    if options.programs and not machine.linker():  # only linked programs have names
+        cause = (
+            f"the entry '{options.programs[0]}' must be a number on the {machine.title}"
+        )
+        raise listing.source.error(cause)
+    return machine.lowerer().lower(listing, options)
 
 
 def stages(listing: Listing, options: Options) -> Iterator[tuple[str, Program]]:

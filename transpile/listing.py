@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from transpile.source import Diagnostic, Place, Source
@@ -30,5 +30,15 @@ class Listing:
 class Options:
     entries: tuple[int, ...] = ()
     """Further steps, numeric labels or lines at which the translation can start."""
+    programs: tuple[str, ...] = ()
+    """If there are any, only what these global labels reach is translated."""
     names: Mapping[str, str] = field(default_factory=dict)
     """Names that override the listing's own."""
+
+    @classmethod
+    def of(cls, entries: Iterable[int | str], names: Mapping[str, str]) -> Options:
+        """From entries as a user gives them: numbers, and the names of programs."""
+        given = list(entries)
+        numbers = tuple(each for each in given if isinstance(each, int))
+        programs = tuple(each for each in given if isinstance(each, str))
+        return cls(entries=numbers, programs=programs, names=names)

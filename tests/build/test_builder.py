@@ -240,7 +240,7 @@ LISTING = '[tool.transpile.listings."sources/a.hp25"]\n'
         ("[tool.transpile]\nlistings = ['x']", "listings. must be a table"),
         ("[tool.transpile.listings.'a.hp25']", "names no file"),
         (LISTING + "language = 'ti59'", "language must be one of hp25, hp41"),
-        (LISTING + "entries = ['7']", "entries must be a list"),
+        (LISTING + "entries = [7.5]", "entries must be a list"),
         (LISTING + "entries = [true]", "entries must be a list"),
         (LISTING + "names = { R2 = 2 }", "names must be a table"),
     ],

@@ -115,7 +115,7 @@ def test_run_takes_any_listing_of_an_article():
         ("build -o sources/a.hp25", "the output must be a folder"),
         ("build -o taken", "cannot write a module here"),
         ("build --language ti59", "is not one of"),
-        ("build --entry x", "not a valid integer"),
+        ("build --entry x", "must be a number"),
         ("build --entry 50", "50"),
         ("build --name score", "should look like R2=score"),
         ("build --name R9=score", "R9"),

@@ -20,20 +20,20 @@ class Settings:
 
     language: str | None = None
     escapes: str | None = None
-    entries: tuple[int, ...] = ()
+    entries: tuple[int | str, ...] = ()
     names: Mapping[str, str] = field(default_factory=dict)
     linked: tuple[Path, ...] = ()
     shared_runtime: bool = False
 
     @property
     def options(self) -> Options:
-        return Options(entries=self.entries, names=self.names)
+        return Options.of(self.entries, self.names)
 
     def with_added(self, other: Settings) -> Settings:
         return Settings(
             language=other.language or self.language,
             escapes=other.escapes or self.escapes,
-            entries=tuple(sorted({*self.entries, *other.entries})),
+            entries=tuple(dict.fromkeys(self.entries + other.entries)),
             names={**self.names, **other.names},
             linked=tuple(dict.fromkeys(self.linked + other.linked)),
             shared_runtime=self.shared_runtime or other.shared_runtime,
@@ -163,7 +163,9 @@ def _is_paths(value: object) -> bool:
 
 
 def _is_entries(value: object) -> bool:
-    return isinstance(value, list) and all(type(n) is int and n >= 0 for n in value)
+    return isinstance(value, list) and all(
+        _is_name(n) or (type(n) is int and n >= 0) for n in value
+    )
 
 
 def _is_name(value: object) -> bool:

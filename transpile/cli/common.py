@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -49,6 +50,16 @@ def _names(
     return names
 
 
+def _entries(
+    _context: click.Context, _parameter: click.Parameter, words: tuple[str, ...]
+) -> tuple[int | str, ...]:
+    """Quotes make a name of a number."""
+    return tuple(
+        int(word) if re.fullmatch("[0-9]{1,9}", word) else word.strip('"')
+        for word in words
+    )
+
+
 language_option = click.option(
     "--language",
     type=click.Choice(list(MACHINES), case_sensitive=False),
@@ -77,10 +88,11 @@ number_option = click.option(
 _entry_option = click.option(
     "--entry",
     "entries",
-    type=click.IntRange(min=0),
     multiple=True,
-    metavar="N",
-    help="Let the keyboard jump to this step or numeric label. Repeatable.",
+    callback=_entries,
+    metavar="N|NAME",
+    help="Translate a start at this step or numeric label, or only what this HP-41 "
+    "program reaches. Repeatable.",
 )
 _name_option = click.option(
     "--name",

@@ -145,3 +145,30 @@ def test_a_module_without_programs_is_refused(read, image, cause):
 def test_a_title_that_is_a_functions_name_is_no_step(read):
     listing = read(a_hp41='SUM||LBL "SUM"|+|END')
     assert listing.notes == "SUM" and not listing.warnings
+
+
+def test_an_entry_translates_only_what_its_program_reaches(read):
+    listing = read(own_mod=images.module(HYPOT, SQUARE, 'LBL "NEG"|CHS|END'))
+    source = transpile.to_python(listing, ["HYPOT"])
+    assert "def sq(" in source and "def neg(" not in source
+    module = compiler.load(listing, transpile.Options(programs=("HYPOT",)))
+    frames = module.replay(['3 ENTER 4 XEQ "HYPOT"', 'XEQ "NEG"'])
+    assert [frame["x"] for frame in frames] == ["5E+0", "-5E+0"]
+
+
+def test_an_entry_must_name_a_program(read):
+    with pytest.raises(transpile.ListingError, match="did you mean HYPOT"):
+        transpile.to_python(read(own_mod=images.module(HYPOT)), ["HYPO"])
+    with pytest.raises(transpile.ListingError, match="must be a number on the HP-25"):
+        transpile.to_python(read(a_hp25="+"), ["HYPOT"])
+
+
+def test_with_only_a_module_the_machine_starts_in_its_empty_memory(read):
+    assert results(read(own_mod=images.module(SQUARE)), "3 R/S") == [3]
+
+
+@pytest.mark.parametrize(("printer", "x"), [(False, "2E+0"), (True, "1E+0")])
+def test_the_printers_names_come_before_a_modules(read, printer, x):
+    lines = 'LBL "GO"|0|XEQ "PRA"|XROM 21,02|RTN|LBL "PRA"|1|+'
+    module = compiler.load(read(own_mod=images.module(lines)), transpile.Options())
+    assert module.replay(['XEQ "GO"'], printer=printer)[0]["x"] == x

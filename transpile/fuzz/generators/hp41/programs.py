@@ -51,12 +51,24 @@ def draw_case(random: Random) -> dict[str, Any]:
         inputs.append(" ".join(keys) + " R/S" * start.endswith(f"GTO {label}"))
     line = f"GTO .{random.randint(0, len(lines)):03}"
     resizing = f"SIZE {random.randint(3, 29)} R/S", "SIZE 30"
-    detours = line, f"{line} R/S", "SF 25", "SF 21", 'GTO "P0" R/S', *resizing
+    detours: tuple[str, ...] = (
+        line,
+        f"{line} R/S",
+        "SF 25",
+        "SF 21",
+        'GTO "P0" R/S',
+        *resizing,
+    )
+    if "keys" in author.themes:
+        detours += "USER", "KEY 11", "KEY -12", "KEY 13", "KEY 21", 'ASN "CHS" 21'
+    setup = {"size": 30, "clock": "1984-02-29T15:04:05", "go_on": True}
+    if "printer" in author.themes and random.random() < 0.8:
+        setup["printer"] = True
     return {
         "language": "hp41",
         "listing": "\n".join(lines) + "\n",
         "entries": sorted(entries),
-        "setup": {"size": 30, "clock": "1984-02-29T15:04:05", "go_on": True},
+        "setup": setup,
         "inputs": with_detours(inputs, detours, random),
     }
 

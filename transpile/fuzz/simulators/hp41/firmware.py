@@ -16,7 +16,11 @@ from decimal import Decimal
 from transpile.fuzz.simulators.hp41.keys import BACKSPACE, ON, keys_for
 from transpile.fuzz.simulators.hp41.nut import Nut, read_pages
 from transpile.fuzz.simulators.hp41.opcodes import OPCODES
-from transpile.fuzz.simulators.hp41.program import REGISTER_BYTES, program_memory
+from transpile.fuzz.simulators.hp41.program import (
+    REGISTER_BYTES,
+    program_memory,
+    written_steps,
+)
 from transpile.fuzz.simulators.opinions import TOO_SLOW, NoFirmware, NoOpinion
 from transpile.machines.protocol import Firmware
 from transpile.machines.rpn.hp41.listing import Focal
@@ -24,59 +28,80 @@ from transpile.runtime.frames import Frame, canonical
 from transpile.runtime.rpn.hp41.display import to_text
 from transpile.runtime.rpn.hp41.driver import FRAME_FLAGS, HP41Driver
 from transpile.runtime.rpn.hp41.keys import read_actions
+from transpile.runtime.rpn.hp41.printer import GRAPHICS
+from transpile.runtime.rpn.hp41.printing import PLOT_MARK
 
 DIGEST = "eda15e260782d8d5fdb710ad503201960bb0c5587ce9b292449dd31881ec0d99"
+PRINTER_DIGEST = "5ca75ec77a4fe2497c176a38c28dd991c3fa36b7bb70c11d505230723015e35e"
 # The status registers.
 LEVELS = {"x": 3, "y": 2, "z": 1, "t": 0, "lastx": 4}
 ALPHA_REGISTERS = 8, 7, 6, 5
 POINTER, CURTAIN, FLAGS, LINE = range(12, 16)
+KEY_MAPS = 10, 15
+# In those, the bits of the keys below the top two rows, which all actions need.
+LOWER_KEYS = sum(1 << 20 + bit for bit in range(36) if bit % 8 > 1)
 MAIN_MEMORY = range(0xC0, 0x200)
 # Entry points of the operating system.
 AVIEW, VIEW, PAUSE, MESSAGE_SHOWN, ERROR = 0x10B2, 0x12D6, 0x0197, 0x037E, 0x22E8
-IGNORE_ERROR, ALPHA_MODE, MESSAGE_IS_UP = 25, 48, 50
+IGNORE_ERROR, USER_MODE, ALPHA_MODE, MESSAGE_IS_UP = 25, 27, 48, 50
 KEY_DOWN_CYCLES = 40
 # For one key: about 12 minutes of the machine's time.
 MOST_CYCLES = 5_000_000
 OF_OTHER_MODULES = {"SEED", "RNDM"}
+PLOTS = {"STKPLOT", "REGPLOT"}
 
 
 def is_rom(data: bytes) -> bool:
-    return hashlib.sha256(data).hexdigest() == DIGEST
+    return hashlib.sha256(data).hexdigest() in (DIGEST, PRINTER_DIGEST)
 
 
 def load(roms: Iterable[bytes]) -> Firmware:
-    for data in filter(is_rom, roms):
-        return functools.partial(_frames, data)
-    raise NoFirmware("give the HP-41CX's ROM with --rom: 41cx.mod")
+    known = {hashlib.sha256(data).hexdigest(): data for data in roms}
+    if DIGEST not in known:
+        raise NoFirmware("give the HP-41CX's ROM with --rom: 41cx.mod")
+    return functools.partial(_frames, known[DIGEST], known.get(PRINTER_DIGEST))
 
 
 def _frames(
     rom: bytes,
+    printer_rom: bytes | None,
     listing: Focal,
     inputs: Iterable[str],
     size: int = 100,
     clock: str = "",
     go_on: bool = False,
+    printer: bool = False,
 ) -> list[Frame]:
     instructions = [step.instruction for step in listing.steps]
     called = {word for name, operand, _ in instructions for word in (name, operand)}
     if (called & OF_OTHER_MODULES) - listing.programs.labels.keys():
         raise NoOpinion("a function of the CCD module")
-    calculator = SimulatedCalculator(pickle.loads(_set_up(rom, size, clock)))
-    calculator.place_program(program_memory(instructions))
+    if printer and not printer_rom:
+        raise NoOpinion("the printer, without --rom 82143a.mod")
+    roms = (rom, printer_rom) if printer and printer_rom else (rom,)
+    calculator = SimulatedCalculator(pickle.loads(_set_up(roms, size, clock)))
+    calculator.cpu.plug_in(part.image for part in listing.parts if part.is_module)
+    calculator.place_program(program_memory(written_steps(listing)))
     frames = []
     for line in inputs:
         frames.append(calculator.answer(line))
+        if called & PLOTS and {*"".join(frames[-1].get("paper", ()))} & {
+            GRAPHICS,
+            PLOT_MARK,
+        }:
+            raise NoOpinion("a plot")
         if calculator.failed and not go_on:
-            frames[-1] = {key: frames[-1][key] for key in HP41Driver.error_keys}
+            kept = HP41Driver.error_keys
+            frames[-1] = {key: each for key, each in frames[-1].items() if key in kept}
             break
     return frames
 
 
 @functools.lru_cache(maxsize=8)
-def _set_up(rom: bytes, size: int, clock: str) -> bytes:
+def _set_up(roms: tuple[bytes, ...], size: int, clock: str) -> bytes:
     """A processor after MEMORY LOST, pickled: the quickest way to copy it."""
-    calculator = SimulatedCalculator(Nut(read_pages(rom)))
+    pages = {key: words for rom in roms for key, words in read_pages(rom).items()}
+    calculator = SimulatedCalculator(Nut(pages))
     calculator.settle()
     calculator.press([BACKSPACE])
     calculator.answer(f"SIZE {size}")
@@ -116,7 +141,13 @@ class SimulatedCalculator:
     def answer(self, line: str) -> Frame:
         """Carries out the actions of one input, up to the first error."""
         self.views, self.failed = [], False
+        port = self.cpu.printer_port
+        printed = len(port.paper) if port else 0
         for action in read_actions(line):
+            if self._flag(USER_MODE) and any(
+                self.ram[n] & LOWER_KEYS for n in KEY_MAPS
+            ):
+                raise NoOpinion("an assignment to a key that the inputs need")
             self.press([] if self.cpu.lcd.lit else [ON])
             self.press(keys_for(action, self._flag(ALPHA_MODE)))
             if self.failed:
@@ -130,6 +161,7 @@ class SimulatedCalculator:
             "registers": {f"{n:02}": _value(word) for n, word in words if word},
             "flags": list(filter(self._flag, FRAME_FLAGS)),
             "views": self.views,
+            **({"paper": port.paper[printed:]} if port else {}),
             "error": self.cpu.lcd.text().strip() if self.failed else None,
         }
 

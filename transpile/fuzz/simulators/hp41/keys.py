@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from transpile.fuzz.simulators.opinions import NoOpinion
 from transpile.runtime.rpn.hp41.instructions import KEY_LABELS
 from transpile.runtime.rpn.instructions import Instruction
+from transpile.runtime.rpn.panel import IN_PAUSE
 
 # Each key by the letter that it types in ALPHA mode, and by its shifted character.
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ=?: ,"
@@ -15,6 +16,8 @@ CODES = bytes.fromhex("10307080c011317181c13272821373831434748415357585163676861
 KEY = dict(zip(LETTERS, CODES, strict=True))
 SHIFTED_KEY = dict(zip(SHIFTED, CODES, strict=True))
 ON, SHIFT, ALPHA, BACKSPACE, RUN, SST = 0x18, 0x12, 0xC4, 0xC3, 0x87, 0xC2
+USER = 0xC6
+ROWS = "10307080c0 11317181c1 12327282c2 137383c3 14347484 15357585 16367686 17377787"
 
 NUMBER_KEYS = SHIFTED_KEY | {"E": KEY["P"], "-": KEY["O"]}
 # Any other function is spelled out after XEQ.
@@ -25,6 +28,7 @@ ON_THE_KEYBOARD = {
     "RCL": [KEY["M"]],
     "GTO": [SHIFT, KEY["M"]],
     "GTO.": [SHIFT, KEY["M"], SHIFTED_KEY["."]],
+    "USER": [USER],
     "SST": [SST],
     "BST": [SHIFT, SST],
     "ENTER^": [KEY["N"]],
@@ -41,8 +45,22 @@ def keys_for(action: Instruction, alpha_mode: bool) -> list[int]:
         typed = [SHIFT, BACKSPACE, *_typed(str(operand))]
         # Going out of ALPHA mode ends the entry.
         return [*typed, ALPHA, ALPHA] if alpha_mode else [ALPHA, *typed, ALPHA]
-    keys = _number(str(operand)) if name == "NUMBER" else _function(action)
+    if name == IN_PAUSE:
+        raise NoOpinion("keys during a pause")
+    if name == "KEY":
+        keys = _at(int(operand))
+    elif name == "ASN":
+        code, _, assigned = str(operand).partition(" ")
+        keys = [SHIFT, KEY["K"], *_named(assigned), *_at(int(code))]
+    else:
+        keys = _number(str(operand)) if name == "NUMBER" else _function(action)
     return [*[ALPHA] * alpha_mode, *keys]
+
+
+def _at(code: int) -> list[int]:
+    """By row and column, as PASN counts them."""
+    row, column = divmod(abs(code), 10)
+    return [SHIFT] * (code < 0) + [bytes.fromhex(ROWS.split()[row - 1])[column - 1]]
 
 
 def _number(text: str) -> list[int]:

@@ -5,13 +5,22 @@ A register of 14 digits is one int with four bits a digit. Digit 0 is the lowest
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from transpile.fuzz.simulators.hp41.devices import Lcd, PrinterPort, Timer
-from transpile.machines.rpn.hp41.syntax.modules import page_records, words_of
+from transpile.fuzz.simulators.opinions import NoOpinion
+from transpile.machines.rpn.hp41.syntax.modules import (
+    first_bank,
+    page_records,
+    words_of,
+)
 
 A, B, C, M, N, NOUGHT = range(6)
 PAGE_WORDS = 4096
 SWITCHED_PAGE = 5
-PRINTER_PAGE = 6
+PRINTER_PAGE, FIRST_PORT, PAGES = 6, 8, 16
+# Through these words the system would run a module's machine code unasked.
+POLLING_POINTS = slice(0xFF4, 0xFFB)
 
 Pages = dict[tuple[int, int], list[int]]
 """The words of the ROM, by page and bank."""
@@ -38,6 +47,18 @@ class Nut:
         self.key, self.key_latched, self.key_released_at = 0, False, 0
         self.lcd, self.timer = Lcd(), Timer()
         self.printer_port = PrinterPort() if (PRINTER_PAGE, 1) in pages else None
+
+    def plug_in(self, modules: Iterable[bytes]) -> None:
+        """Each starts at a port of its own, which has two pages."""
+        page = FIRST_PORT
+        for module in modules:
+            for words in first_bank(module):
+                if page == PAGES:
+                    raise NoOpinion("more modules than the four ports take")
+                words[POLLING_POINTS] = [0] * len(words[POLLING_POINTS])
+                self.rom[page * PAGE_WORDS : (page + 1) * PAGE_WORDS] = words
+                page += 1
+            page += page % 2
 
     def second_word(self) -> int:
         self.pc += 1

@@ -6,13 +6,19 @@ from collections.abc import Iterable
 from typing import NoReturn
 
 from transpile.fuzz.simulators.opinions import NoOpinion
+from transpile.machines.rpn.hp41.listing import Focal
 from transpile.machines.rpn.hp41.syntax.codes import (
     NUMBER_KEYS,
     ONE_BYTE,
     PREFIXES,
     SHORT_FORMS,
 )
-from transpile.machines.rpn.hp41.syntax.xroms import PRESENT, number_of
+from transpile.machines.rpn.hp41.syntax.xroms import (
+    PRESENT,
+    by_number,
+    name_in,
+    number_of,
+)
 from transpile.runtime.rpn.hp41.display import to_bytes
 from transpile.runtime.rpn.hp41.instructions import OPERAND_LETTERS
 from transpile.runtime.rpn.instructions import Instruction
@@ -23,6 +29,23 @@ SHORT_CODES = {"LBL": 0x01, "RCL": 0x20, "STO": 0x30}
 CHAINED = 0xC0
 END, LAST_END = b"\xc0\x00\x0d", b"\xc0\x00\x2d"
 REGISTER_BYTES = 7
+
+
+def written_steps(listing: Focal) -> list[Instruction]:
+    """Memory's steps as they were written, with each XROM by number."""
+    numbers: dict[str, str] = {}
+    for part in listing.parts:
+        for number, function in part.functions.items():
+            numbers.setdefault(function.name, by_number(*number))
+    steps = []
+    written = (s for part in listing.parts if not part.is_module for s in part.steps)
+    for (step, *_), (linked, *_) in zip(written, listing.steps, strict=False):
+        label = name_in(str(step.operand)) if step.name == "XROM" else None
+        if step.name == "XROM" and (name := label or str(step.operand)) in numbers:
+            steps.append(Instruction("XROM", numbers[name]))
+        else:
+            steps.append(linked if label else step)
+    return steps or [Instruction("END")]
 
 
 def program_memory(instructions: Iterable[Instruction]) -> bytes:

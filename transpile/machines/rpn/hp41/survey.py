@@ -19,7 +19,7 @@ class _Forgiving(HP41Flow):
 
 
 def survey(listing: Focal, options: Options) -> Survey:
-    flow = _Forgiving(listing, options.entries)
+    flow = _Forgiving(listing, options)
     places = dict(enumerate(listing.places, 1))
     return Survey(
         noun="line",

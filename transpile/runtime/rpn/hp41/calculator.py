@@ -426,6 +426,9 @@ class Mainframe(Calculator[Number]):
     def plug_in_printer(self) -> None:
         self.printer = Printer(lambda line: self.outside(self.on_paper, line))
         self.flags[21] = self.flags[55] = True
+        # Its names are found before a module's, which the translation has assumed.
+        if (programs := self.programs.behind_printer()) is not self.programs:
+            self.programs, self.entries = programs, {}
 
     def prints(self) -> bool:
         """Flag 21 silences a program, but not the keyboard."""

@@ -32,3 +32,5 @@ MODULES = {
 # XEQ finds these by name, where no global label has it.
 MODULE_FUNCTIONS = {name for names in MODULES.values() for name in names} - {"-"}
 PRINTER_FUNCTIONS = set(MODULES[PRINTER]) - {"-"}
+# User code in the printer's own ROM.
+PRINTER_PROGRAMS = ("PRAXIS", "PRPLOT", "PRPLOTP")

@@ -13,8 +13,6 @@ from transpile.runtime.rpn.hp41.messages import NONEXISTENT
 from transpile.runtime.rpn.hp41.number import AlphaData, Number, fields
 from transpile.runtime.rpn.hp41.printer import CELL, LINE_WIDTH, Printer
 
-# User code in the printer's own ROM.
-PRINTER_PROGRAMS = ("PRAXIS", "PRPLOT", "PRPLOTP")
 SUM_NAMES = ("ΣX", "ΣX^2", "ΣY", "ΣY^2", "ΣXY", "N")
 PLOT_MARK = "\x01"
 

@@ -8,7 +8,11 @@ from collections.abc import Collection, Mapping, Sequence
 from transpile.runtime.rpn.errors import MachineError, unsupported
 from transpile.runtime.rpn.hp41.display import to_text
 from transpile.runtime.rpn.hp41.messages import NONEXISTENT
-from transpile.runtime.rpn.hp41.modules import MODULE_FUNCTIONS
+from transpile.runtime.rpn.hp41.modules import (
+    MODULE_FUNCTIONS,
+    PRINTER_FUNCTIONS,
+    PRINTER_PROGRAMS,
+)
 from transpile.runtime.rpn.hp41.number import AlphaData, Number, ind
 
 RETURN_LEVELS = 6
@@ -76,6 +80,15 @@ class ProgramMemory:
         """Whether XEQ would run one of the CX's functions by this name."""
         is_taken = label in self.labels or label in self.machine_code
         return label in MODULE_FUNCTIONS and not is_taken
+
+    def behind_printer(self) -> ProgramMemory:
+        """Without the modules' labels that have a printer function's name."""
+        names = PRINTER_FUNCTIONS.difference(PRINTER_PROGRAMS).intersection(self.labels)
+        if not (hidden := {name for name in names if not self.is_in_memory(name)}):
+            return self
+        labels = {key: each for key, each in self.labels.items() if key not in hidden}
+        rest = self.largest_size, self.targets, self.memory_end, self.machine_code
+        return ProgramMemory(labels, self.ends, *rest)
 
     def is_in_memory(self, name: str) -> bool:
         return name in self.labels and self.labels[name][-1] <= self.memory_end

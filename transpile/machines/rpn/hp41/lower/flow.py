@@ -5,9 +5,11 @@ from __future__ import annotations
 import functools
 from collections.abc import Sequence
 
+from transpile.listing import Options
 from transpile.machines.rpn.hp41.listing import Focal
 from transpile.machines.rpn.hp41.lower.guards import guarded_lines
 from transpile.machines.rpn.lower.flow import Flow
+from transpile.runtime.console import suggestion
 from transpile.runtime.rpn.hp41.catalog import OPERATIONS
 from transpile.runtime.rpn.hp41.instructions import KEY_LABELS
 from transpile.runtime.rpn.instructions import Control, Instruction
@@ -16,7 +18,7 @@ NUMERIC_LABELS = 100
 
 
 class HP41Flow(Flow):
-    def __init__(self, listing: Focal, chosen: Sequence[int] = ()) -> None:
+    def __init__(self, listing: Focal, options: Options) -> None:
         self.programs = programs = listing.programs
         self.steps, self.operations = _resolved(listing), OPERATIONS
         self.global_labels = [
@@ -26,16 +28,28 @@ class HP41Flow(Flow):
         self.numeric_targets = functools.cache(self._numeric_targets)
         self.guarded = guarded_lines(self.steps, self.lacks_target)
         super().__init__(self.steps, OPERATIONS)
-        for label in chosen:
+        for label in *options.entries, *options.programs:
             if label not in programs.labels:
-                raise listing.source.error(
-                    f"the entry {label} is no label of the listing"
-                )
-        keyed = (programs.labels.get(label, ()) for label in (*KEY_LABELS, *chosen))
-        tops = [1, *(end + 1 for end in programs.ends[:-1])]
+                hint = suggestion(str(label), map(str, programs.labels), 0.8)
+                cause = f"the entry {label} is no label of the listing{hint}"
+                raise listing.source.error(cause)
+        labels = (*KEY_LABELS, *options.entries)
+        keyed = [line for label in labels for line in programs.labels.get(label, ())]
+        if not options.programs:
+            tops = [1, *(end + 1 for end in programs.ends[:-1])]
+            self._find_entries([*tops, *self.global_labels, *keyed])
+            return
+        named = [programs.labels[name][-1] for name in options.programs]
+        self.enter_at(named)
+        # A program can stop in another, whose letter keys then apply.
+        homes = {programs.program(line) for line in self.reached if self._waits(line)}
+        homes.update(map(programs.program, named))
         self._find_entries(
-            [*tops, *self.global_labels, *(n for each in keyed for n in each)]
+            [*named, *(n for n in keyed if programs.program(n) in homes)]
         )
+
+    def _waits(self, line: int) -> bool:
+        return self.control(line) is Control.STOP
 
     def _find_entries(self, starts: Sequence[int]) -> None:
         """R/S after a RTN is ordinary only if nothing else leads to the next line."""

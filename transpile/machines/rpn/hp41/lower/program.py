@@ -58,7 +58,7 @@ ASSUME_SIZE = op_of(HP41.assume_size, touching("registers", fails=True))
 
 
 def lower(listing: Focal, options: Options) -> Program:
-    flow, names = HP41Flow(listing, options.entries), Names(listing, options.names)
+    flow, names = HP41Flow(listing, options), Names(listing, options.names)
     loose_bytes = any(map(recalls_bytes, flow.steps))
     lowering = HP41Lowering(listing, flow, HP41Instructions(names, loose_bytes))
     entries = {line: lowering.function(line) for line in sorted(flow.entries)}

@@ -15,6 +15,7 @@ from transpile.machines.rpn.hp41.syntax.tricks import byte_tricks
 from transpile.runtime.rpn.hp41.modules import (
     EXTENDED_FUNCTIONS,
     PRINTER,
+    PRINTER_FUNCTIONS,
     TIME,
 )
 from transpile.runtime.rpn.hp41.programs import Label, ProgramMemory
@@ -32,6 +33,9 @@ def link(listing: Listing, others: Sequence[Listing]) -> Listing:
 
 def assemble(given: Sequence[Part], notes: str = "") -> Focal:
     parts = sorted(given, key=lambda part: part.is_module)
+    if parts[0].is_module:  # The machine starts in its memory, even an empty one.
+        empty = Source(given[0].source.name, ".END.\n")
+        parts.insert(0, Part(empty, (Step(END, empty, 1),)))
     steps, programs = _Linker(parts).linked()
     texts = [part.source.text.removesuffix("\n") + "\n" for part in parts]
     offsets = itertools.accumulate((text.count("\n") for text in texts), initial=0)
@@ -48,7 +52,7 @@ def assemble(given: Sequence[Part], notes: str = "") -> Focal:
     source = given[0].source
     return Focal(
         language="hp41",
-        source=Source(source.name, "".join(texts)) if given[1:] else source,
+        source=Source(source.name, "".join(texts)) if parts[1:] else source,
         places=places,
         notes=notes,
         remarks={place: remark for place, remark in remarks.items() if remark},
@@ -95,7 +99,7 @@ class _Linker:
 
     def linked(self) -> tuple[list[Step], ProgramMemory]:
         written = [step.instruction for step in self.steps]
-        size = size_in_bytes(written[: self.memory_end] or [END])
+        size = size_in_bytes(written[: self.memory_end])
         labels = self._labels(written)
         machine_code = [
             name
@@ -114,6 +118,7 @@ class _Linker:
             line: target
             for line, target in sorted(self.targets.items())
             if programs.search(resolved[line - 1].operand, line) != target
+            or resolved[line - 1].operand in PRINTER_FUNCTIONS
         }
         tricks = byte_tricks(resolved, lambda n: _targets(n, resolved[n - 1], programs))
         for line, trick in tricks.items():

@@ -8,8 +8,7 @@ from transpile.machines.rpn.hp41.listing import Part, Step
 from transpile.machines.rpn.hp41.syntax.spelling import spelled
 from transpile.machines.rpn.hp41.syntax.xroms import why_absent
 from transpile.runtime.rpn.hp41.catalog import NOT_BUILT
-from transpile.runtime.rpn.hp41.modules import PRINTER_FUNCTIONS
-from transpile.runtime.rpn.hp41.printing import PRINTER_PROGRAMS
+from transpile.runtime.rpn.hp41.modules import PRINTER_FUNCTIONS, PRINTER_PROGRAMS
 from transpile.runtime.rpn.hp41.programs import Label, ProgramMemory
 from transpile.runtime.rpn.instructions import Instruction
 from transpile.source import Diagnostic
