@@ -27,6 +27,7 @@ import itertools
 import operator
 import os
 import re
+import struct
 import sys
 import time
 import zlib
@@ -43,7 +44,7 @@ from collections.abc import (
 )
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from copy import copy
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import copysign, frexp, isfinite, ldexp, prod, trunc, ulp
 from types import CodeType, FrameType, SimpleNamespace
 from typing import Any, ClassVar, Generic, NamedTuple, NoReturn, Protocol, Self, TypeVar
@@ -327,6 +328,7 @@ REPORTS = {
     "5": "Out of screen",
     "6": "Number too big",
     "7": "RETURN without GOSUB",
+    "8": "End of file",
     "9": "STOP statement",
     "A": "Invalid argument",
     "B": "Integer out of range",
@@ -334,6 +336,7 @@ REPORTS = {
     "D": "BREAK - CONT repeats",
     "E": "Out of DATA",
     "F": "Invalid file name",
+    "G": "No room for line",
     "H": "STOP in INPUT",
     "I": "FOR without NEXT",
     "J": "Invalid I/O device",
@@ -345,6 +348,7 @@ REPORTS = {
     "P": "FN without DEF",
     "Q": "Parameter error",
     "R": "Tape loading error",
+    "NEW": "starts the machine afresh",
 }
 
 
@@ -898,7 +902,7 @@ def signed_byte(x: Numeric) -> int:
 
 
 # No machine of the family has more to spare.
-FREE_BYTES = 41_400
+FREE_BYTES = 42_000
 
 
 class Span(NamedTuple):
@@ -953,6 +957,9 @@ class Grid(ABC):
 
     sizes: tuple[int, ...]
     bytes_each: int
+
+    def bytes_used(self) -> int:
+        return 4 + 2 * len(self.sizes) + prod(self.sizes) * self.bytes_each
 
     @abstractmethod
     def contents(self) -> Sequence[str]:
@@ -1231,7 +1238,12 @@ class Board(ABC):
         return
 
     def take_options(self, options: Any) -> None:
+        """May raise `UnusableOutput`."""
         return
+
+    def parting_words(self) -> str:
+        """What the person should know when play is over."""
+        return ""
 
 
 class LineEditor(Protocol):
@@ -1284,6 +1296,10 @@ class Console(ABC):
         self.polled.add(site)
         return self.held
 
+    def read_keys(self, site: Hashable) -> str:
+        """All that are down, for a program that reads ports."""
+        return self.read_key(site)
+
     def change_key(self) -> None:
         if self.held:
             self.release_key()
@@ -1305,6 +1321,10 @@ class Console(ABC):
     def sound(self, seconds: float, hertz: float) -> None:
         if self.sounds is not None:
             self.sounds.append((seconds, hertz))
+
+    def show_paper(self, text: str) -> None:
+        """The printer has printed these lines."""
+        return
 
     def before_clearing(self) -> None:
         self.release_key()
@@ -1960,26 +1980,32 @@ class Computer(Evaluator):
     """A dialect's subclass adds its screen, its memory map and its own statements."""
 
     deepest_go_sub: ClassVar[int] = FREE_BYTES // 3
+    counter_bytes: ClassVar[int] = 19
+    """The size of a FOR variable."""
 
-    def __init__(
-        self, console: Console, locator: Locator, tape: Sequence[tuple[Any, ...]] = ()
-    ) -> None:
+    def __init__(self, console: Console, locator: Locator) -> None:
         super().__init__(console, locator)
         self.loops: dict[str, Loop] = {}
         self.go_subs = self.recursive_calls = self.program_size = 0
+        self.counters: Container[str] = ()
+        self.safe_length = self.safe_depth = 0
+        """Below these, a string and a GO SUB need no count of the free bytes."""
         self.data: Mapping[int, Sequence[Any]] = {}
-        self.unread: Iterator[Any] = iter(())
-        self.tape = deque(enumerate(tape))
+        self.restore()
+        self.while_code_runs: Callable[[], object] = lambda: None
+        """Called now and then, so that a trace can end a run of machine code."""
+
+    def install(self, size: int, counters: str) -> None:
+        """Takes the program's length in bytes, and the letters of its FORs."""
+        self.program_size, self.counters = size, frozenset(counters)
 
     def use(
         self,
         data: Mapping[int, Sequence[Any]] | None = None,
         functions: Functions | None = None,
-        size: int = 0,
     ) -> None:
-        """Takes a program's DATA by line, its DEF FNs and its length in bytes."""
+        """Takes a program's DATA by line, and its DEF FNs."""
         self.data, self.definitions = data or {}, functions or {}
-        self.program_size = size
         self.arguments.clear()
         self.restore()
 
@@ -2021,6 +2047,23 @@ class Computer(Evaluator):
         vars(self.variables).clear()
         self.loops.clear()
 
+    def variable_bytes(self) -> int:
+        """A number counts as a FOR variable if any FOR has its name."""
+        total, v = 0, self.variables
+        for attribute, value in vars(v).items():
+            if type(value) is str:
+                total += 3 + len(value)
+            elif type(value) in (int, Number, bool):
+                name = (
+                    attribute
+                    if len(attribute) == 1
+                    else name_of_attribute(v, attribute)
+                )
+                total += self.counter_bytes if name in self.counters else 5 + len(name)
+            else:
+                total += value.bytes_used()
+        return total
+
     def pop(self) -> None:
         """Counts a RETURN."""
         if not self.go_subs:
@@ -2051,9 +2094,9 @@ class Computer(Evaluator):
             raise
 
     def restore(self, line: Numeric = 0) -> None:
-        first = whole(line)
+        first = self.restored_to = whole(line)
         lines = (items for number, items in self.data.items() if number >= first)
-        self.unread = (item for items in lines for item in items)
+        self.unread: Iterator[Any] = (item for items in lines for item in items)
 
 
 STATEMENT_SECONDS = 0.0045
@@ -2108,6 +2151,9 @@ def machine_pace(locator: Locator) -> Iterator[None]:
         sys.settrace(previous)
 
 
+PAPER_EDGE = "printer| "
+
+
 class Player(Console):
     """Games differ from one to the next, unless they are given a seed."""
 
@@ -2150,6 +2196,10 @@ class Pipe(Player):
 
     def before_scrolling(self) -> None:
         self._print_screen()
+
+    def show_paper(self, text: str) -> None:
+        self._print_screen()
+        print(*(PAPER_EDGE + line for line in text.split("\n")), sep="\n")
 
     def show_report(self, text: str) -> None:
         self._print_screen()
@@ -2220,17 +2270,63 @@ SPECIAL_KEYS = {"\n": "\r", "\r": "\r", "\x7f": DELETE, "\b": DELETE, "\x04": "\
 # By the last letter of their escape sequences.
 ARROW_KEYS = {"D": "\x08", "C": "\x09", "B": "\x0a", "A": "\x0b"}
 WINDOWS_ARROWS = {"K": "\x1b[D", "M": "\x1b[C", "P": "\x1b[B", "H": "\x1b[A"}
+# Kitty's keyboard protocol: the question whether a terminal has it; the request for
+# releases and text, and for news of the focus; and the end of both.
+ASK_FOR_RELEASES = "\x1b[?u"
+SEND_RELEASES, SEND_NO_RELEASES = "\x1b[>27u\x1b[?1004h", "\x1b[?1004l\x1b[<u"
+PRESSED, REPEATED, RELEASED, FOCUS_LOST, HAS_RELEASES, INTERRUPTED = range(1, 7)
+CONTROL_HELD, OTHERS_HELD, KEYPAD_ENTER = 4, 0b111110, 57414
+KEY_SEQUENCE = r"(?s)\x1b[\[O]([0-?]*)([@-~])|."
+UNFINISHED_SEQUENCE = r"\x1b\[[0-?]*\Z|\x1b\Z"
 
 
-def keys_in(received: str, is_typable: Callable[[str], bool]) -> list[str]:
-    """The keys in what a terminal sent. Those that the machine lacks are left out."""
-    keys: list[str] = []
-    for key in re.findall(r"(?s)\x1b[\[O][0-?]*[@-~]|.", received):
-        if len(key) > 1:
-            keys += ARROW_KEYS.get(key[-1], "")
-        else:
-            keys += key if is_typable(key) else SPECIAL_KEYS.get(key, "")
-    return keys
+class KeyEvent(NamedTuple):
+    key: str
+    action: int = PRESSED
+    name: str = ""
+    """Of the key itself, with or without a shift, if a release of it can follow."""
+
+
+def events_in(received: str, is_typable: Callable[[str], bool]) -> Iterator[KeyEvent]:
+    """What a terminal sent. Presses of keys that the machine lacks are left out."""
+    for found in re.finditer(KEY_SEQUENCE, received):
+        event = _event_of(found[1], found[2]) if found[2] else KeyEvent(found[0])
+        if not (found[2] in ARROW_KEYS or (event.key and is_typable(event.key))):
+            event = event._replace(key=SPECIAL_KEYS.get(event.key, ""))
+        if event.key or event.action > REPEATED:
+            yield event
+
+
+def _event_of(parameters: str, final: str) -> KeyEvent:
+    """`code;modifiers:action;text`, where all may be left out."""
+    if final == "O" or (final == "u" and parameters.startswith("?")):
+        return KeyEvent("", FOCUS_LOST if final == "O" else HAS_RELEASES)
+    fields = re.fullmatch(
+        r"(\d{0,7})[:\d]*;?(\d{0,3}):?([123]?);?(\d{0,6})", parameters
+    )
+    if not fields:
+        return KeyEvent("")
+    code, modifiers, action, text = (int(field or 0) for field in fields.groups())
+    action, modifiers = action or PRESSED, max(0, modifiers - 1)
+    if final != "u":
+        return KeyEvent(ARROW_KEYS.get(final, ""), action, final)
+    if modifiers & CONTROL_HELD and action == PRESSED and code in map(ord, "cd"):
+        return KeyEvent("", INTERRUPTED) if code == ord("c") else KeyEvent(END_OF_INPUT)
+    plain = ord("\r") if code == KEYPAD_ENTER else code * (code < 128)
+    key = chr(text or plain * (not modifiers & OTHERS_HELD))
+    return KeyEvent(key, action, str(code))
+
+
+def _windows_key(console: Any) -> str:
+    """A special key comes as two, of which the first may also be the letter à."""
+    key: str = console.getwch()
+    if key not in ("\x00", "\xe0"):
+        return key
+    try:
+        console.ungetwch(key)  # has room only if no second half waits
+    except OSError:
+        return WINDOWS_ARROWS.get(console.getwch(), "")
+    return str(console.getwch())
 
 
 def _receive(seconds: float) -> str:
@@ -2239,9 +2335,7 @@ def _receive(seconds: float) -> str:
         import msvcrt
 
         time.sleep(0 if msvcrt.kbhit() else seconds)
-        key = msvcrt.getwch() if msvcrt.kbhit() else ""
-        is_prefix = key in ("\x00", "\xe0")
-        return WINDOWS_ARROWS.get(msvcrt.getwch(), "") if is_prefix else key
+        return _windows_key(msvcrt) if msvcrt.kbhit() else ""
     import select
 
     if not select.select([sys.stdin], [], [], seconds)[0]:
@@ -2275,18 +2369,77 @@ def live_keys() -> Iterator[Callable[[float], str]]:
         signal.signal(signal.SIGTERM, previous)
 
 
-POLL_SECONDS = 0.02
-# A terminal never says that a key has been let go, so a press counts for this long.
+# Where a terminal never says that a key has been let go, a press counts for this long.
 HOLD_SECONDS = 0.1
-# The alternate screen, with no cursor and no wrapping of long lines; and back.
-OWN_SCREEN = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[2J"
-USUAL_SCREEN = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
+# Nobody taps a key this fast; and only what is pasted comes faster still.
+TAPPING_SECONDS, PASTING_SECONDS = 0.07, 0.005
+SLOWEST_REPEAT_SECONDS = 1.0
 
 
 class Press(NamedTuple):
     key: str
     time: float
-    is_repeat: bool
+    gap: float = 0.0
+    """Since the last press, if that was of this key and may have been held since."""
+    is_repeat: bool = False
+
+
+class Presses:
+    """One thread adds, and another takes."""
+
+    def __init__(self) -> None:
+        self.waiting: deque[Press] = deque()
+        self.last = Press("", 0)
+        self.sees_releases = False
+        self.down: dict[str, str] = {}
+        """What each key that is down gave, if the terminal tells of releases."""
+
+    def add(self, event: KeyEvent, now: float) -> None:
+        if event.action in (RELEASED, FOCUS_LOST):
+            gone = {event.name} if event.action == RELEASED else set(self.down)
+            self.down = {name: self.down[name] for name in self.down.keys() - gone}
+        elif self.sees_releases and event.name:
+            self.down = self.down | {event.name: event.key}
+            self.waiting.append(Press(event.key, now, 0, event.action == REPEATED))
+        else:
+            gap = now - self.last.time
+            is_same = event.key == self.last.key
+            gap *= is_same and PASTING_SECONDS < gap < SLOWEST_REPEAT_SECONDS
+            is_steady = abs(gap - self.last.gap) < gap / 8
+            is_repeat = 0 < gap < TAPPING_SECONDS or is_steady
+            self.last = Press(event.key, now, gap, is_repeat)
+            self.waiting.append(self.last)
+
+    def next_press(self, now: float, typing: bool = False) -> Press | None:
+        """Repeats of a key that has since been let go must not run on.
+
+        The first slow ones look like taps. Only in a line of text are they kept.
+        """
+        while self.waiting:
+            press = self.waiting[0]
+            is_stale = now - press.time > 2 * HOLD_SECONDS
+            if self.sees_releases and press.is_repeat:
+                is_stale |= not self.is_down(press.key)
+            if not is_stale or not (press.is_repeat or (press.gap and not typing)):
+                return press
+            self.waiting.popleft()
+        return None
+
+    def is_down(self, key: str) -> bool:
+        return key in self.down.values()
+
+    def hold_seconds(self) -> float:
+        """Long enough to reach the next repeat."""
+        if self.sees_releases:
+            return 0
+        return max(HOLD_SECONDS, 1.25 * self.last.gap * self.last.is_repeat)
+
+
+POLL_SECONDS = 0.02
+# The alternate screen, with no cursor and no wrapping of long lines; and back.
+OWN_SCREEN = "\x1b[?1049h\x1b[?25l\x1b[?7l"
+CLEAR_SCREEN = "\x1b[2J"
+USUAL_SCREEN = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
 
 
 class Terminal(Player):
@@ -2299,7 +2452,10 @@ class Terminal(Player):
         self.frame_seconds = 1 / board.frames_a_second
         self.paced, self.large = paced, large
         self.colour = not os.environ.get("NO_COLOR")
-        self.presses: deque[Press] = deque()
+        self.presses = Presses()
+        self.held_raw = ""
+        """The held key, before caps lock and the machine's codes."""
+        self.paper: list[str] = []
         self.counted_to = self.held_since = time.monotonic()
         self.attending = self.input_ended = False
         self.last_words = ""
@@ -2313,81 +2469,112 @@ class Terminal(Player):
             self.attending = True
             with ExitStack() as leaving:
                 leaving.callback(self._leave_last_screen)
-                print(OWN_SCREEN, end="", flush=True)
+                print(OWN_SCREEN, ASK_FOR_RELEASES, sep="", end="", flush=True)
                 thread.start()
                 leaving.callback(thread.join)
                 leaving.callback(setattr, self, "attending", False)
                 yield
 
     def _leave_last_screen(self) -> None:
-        print(USUAL_SCREEN, end="", flush=True)
+        print(SEND_NO_RELEASES * self.presses.sees_releases + USUAL_SCREEN, end="")
+        self.presses.sees_releases, self.presses.down = False, {}
         lines = self.board.terminal_lines(self.colour, self.large, flashing=False)
-        print(*lines, self.last_words, sep="\n")
+        print(*lines, *self.paper, self.last_words, sep="\n", flush=True)
+        self.paper.clear()
 
     def _attend(self, receive: Callable[[float], str]) -> None:
-        last, drawn = Press("", 0, False), None
+        received, drawn, size = "", None, None
         try:
             while self.attending:
-                for key in keys_in(receive(POLL_SECONDS), self.board.has_keys_for):
-                    if key == END_OF_INPUT:
-                        raise EOFError
-                    now = time.monotonic()
-                    is_repeat = key == last.key and 0.005 < now - last.time < 0.07
-                    self.presses.append(last := Press(key, now, is_repeat))
-                flashing = time.monotonic() % 0.64 > 0.32
-                shown = self.board.appearance(), flashing
-                if shown != drawn:
-                    self._draw(flashing)
+                more = receive(POLL_SECONDS)
+                unfinished = re.search(UNFINISHED_SEQUENCE, received := received + more)
+                end = unfinished.start() if unfinished and more else len(received)
+                for event in events_in(received[:end], self.board.has_keys_for):
+                    self._on_event(event)
+                received, flashing = received[end:], time.monotonic() % 0.64 > 0.32
+                resized = size != (size := os.get_terminal_size())
+                shown = self.board.appearance(), flashing, len(self.paper)
+                if shown != drawn or resized:
+                    self._draw(flashing, size, CLEAR_SCREEN * resized)
                     drawn = shown
         except (EOFError, OSError):
             self.input_ended = True
 
-    def _draw(self, flashing: bool) -> None:
+    def _on_event(self, event: KeyEvent) -> None:
+        if event.key == END_OF_INPUT:
+            raise EOFError
+        if event.action == INTERRUPTED:
+            import _thread
+
+            _thread.interrupt_main()
+        elif event.action != HAS_RELEASES:
+            self.presses.add(event, time.monotonic())
+        elif not self.presses.sees_releases:
+            self.presses.sees_releases = True
+            print(SEND_RELEASES, end="", flush=True)
+
+    def _draw(self, flashing: bool, size: os.terminal_size, opening: str) -> None:
         lines = self.board.terminal_lines(self.colour, self.large, flashing)
-        rows = os.get_terminal_size().lines or len(lines)
-        sys.stdout.write("\x1b[H" + "\r\n".join(lines[:rows]))
+        width, height = len(re.sub(r"\x1b\[[\d;]*m", "", lines[0])), len(lines)
+        # A terminal that does not know its size gives 0.
+        columns, rows = size.columns or width, size.lines or height
+        if columns < width or rows < height:
+            lines[0] = f"\x1b[7mToo small: needs {width}x{height}\x1b[0m\x1b[K"
+        elif self.paper and columns > width + len(PAPER_EDGE):
+            for row, printed in enumerate(self.paper[-height:]):
+                lines[row] += f" {printed}"[: columns - width - 1] + "\x1b[K"
+        sys.stdout.write(f"{opening}\x1b[H" + "\r\n".join(lines[:rows]))
         sys.stdout.flush()
 
-    def _key_waits(self) -> bool:
-        # Repeats of a key that has since been let go must not run on.
-        stale = time.monotonic() - 2 * HOLD_SECONDS
-        while self.presses and self.presses[0].is_repeat:
-            if self.presses[0].time > stale:
-                break
-            self.presses.popleft()
-        if self.input_ended and not self.presses:
+    def show_paper(self, text: str) -> None:
+        self.paper += [PAPER_EDGE + line for line in text.split("\n")]
+
+    def _key_waits(self, typing: bool = False) -> Press | None:
+        ended = self.input_ended
+        press = self.presses.next_press(time.monotonic(), typing)
+        if ended and not press:
             raise EOFError
-        return bool(self.presses)
+        return press
 
     def answer(self, wait: str) -> str:
         """The next key. Lines are put together by `read_line`."""
-        while not self.presses and not self._key_waits():
+        while not self._key_waits(typing=wait != "key"):
             time.sleep(POLL_SECONDS / 2)
-        return self.board.as_typed(self.presses.popleft().key)
+        return self.board.as_typed(self.presses.waiting.popleft().key)
 
     def read_line(self, editor: LineEditor) -> str:
         line = editor.refused
         self.release_key()
         editor.show(line)
-        while (key := self.answer("key")) != ENTER:
+        while (key := self.answer(editor.kind)) != ENTER:
             line = line[:-1] if key == DELETE else line + key if key >= " " else line
             editor.show(line)
         return line
 
+    def read_keys(self, site: Hashable) -> str:
+        return self.read_key(site) + "".join(self.presses.down.values())
+
     def change_key(self) -> None:
         """A held key has been seen by every INKEY$ of a loop before this lets it go."""
-        waiting = self._key_waits()
-        if waiting and (not self.held or self.presses[0].is_repeat):
+        press, presses = self._key_waits(), self.presses
+        if press and (not self.held or press.is_repeat):
             self._hold_next_key()
-        elif self.held and (self._held_for(HOLD_SECONDS) or not self.paced):
+        elif presses.is_down(self.held_raw) and self.held and not press:
+            return
+        elif self.held and (self._held_for(presses.hold_seconds()) or not self.paced):
             self.release_key()
+        elif not self.held and (down := list(presses.down.values())):
+            self._hold(down[-1])
 
     def _held_for(self, seconds: float) -> bool:
-        return time.monotonic() - self.held_since > seconds
+        return time.monotonic() - self.held_since >= seconds
 
     def _hold_next_key(self) -> None:
-        self.hold_key(self.answer("key"))
-        self.held_since = time.monotonic()
+        self._hold(self.presses.waiting.popleft().key)
+
+    def _hold(self, key: str) -> None:
+        self.hold_key(self.board.as_typed(key))
+        self.held_raw, self.held_since = key, time.monotonic()
 
     def play_note(self, seconds: float, hertz: float) -> None:
         self.sound(seconds, hertz)
@@ -2396,7 +2583,7 @@ class Terminal(Player):
             self.counted_to += seconds  # the machine's clock stands still in a BEEP
 
     def before_clearing(self) -> None:
-        if self._held_for(2 * HOLD_SECONDS):
+        if self._held_for(2 * HOLD_SECONDS) and not self.presses.is_down(self.held_raw):
             self.held = ""
 
     def before_scrolling(self) -> None:
@@ -2478,9 +2665,9 @@ def read_options(board: Board, arguments: Sequence[str]) -> Any:
             check_output(options.screenshot, PNG_ENDING)
         if options.sound:
             check_output(options.sound, WAV_ENDING)
+        board.take_options(options)
     except UnusableOutput as problem:
         parser.error(str(problem))
-    board.take_options(options)
     return options
 
 
@@ -2518,6 +2705,8 @@ def play_game(
     except BrokenPipeError:  # else Python complains as it flushes on the way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         outcome = None
+    if words := board.parting_words():
+        print(words, file=sys.stderr)
     try:
         if options.screenshot:
             save_output(options.screenshot, board.screenshot(), PNG_ENDING)
@@ -2560,15 +2749,17 @@ CAN_GO_ON = "The program has more after this STOP: `transpile run` can CONTINUE 
 
 
 class Game(NamedTuple):
-    """A program, with what `Computer.use` takes and the files after it on tape."""
+    """A program, with what `Computer.use` and `Computer.install` take."""
 
     computer: type[Computer]
     start: Routine
     locator: Locator
     data: Mapping[int, Sequence[Any]] | None = None
     functions: Functions | None = None
-    tape: Sequence[tuple[Any, ...]] = ()
     size: int = 0
+    counters: str = ""
+    fittings: Mapping[str, Any] | None = None
+    """The arguments for its board: the bytes, the tape and whatever else it needs."""
     names: Mapping[str, str] | None = None
     """The attribute of each variable, if one is renamed or there are entries."""
     entries: Mapping[int, Routine] | None = None
@@ -2596,11 +2787,12 @@ class Game(NamedTuple):
             print(CAN_GO_ON, file=sys.stderr)
 
     def new_board(self) -> Board:
-        return self.computer.board_type()
+        return self.computer.board_type(**self.fittings or {})
 
     def switch_on(self, console: Console) -> Computer:
-        zx = self.computer(console, self.locator, self.tape)
-        zx.use(self.data, self.functions, self.size)
+        zx = self.computer(console, self.locator)
+        zx.install(self.size, self.counters)
+        zx.use(self.data, self.functions)
         rename(zx.variables, self.names or {})
         return zx
 
@@ -2629,6 +2821,9 @@ class Game(NamedTuple):
                 raise AssertionError("a program ends in a report")
             except Restart as restart:
                 start = restart.start or self.start
+
+
+PAST_ALL_LINES, NO_START_LINE = 16384, 32768
 
 
 class MachineError(Exception):
@@ -2801,28 +2996,32 @@ FONT = bytes.fromhex("""
     003c425a525a423c
 """)
 GLYPHS, PIXELS, ATTRIBUTES, PRINTER_BUFFER = 15616, 16384, 22528, 23296
-SYSTEM_VARIABLES, PROGRAM, FIRST_UDG = 23552, 23755, 65368
+SYSTEM_VARIABLES, CHANNEL_TABLE, PROGRAM, FIRST_UDG = 23552, 23734, 23755, 65368
 # System variables, under the manual's names.
-LAST_K, REPDEL, CHARS, RASP, MODE, BORDCR = 23560, 23561, 23606, 23608, 23617, 23624
+LAST_K, REPDEL, STRMS, CHARS, RASP, ERR_NR = 23560, 23561, 23568, 23606, 23608, 23610
+TV_FLAG, ERR_SP, MODE, NEWPPC, NSPPC, PPC = 23612, 23613, 23617, 23618, 23620, 23621
+SUBPPC, BORDCR, VARS, CHANS, PROG, NXTLIN = 23623, 23624, 23627, 23631, 23635, 23637
+E_LINE, WORKSP, STKBOT, STKEND, OLDPPC = 23641, 23649, 23651, 23653, 23662
 FLAGS2, DF_SZ, SEED, FRAMES, UDG, COORDS = 23658, 23659, 23670, 23672, 23675, 23677
-S_POSN, SPOSNL, SCR_CT, ATTR_P, MASK_P = 23688, 23690, 23692, 23693, 23694
-ATTR_T, MASK_T, P_FLAG, SPARE_WORD, RAMTOP = 23695, 23696, 23697, 23728, 23730
+P_POSN, PR_CC, DF_CC, DFCCL, S_POSN, SPOSNL = 23679, 23680, 23684, 23686, 23688, 23690
+SCR_CT, ATTR_P, MASK_P, ATTR_T, MASK_T = 23692, 23693, 23694, 23695, 23696
+P_FLAG, SPARE_WORD, RAMTOP = 23697, 23728, 23730
 # The low byte of the upper screen's print routine. Loaders aim it at a RET.
 PRINT_ROUTINE, PRINTS, IS_SILENT = 23739, 244, 111
-MODELLED = {
-    *(LAST_K, REPDEL, REPDEL + 1, *range(CHARS, RASP + 2), BORDCR, DF_SZ),
-    *(*range(SEED, COORDS + 2), SCR_CT, ATTR_P, MASK_P, SPARE_WORD, SPARE_WORD + 1),
+# Bits of FLAGS2.
+PRINTER_IN_USE, CAPS_LOCK, ON_KEYBOARD_CHANNEL = 2, 8, 16
+# A stream's word in STRMS holds one of these, or 0. The streams start at -3.
+LOWER, UPPER, PRINTER = 1, 6, 16
+FIRST_STREAMS, STREAM_0 = (LOWER, UPPER, 11, LOWER, LOWER, UPPER, PRINTER), STRMS + 6
+# The stream for CLS and for the names that LOAD prints.
+SYSTEM_STREAM = STRMS + 2
+# The system variables that memory holds as the ROM would.
+KEPT_VARIABLES = {
+    *(*range(LAST_K, REPDEL + 2), *range(STRMS, ERR_NR + 1), MODE, NSPPC, BORDCR),
+    *(VARS, VARS + 1, CHANS, CHANS + 1, PROG, PROG + 1, FLAGS2, DF_SZ, PRINT_ROUTINE),
+    *(*range(OLDPPC, OLDPPC + 3), *range(SEED, PR_CC + 2), *range(S_POSN, P_FLAG + 1)),
+    *range(SPARE_WORD, CHANNEL_TABLE),
 }
-READABLE = MODELLED | {*range(S_POSN, SPOSNL + 2), *range(RAMTOP, RAMTOP + 4)}
-WRITABLE = MODELLED | {MODE, FLAGS2, ATTR_T, MASK_T, P_FLAG, PRINT_ROUTINE}
-
-
-def is_modelled(address: int, writing: bool = False, program_size: int = 0) -> bool:
-    """Whether PEEK, or POKE, does at this address what it does on the machine."""
-    if address < SYSTEM_VARIABLES:
-        return writing or address >= GLYPHS
-    known = WRITABLE if writing else READABLE
-    return address in known or address > PROGRAM + program_size
 
 
 def fresh_memory() -> bytearray:
@@ -2830,18 +3029,17 @@ def fresh_memory() -> bytearray:
     memory[GLYPHS:PIXELS] = FONT
     memory[FIRST_UDG:] = FONT[8 * (ord("A") - 32) : 8 * (ord("V") - 32)]
     memory[LAST_K : REPDEL + 2] = 13, 35, 5
-    memory[RASP], memory[DF_SZ] = 64, 2
+    memory[STRMS : STRMS + 2 * len(FIRST_STREAMS) : 2] = FIRST_STREAMS
+    memory[RASP], memory[DF_SZ], memory[P_POSN] = 64, 2, 33
     memory[BORDCR] = memory[ATTR_P] = 56
+    memory[ERR_NR] = memory[NSPPC] = 255
     put_word(memory, CHARS, GLYPHS - 8 * 32)
+    put_word(memory, CHANS, CHANNEL_TABLE)
     put_word(memory, UDG, FIRST_UDG)
-    set_ramtop(memory, FIRST_UDG - 1)
+    put_word(memory, PR_CC, PRINTER_BUFFER)
+    put_word(memory, RAMTOP, FIRST_UDG - 1)
     put_word(memory, RAMTOP + 2, 65535)
     return memory
-
-
-def set_ramtop(memory: bytearray, address: int) -> None:
-    put_word(memory, RAMTOP, address)
-    memory[address] = 0x3E  # marks the end of the GO SUB stack
 
 
 def cell_address(row: int, column: int) -> int:
@@ -2897,6 +3095,11 @@ def reset_colours(memory: bytearray, lower: bool) -> None:
     _set_bits(memory, P_FLAG, TEMPORARY_FLAGS, 0 if lower else memory[P_FLAG] >> 1)
 
 
+def keep_colours(memory: bytearray) -> None:
+    memory[ATTR_P], memory[MASK_P] = memory[ATTR_T], memory[MASK_T]
+    _set_bits(memory, P_FLAG, TEMPORARY_FLAGS << 1, memory[P_FLAG] << 1)
+
+
 def colour_cell(memory: bytearray, address: int) -> None:
     """Gives the attribute at this address the temporary colours."""
     kept, flags = memory[MASK_T], memory[P_FLAG]
@@ -2911,6 +3114,13 @@ def colour_cell(memory: bytearray, address: int) -> None:
 COMMA, BACKSPACE, RIGHT = "\x06", "\x08", "\x09"
 # STR$ opens the current stream anew, which ends the statement's temporary colours.
 RESET_COLOURS = Stream(None)
+
+
+def at(row: Numeric, column: Numeric) -> Item:
+    try:
+        return chr(AT) + chr(abs(signed_byte(row))) + chr(abs(signed_byte(column)))
+    except Report as bad:
+        return bad
 
 
 def tab(column: Numeric) -> Item:
@@ -2956,9 +3166,20 @@ def built_in_shapes() -> dict[bytes, tuple[str, bool]]:
     return shapes_of(LETTERS, FONT) | blocks
 
 
-def screen_text(memory: bytearray, rows: range = range(22)) -> str:
+def _known_shapes(memory: bytearray) -> dict[bytes, tuple[str, bool]]:
     start = get_word(memory, UDG)
-    shapes = shapes_of(UDGS, bytes(memory[start : start + 168])) | built_in_shapes()
+    return shapes_of(UDGS, bytes(memory[start : start + 168])) | built_in_shapes()
+
+
+def printer_text(memory: bytearray) -> str:
+    """The line in the printer's buffer."""
+    shapes, starts = _known_shapes(memory), range(PRINTER_BUFFER, PRINTER_BUFFER + 32)
+    cells = (bytes(memory[start : start + 256 : 32]) for start in starts)
+    return "".join(shapes.get(cell, "▒")[0] for cell in cells).rstrip(" ")
+
+
+def screen_text(memory: bytearray, rows: range = range(22)) -> str:
+    shapes = _known_shapes(memory)
     lines = (
         "".join(shapes.get(cell_pixels(memory, row, x), "▒")[0] for x in range(32))
         for row in rows
@@ -3099,14 +3320,48 @@ def png(memory: bytearray) -> bytes:
     return doubled_png(_colour_rows(memory), palette)
 
 
+class Recorder(Protocol):
+    """A `Cassette`, which only the modules that use one carry."""
+
+    def add_options(self, parser: Any) -> None: ...
+
+    def take_options(self, options: Any) -> None: ...
+
+    def parting_words(self) -> str: ...
+
+
 class SpectrumBoard(Board):
     name = "Spectrum"
     seed_address, clock_address = SEED, FRAMES
+    program_address = PROGRAM
     idle_port = 191
     """What IN reads with no key down. An issue 2 machine gives 255."""
+    has_joystick = False
 
-    def __init__(self) -> None:
+    def __init__(
+        self,
+        stored: bytes | None = None,
+        address: int | None = None,
+        auto_started: bool = False,
+        snapshot: Iterable[tuple[int, bytes]] = (),
+        recorder: Callable[[Sequence[bytes], int], Recorder] | None = None,
+        tape: Sequence[bytes] = (),
+        wound_to: int = 0,
+        processor: Callable[[Any], Any] | None = None,
+    ) -> None:
+        """`stored` is the program's bytes, for `address` if that is not the usual."""
         self.memory = fresh_memory()
+        self.stored, self.auto_started, self.processor = stored, auto_started, processor
+        self.program_address = address or self.program_address
+        self.recorder = recorder(tape, wound_to) if recorder else None
+        self.paper: list[str] = []
+        self.unknown = bytearray(65536)
+        """Holds 1 where the machine has a byte that `memory` has not."""
+        self.unknown[:GLYPHS] = b"\1" * GLYPHS
+        for at in range(SYSTEM_VARIABLES, self.program_address):
+            self.unknown[at] = at not in KEPT_VARIABLES
+        for start, data in snapshot:
+            self.memory[start : start + len(data)] = data
 
     def tick(self, count: int) -> None:
         now = int.from_bytes(self.memory[FRAMES : FRAMES + 3], "little") + count
@@ -3117,7 +3372,7 @@ class SpectrumBoard(Board):
 
     def as_typed(self, text: str) -> str:
         """With caps lock, if it is on."""
-        return encode(text.upper() if self.memory[FLAGS2] & 8 else text)
+        return encode(text.upper() if self.memory[FLAGS2] & CAPS_LOCK else text)
 
     def key_was_pressed(self, key: str) -> None:
         self.memory[LAST_K] = ord(key)
@@ -3129,7 +3384,8 @@ class SpectrumBoard(Board):
         return lower_text(self.memory)
 
     def observe(self, variables: Variables) -> Frame:
-        return observe(self.memory, variables)
+        paper = "\n".join(self.paper).rstrip("\n")
+        return observe(self.memory, variables) | ({"paper": paper} if paper else {})
 
     def appearance(self) -> Hashable:
         return bytes(self.memory[PIXELS:PRINTER_BUFFER]), self.memory[BORDCR]
@@ -3143,13 +3399,33 @@ class SpectrumBoard(Board):
     def add_options(self, parser: Any) -> None:
         early = "IN reads 255 with no key down"
         parser.add_argument("--issue-2", action="store_true", help=early)
+        joystick = "a joystick on the arrow keys, with Space to fire"
+        parser.add_argument("--kempston", action="store_true", help=joystick)
+        if self.recorder:
+            self.recorder.add_options(parser)
 
     def take_options(self, options: Any) -> None:
         if options.issue_2:
             self.idle_port = 255
+        self.has_joystick = options.kempston
+        if self.recorder:
+            self.recorder.take_options(options)
+
+    def parting_words(self) -> str:
+        return self.recorder.parting_words() if self.recorder else ""
 
 
-UPPER, LOWER, PRINTER = "S", "K", "P"
+CURSORS = {UPPER: S_POSN, LOWER: SPOSNL, PRINTER: P_POSN}
+
+
+class Surroundings(Protocol):
+    def ask_to_scroll(self) -> None: ...
+
+    def shape_at(self, address: int) -> bytes | bytearray:
+        """The eight bytes there, if they are known."""
+
+    def take_paper(self) -> None:
+        """The printer's buffer is about to be printed."""
 
 
 class Screen:
@@ -3158,31 +3434,63 @@ class Screen:
     `room` is 33 at the left edge and 1 once a row is full; `line` is 24 at the top.
     """
 
-    def __init__(self, memory: bytearray, ask_to_scroll: Callable[[], None]) -> None:
-        self.memory = memory
-        self.ask_to_scroll = ask_to_scroll
-        self.channel = UPPER
+    def __init__(self, memory: bytearray, surroundings: Surroundings) -> None:
+        self.memory, self.surroundings = memory, surroundings
+        self.opened = self.channel = UPPER
+        """The channel that was opened last, and the one that output now goes to."""
         self.cursor = S_POSN
+        self.skew = 0
+        """By how many bytes a POKE has set DF CC apart from the print position."""
         self.after_space = False
         # For each channel, a control code with the operands that it has had so far.
-        self.pending: dict[str, list[int]] = {UPPER: [], LOWER: [], PRINTER: []}
+        self.pending: dict[int, list[int]] = {UPPER: [], LOWER: [], PRINTER: []}
         self.clear_all()
 
-    def select(self, channel: str) -> None:
-        self.channel = channel
+    def select(self, channel: int) -> None:
+        self.opened = self.channel = channel
+        if channel == LOWER:
+            self.memory[FLAGS2] |= ON_KEYBOARD_CHANNEL
+        else:
+            self.memory[FLAGS2] &= ~ON_KEYBOARD_CHANNEL
+        self.cursor = CURSORS[channel]
         if channel != PRINTER:
-            self.cursor = SPOSNL if channel == LOWER else S_POSN
             reset_colours(self.memory, channel == LOWER)
+
+    def turn(self, lower: bool) -> None:
+        """Sends the output of either screen's channel to this part."""
+        if self.channel != PRINTER:
+            self.channel, self.cursor = (LOWER, SPOSNL) if lower else (UPPER, S_POSN)
+
+    def print_address(self) -> int:
+        """DF CC"""
+        room, line = self.memory[S_POSN], self.memory[S_POSN + 1]
+        return cell_address(24 - line, 33 - room) + self.skew
+
+    def print_from(self, address: int) -> None:
+        self.skew += address - self.print_address()
 
     @takes(0.05)
     def clear_all(self) -> None:
+        self.clear_screen()
+        self.clear_lower()
+
+    def clear_screen(self) -> None:
         memory = self.memory
         put_word(memory, COORDS, 0)
-        self._blank(range(24), memory[ATTR_P])
-        self.pending[UPPER].clear()
-        memory[PRINT_ROUTINE] = PRINTS
-        memory[S_POSN], memory[S_POSN + 1], memory[SCR_CT] = 33, 24, 1
-        self.clear_lower()
+        if memory[SYSTEM_STREAM] not in (UPPER, PRINTER):
+            unsupported("CLS with the system's stream changed")
+        # If it has been sent to the printer, the ROM resets the printer's position.
+        self.select(memory[SYSTEM_STREAM])
+        self._blank(range(24), memory[ATTR_P if self.channel == UPPER else BORDCR])
+        self.pending[self.channel].clear()
+        if self.channel == UPPER:
+            memory[PRINT_ROUTINE] = PRINTS
+        memory[SCR_CT] = 1
+        self._place(33, 24)
+
+    def clear_last_rows(self, count: int) -> None:
+        colours = self.memory[BORDCR if self.channel == LOWER else ATTR_P]
+        self._blank(range(24 - count, 24), colours)
 
     def clear_lower(self) -> None:
         memory = self.memory
@@ -3198,21 +3506,27 @@ class Screen:
         memory = self.memory
         if memory[DF_SZ] >= memory[S_POSN + 1]:
             memory[S_POSN], memory[S_POSN + 1] = 33, memory[DF_SZ]
+            self.skew = 0
         memory[SCR_CT] = 25 - memory[S_POSN + 1]
         self.clear_lower()
 
     def empty_printer_buffer(self) -> None:
-        self.memory[PRINTER_BUFFER : PRINTER_BUFFER + 256] = bytes(256)
-        if self.channel != PRINTER:
-            # After COPY the ROM resets the wrong position, to below the screen.
-            self._place(33, 0)
+        self.memory[PRINTER_BUFFER:SYSTEM_VARIABLES] = bytes(256)
+        self.memory[FLAGS2] &= ~PRINTER_IN_USE
+        self.memory[PR_CC] = 0
+        # After COPY the ROM may reset the wrong position, to below the screen.
+        self._place(33, 0)
+
+    def feed_paper(self) -> None:
+        self.surroundings.take_paper()
+        self.empty_printer_buffer()
 
     def put(self, text: str) -> None:
-        if self.memory[PRINT_ROUTINE] != PRINTS and self.channel == UPPER:
+        if self.memory[PRINT_ROUTINE] != PRINTS and self.opened == UPPER:
             if self.memory[PRINT_ROUTINE] == IS_SILENT:
                 return
             unsupported("printing through another part of the ROM")
-        pending = self.pending[self.channel]
+        pending = self.pending[self.opened]
         for letter in text:
             n = ord(letter)
             if pending or INK <= n <= TAB:
@@ -3239,15 +3553,15 @@ class Screen:
             raise Report("B")
         elif self.channel == LOWER:
             self._place(33 - second, self._make_room(24 - first))
-        elif self.channel == UPPER:
-            if 23 - first < self.memory[DF_SZ]:
-                raise Report("5")
+        elif self.channel == UPPER and 23 - first < self.memory[DF_SZ]:
+            raise Report("5")
+        else:
             self._place(33 - second, 24 - first)
 
     def _move(self, letter: str) -> None:
         room, line = self.memory[self.cursor], self.memory[self.cursor + 1]
-        if self.channel == PRINTER:
-            self.empty_printer_buffer()
+        if letter == NEWLINE and self.channel == PRINTER:
+            self.feed_paper()
         elif letter == NEWLINE:
             self._place(33, self._make_room(line) - 1)
         elif letter == COMMA:
@@ -3282,36 +3596,69 @@ class Screen:
         memory = self.memory
         start = get_word(memory, CHARS) if n < 128 else get_word(memory, UDG) - 8 * 144
         address = start + 8 * n & 0xFFFF
-        if not GLYPHS <= address <= 0xFFF8:
-            unsupported("characters whose shapes lie in the ROM's code")
         self.after_space = n == 32
-        self._put_cell(memory[address : address + 8])
+        if GLYPHS <= address < PRINTER_BUFFER:
+            self._put_cell(memory[address : address + 8])
+        else:
+            self._put_cell(self.surroundings.shape_at(address))
 
     @takes(0.0006)
     def _put_cell(self, pixels: bytes | bytearray) -> None:
         if self.channel == PRINTER:
-            return
+            return self._put_on_paper(pixels)
         memory, cursor = self.memory, self.cursor
         room, line = memory[cursor], memory[cursor + 1]
         if room == 1:
             room, line = 33, line - 1
         if room == 33:
             line = self._make_room(line)
+            self.skew *= cursor != S_POSN
         row = (48 - memory[DF_SZ] if cursor == SPOSNL else 24) - line
         if not 0 <= row < 24:
             unsupported("printing outside the screen")
         address = cell_address(row, 33 - room)
+        if self.skew and cursor == S_POSN:
+            address += self.skew
+            if not PIXELS <= address < ATTRIBUTES or address & 0x700:
+                unsupported("printing between the cells of the screen")
         cell = slice(address, address + 2048, 256)
-        if memory[P_FLAG] & INVERSE_ON:
-            pixels = inverted(pixels)
-        if memory[P_FLAG] & OVER_ON:
-            pixels = bytes(a ^ b for a, b in zip(pixels, memory[cell], strict=True))
+        if memory[P_FLAG] & (INVERSE_ON | OVER_ON):
+            pixels = self._combined(pixels, memory[cell])
         memory[cell] = pixels
-        colour_cell(memory, ATTRIBUTES + 32 * row + 33 - room)
+        colour_cell(memory, ATTRIBUTES + (address >> 3 & 0x300 | address & 255))
         memory[cursor], memory[cursor + 1] = room - 1, line
+        return None
+
+    def _combined(self, pixels: bytes | bytearray, old: bytearray) -> bytes | bytearray:
+        if self.memory[P_FLAG] & INVERSE_ON:
+            pixels = inverted(pixels)
+        if self.memory[P_FLAG] & OVER_ON:
+            pixels = bytes(a ^ b for a, b in zip(pixels, old, strict=True))
+        return pixels
+
+    def _put_on_paper(self, pixels: bytes | bytearray) -> None:
+        """Programs aim PR CC at the screen, for tall letters."""
+        memory = self.memory
+        if memory[P_POSN] == 1:
+            self.feed_paper()
+        start = get_word(memory, PR_CC)
+        if not PIXELS <= start < SYSTEM_VARIABLES or not memory[P_POSN]:
+            unsupported(f"printing at address {start}")
+        rows = [start & 0xFF00 | start + 32 * n & 255 for n in range(8)]
+        shape = self._combined(pixels, bytearray(memory[at] for at in rows))
+        for address, byte in zip(rows, shape, strict=True):
+            memory[address] = byte
+        put_word(memory, PR_CC, start + 1)
+        memory[P_POSN] -= 1
+        memory[FLAGS2] |= PRINTER_IN_USE
 
     def _place(self, room: int, line: int) -> None:
-        self.memory[self.cursor], self.memory[self.cursor + 1] = room, line
+        self.memory[self.cursor] = room
+        if self.channel == PRINTER:
+            put_word(self.memory, PR_CC, PRINTER_BUFFER + 33 - room)
+        else:
+            self.memory[self.cursor + 1] = line
+            self.skew *= self.channel == LOWER
 
     def _make_room(self, line: int) -> int:
         """Scrolls if this line is not on the screen, and gives the line to use."""
@@ -3331,7 +3678,7 @@ class Screen:
         memory[DF_SZ] += 1
         in_the_way = memory[DF_SZ] >= memory[S_POSN + 1]
         memory[S_POSN + 1] += in_the_way
-        self._scroll_up(0 if in_the_way else max(0, 24 - memory[DF_SZ]))
+        self.scroll_up(0 if in_the_way else max(0, 24 - memory[DF_SZ]))
         self._blank(range(23, 24), memory[BORDCR])
 
     @takes(0.04)
@@ -3343,18 +3690,23 @@ class Screen:
             colours = memory[ATTR_T : P_FLAG + 1]
             self.select(LOWER)
             self.put("scroll?")
-            self.ask_to_scroll()
+            self.surroundings.ask_to_scroll()
             self.clear_lower()
             self.select(UPPER)
             memory[ATTR_T : P_FLAG + 1] = colours
-        # The lower screen moves up too, and only its colours are put back.
-        self._scroll_up(0)
-        freed = ATTRIBUTES + 32 * (23 - memory[DF_SZ])
-        self._blank(range(23, 24), memory[freed])
-        memory[freed : freed + 32] = [memory[ATTR_P]] * 32
+        self.scroll_up(0)
+        self.clear_last_rows(1)
+        self.swap_last_colours()
+
+    def swap_last_colours(self) -> None:
+        """The lower screen has moved up too, and only its colours are put back."""
+        memory, last = self.memory, ATTRIBUTES + 32 * 23
+        freed = last - 32 * memory[DF_SZ]
+        rows = slice(freed, freed + 32), slice(last, last + 32)
+        memory[rows[0]], memory[rows[1]] = [memory[last]] * 32, [memory[freed]] * 32
 
     @takes(0.04)
-    def _scroll_up(self, top: int) -> None:
+    def scroll_up(self, top: int) -> None:
         memory = self.memory
         for row in range(top, 23):
             here, below = cell_address(row, 0), cell_address(row + 1, 0)
@@ -3382,7 +3734,7 @@ class Editor:
 
     def show(self, typed: str) -> None:
         """Echoes an unfinished line, with the flashing cursor."""
-        letter = "C" if self.screen.memory[FLAGS2] & 8 else "L"
+        letter = "C" if self.screen.memory[FLAGS2] & CAPS_LOCK else "L"
         self._echo(typed, f"{chr(FLASH)}\x01{letter}{chr(FLASH)}\x00")
 
     def finish(self, typed: str) -> None:
@@ -3424,23 +3776,34 @@ def pixel_address(x: int, y: int) -> int:
     return PIXELS + 32 * (down & 192) + 256 * (down & 7) + 4 * (down & 56) + (x >> 3)
 
 
-FIRST_STREAMS = {0: LOWER, 1: LOWER, 2: UPPER, 3: PRINTER}
-
-
 class Display(Computer):
     """`tint` and `pen` begin a statement too."""
 
-    def __init__(
-        self, console: Console, locator: Locator, tape: Sequence[tuple[Any, ...]] = ()
-    ) -> None:
-        super().__init__(console, locator, tape)
-        self.output = Screen(self.memory, console.before_scrolling)
-        self.streams = dict(FIRST_STREAMS)
+    def __init__(self, console: Console, locator: Locator) -> None:
+        super().__init__(console, locator)
+        assert isinstance(console.board, SpectrumBoard)
+        self.board = console.board
+        self.output = self.new_screen()
+        if self.board.auto_started:
+            self.output.select(UPPER)
+
+    def new_screen(self) -> Screen:
+        return Screen(self.memory, self)
+
+    def ask_to_scroll(self) -> None:
+        self.console.before_scrolling()
+
+    @abstractmethod
+    def shape_at(self, address: int) -> bytes | bytearray: ...
+
+    def take_paper(self) -> None:
+        self.board.paper.append(printer_text(self.memory))
+        self.console.show_paper(self.board.paper[-1])
 
     def write(self, *items: Item) -> Self:
         if not self.begun:
             self.begun = True
-            self.output.select(self.streams[2])
+            self.output.select(self.channel_at(STREAM_0 + 4))
         for item in items:
             if isinstance(item, str):
                 self.output.put(item if item.isascii() else item.translate(SHAPES))
@@ -3465,7 +3828,7 @@ class Display(Computer):
 
     def edit(self, items: tuple[Item, ...], kind: str, quoted: bool = False) -> Editor:
         self.prompt(*items)
-        if self.output.channel != LOWER:
+        if self.output.opened != LOWER:
             raise Report("J")
         return Editor(self.output, kind, quoted)
 
@@ -3480,17 +3843,37 @@ class Display(Computer):
             raise Report("O")
         return index
 
-    def _channel(self, number: Numeric | None) -> str:
+    def _channel(self, number: Numeric | None) -> int:
         if number is None:
-            return self.output.channel
-        channel = self.streams.get(self._stream_index(number))
-        if channel is None:
+            return self.output.opened
+        return self.channel_at(STREAM_0 + 2 * self._stream_index(number))
+
+    def channel_at(self, stream_address: int) -> int:
+        channel = self.memory[stream_address]
+        if not channel:
             raise Report("O")
+        if channel not in (UPPER, LOWER, PRINTER):
+            unsupported("a stream to a channel that is no screen and no printer")
         return channel
 
     def cls(self) -> None:
         self.console.before_clearing()
         self.output.clear_all()
+
+    def paper(self, n: Numeric) -> None:
+        self._keep_colour(PAPER, n)
+
+    def _keep_colour(self, control: int, n: Numeric) -> None:
+        self.tint().print(colour_item(control, n), end="")
+        keep_colours(self.memory)
+
+    def tint(self, *items: Item) -> Self:
+        if not self.begun:
+            self.begun = True
+            # No channel is opened, which a STR$ among the operands shows.
+            self.output.turn(lower=False)
+            reset_colours(self.memory, False)
+        return self.write(*items)
 
     def point(self, x: Numeric, y: Numeric) -> int:
         across, up = abs(signed_byte(x)), abs(signed_byte(y))
@@ -3514,6 +3897,245 @@ class Display(Computer):
         return ""
 
 
+# A hidden number, a string, a REM with its text, or what ends a statement.
+LINE_PARTS = rb'(?s)\x0e.{5}|"[^"\r]*"|\xea(?P<remark>.*)|(?P<end>[:\xcb])'
+
+
+class StoredLine(NamedTuple):
+    number: int
+    start: int
+    end: int
+    remark: int
+    """Where the text after a REM starts, or else the end."""
+    statements: int
+
+
+def lines_in(text: bytes) -> Iterator[StoredLine]:
+    start, parts = 0, re.compile(LINE_PARTS)
+    while start + 4 <= len(text):
+        number = int.from_bytes(text[start : start + 2])
+        if number >= PAST_ALL_LINES:
+            return
+        length = int.from_bytes(text[start + 2 : start + 4], "little")
+        remark = end = min(start + 4 + length, len(text))
+        statements = 1
+        for found in parts.finditer(text, start + 4, end):
+            statements += found.lastgroup == "end"
+            remark = found.start("remark") if found.lastgroup == "remark" else remark
+        yield StoredLine(number, start, end, remark, statements)
+        start = end
+
+
+# How far its stack reaches below the GO SUBs: as a statement runs, and at times.
+STACK_IN_USE, STACK_AT_TIMES = 21, 64
+# And how far its calculator reaches above the variables.
+CALCULATOR_BYTES = 64
+END_OF_GO_SUBS = 0x3E
+# The words that are worked out when they are read.
+COMPUTED_WORDS = ERR_SP, PPC, SUBPPC, NXTLIN, E_LINE, WORKSP, STKBOT, STKEND, DF_CC
+COMPUTED_AT = {at + n: at for at in COMPUTED_WORDS for n in range(2 - (at == SUBPPC))}
+# The ROM would follow these to where a translation cannot.
+POINTERS = {
+    *(STRMS, STRMS + 4, *range(STRMS + 1, STRMS + 38, 2), *range(PPC, SUBPPC + 1)),
+    *(*range(VARS, E_LINE + 2), 23645, 23646, *range(WORKSP, STKEND + 2), 23656, 23657),
+    *(DFCCL, DFCCL + 1, CHANNEL_TABLE, CHANNEL_TABLE + 1, 23737, 23738),
+    *range(23740, PROGRAM),
+}
+
+
+class Addresses(Display):
+    """Variables and the ROM's stack take up room, but their bytes are not in memory."""
+
+    def __init__(self, console: Console, locator: Locator) -> None:
+        super().__init__(console, locator)
+        board = self.board
+        self.unknown = board.unknown
+        self.program_start = board.program_address
+        self.stack_top = get_word(self.memory, RAMTOP)
+        self.memory[self.stack_top] = END_OF_GO_SUBS
+        self.poked_err_sp: int | None = None
+        put_word(self.memory, PROG, self.program_start)
+
+    def install(self, size: int, counters: str) -> None:
+        super().install(size, counters)
+        self.put_program(self.board.stored, size)
+
+    def put_program(self, text: bytes | None, size: int) -> None:
+        """A module that needs none of its bytes knows only their number."""
+        start, self.program_size = self.program_start, size
+        self.memory[start : start + size] = text or bytes(size)
+        self.unknown[start : start + size] = bytes([text is None]) * size
+        put_word(self.memory, VARS, start + size)
+        self.has_text = text is not None
+        self.safe_length = self.safe_depth = 0
+        for stale in "stored_lines", "statement_bytes":
+            vars(self).pop(stale, None)
+
+    def program_text(self) -> bytes:
+        if not self.has_text:
+            unsupported("the program's bytes, which this module does not carry")
+        return bytes(self.memory[self.program_start : self.variables_start()])
+
+    @cached_property
+    def stored_lines(self) -> list[StoredLine]:
+        return list(lines_in(self.program_text()))
+
+    @cached_property
+    def statement_bytes(self) -> bytearray:
+        """For each byte of the program, 1 if the translation depends on it."""
+        marks = bytearray(self.program_size)
+        for line in self.stored_lines:
+            marks[line.start : line.remark] = b"\1" * (line.remark - line.start)
+        return marks
+
+    def variables_start(self) -> int:
+        return self.program_start + self.program_size
+
+    def calculator_start(self) -> int:
+        """An end mark and the line that started the program follow the variables."""
+        command = 5 if self.board.auto_started else 3
+        return self.variables_start() + self.variable_bytes() + 1 + command
+
+    def stack_start(self) -> int:
+        return self.stack_top - 3 * self.go_subs
+
+    def forget_variables(self) -> None:
+        if vars(self.variables):
+            self._leave_traces(self.variables_start(), self.calculator_start())
+        super().forget_variables()
+
+    def _leave_traces(self, start: int, end: int) -> None:
+        self.unknown[start:end] = b"\1" * len(self.unknown[start:end])
+
+    def clear(self, ramtop: Numeric = 0) -> None:
+        top = whole(ramtop) or get_word(self.memory, RAMTOP)
+        self.forget_variables()
+        self.cls()
+        if top <= self.calculator_start() + 50:
+            raise Report("M")
+        self._leave_traces(self.stack_start() - STACK_AT_TIMES, self.stack_top)
+        put_word(self.memory, RAMTOP, top)
+        self.memory[top], self.unknown[top] = END_OF_GO_SUBS, 0
+        self.stack_top, self.go_subs, self.poked_err_sp = top, 0, None
+
+    def pop(self) -> None:
+        super().pop()
+        self.poked_err_sp = None
+
+    def peek(self, address: Numeric) -> int:
+        index = whole(address)
+        byte = self.byte_at(index, "PEEK")
+        if index == FRAMES:
+            self.console.clock_was_read()
+        return byte
+
+    def poke(self, address: Numeric, value: Numeric) -> None:
+        byte, index = signed_byte(value) & 255, whole(address)
+        self.put_byte(index, byte, "POKE")
+
+    def byte_at(self, address: int, verb: str) -> int:
+        if SYSTEM_VARIABLES <= address < self.stack_top:
+            if address in COMPUTED_AT:
+                word = COMPUTED_AT[address]
+                return self._computed(word) >> 8 * (address - word) & 255
+            self._before_access(address, verb, STACK_AT_TIMES)
+        if self.unknown[address]:
+            self._refuse(verb, address, self._why_unknown(address))
+        return self.memory[address]
+
+    def put_byte(self, address: int, byte: int, verb: str) -> None:
+        if SYSTEM_VARIABLES <= address < self.stack_top:
+            self._before_access(address, verb, STACK_IN_USE)
+            if address < self.program_start:
+                self._put_system_byte(address, byte, verb)
+            elif address < self.variables_start():
+                self._check_program_byte(address, byte, verb)
+        if address >= PIXELS:
+            self.memory[address], self.unknown[address] = byte, 0
+
+    def shape_at(self, address: int) -> bytes | bytearray:
+        if address >= self.stack_top and self.unknown[address : address + 8] == bytes(
+            8
+        ):
+            return self.memory[address : address + 8]
+        rows = range(address, address + 8)
+        return bytes(self.byte_at(at & 0xFFFF, "a character's shape") for at in rows)
+
+    def _before_access(self, address: int, verb: str, stack_bytes: int) -> None:
+        if address < self.program_start:
+            self.console.before_reading_clock()
+            if address == LAST_K:
+                self.console.before_reading_key()
+        elif address >= self.stack_start() - stack_bytes:
+            self._refuse(verb, address, "the ROM's stack")
+        elif (
+            self.variables_start()
+            <= address
+            < self.calculator_start() + CALCULATOR_BYTES
+        ):
+            self._refuse(verb, address, "the variables area")
+
+    def _why_unknown(self, address: int) -> str:
+        if address < GLYPHS:
+            return "the ROM's code"
+        if address < self.program_start:
+            return "a system variable that is not modelled"
+        if address < self.variables_start():
+            return "the program's bytes, which this module does not carry"
+        return "left by old variables or the ROM's stack"
+
+    def _refuse(self, verb: str, address: int, cause: str) -> NoReturn:
+        unsupported(f"{verb} at address {address} ({cause})")
+
+    def _computed(self, word: int) -> int:
+        if word == ERR_SP:
+            poked = self.poked_err_sp
+            return self.stack_start() - 3 if poked is None else poked
+        if word == DF_CC:
+            return self.output.print_address()
+        if word == E_LINE:
+            return self.variables_start() + self.variable_bytes() + 1
+        if word in (WORKSP, STKBOT, STKEND):
+            return self.calculator_start()
+        line, statement = self.locator.current() or unsupported("an unknown place")
+        if word == NXTLIN:
+            ends = (each.end for each in self.stored_lines if each.number == line)
+            return self.program_start + next(ends, 0)
+        return line if word == PPC else statement
+
+    def _put_system_byte(self, address: int, byte: int, verb: str) -> None:
+        word = COMPUTED_AT.get(address, address)
+        if word in (ERR_SP, DF_CC):
+            shift = 8 * (address - word)
+            value = self._computed(word) & ~(255 << shift) | byte << shift
+            if word == DF_CC:
+                self.output.print_from(value)
+            else:
+                self.poked_err_sp = None if value == self.stack_start() - 3 else value
+        elif address in (S_POSN, S_POSN + 1):
+            before, self.memory[address] = self.output.print_address(), byte
+            self.output.print_from(before)
+        elif address == TV_FLAG:
+            self.output.turn(lower=bool(byte & 1))
+        elif address == NSPPC and byte < 128:
+            self._refuse(verb, address, "a jump to a line that is not POKEd beside it")
+        elif address in POINTERS or address >= PROGRAM:
+            is_known = address in KEPT_VARIABLES or address in COMPUTED_AT
+            if not is_known or byte != self.byte_at(address, verb):
+                self._refuse(verb, address, "a pointer that the ROM depends on")
+
+    def _check_program_byte(self, address: int, byte: int, verb: str) -> None:
+        offset = address - self.program_start
+        if byte == self.byte_at(address, verb) or not self.statement_bytes[offset]:
+            return
+        first = self.stored_lines[0]
+        # Listings make their first REM line 0, so that it cannot be edited.
+        is_lowered = offset < 2 and byte < self.memory[address]
+        if not (is_lowered and first.statements == 1 and first.remark < first.end):
+            self._refuse(verb, address, "it would change a statement")
+        del self.stored_lines
+
+
 # For address lines 8 to 15, each from bit 0. CAPS SHIFT is \x0f, SYMBOL SHIFT \x0e.
 KEY_ROWS = "\x0fzxcv", "asdfg", "qwert", "12345", "09876", "poiuy", "\rlkjh", " \x0emnb"
 WITH_CAPS = dict(zip("\x08\x0a\x0b\x09\x0c", "56780", strict=True))
@@ -3521,8 +4143,8 @@ WITH_SYMBOL = dict(
     zip("!@#$%&'()_<>;\"^-+=:`?/*,.", "1234567890rtophjklzxcvbnm", strict=True)
 )
 MIDDLE_C, SEMITONE_STEP, HIGHEST_HERTZ = 261.63, 0.0577622606, 14768
-# The Z80's own stack lies just below RAMTOP.
-STACK_BYTES = 16
+# From bit 0: right, left, down, up and fire.
+JOYSTICK_KEYS = "\x09\x08\x0a\x0b "
 
 
 def keys_down(key: str) -> str:
@@ -3534,38 +4156,14 @@ def keys_down(key: str) -> str:
     return key
 
 
-class Hardware(Display):
-    @property
-    def board(self) -> SpectrumBoard:
-        assert isinstance(self.console.board, SpectrumBoard)
-        return self.console.board
+def key_bits(keys: str, lines: int) -> int:
+    """The bits that these keys pull low, in the rows that the address lines ask for."""
+    down = "".join(map(keys_down, keys))
+    rows = [row for n, row in enumerate(KEY_ROWS) if not lines & 256 << n]
+    return sum({1 << row.index(key) for row in rows for key in down if key in row})
 
-    def peek(self, address: Numeric) -> int:
-        index = whole(address)
-        self.check_address("PEEK", index)
-        self._before_access(index)
-        byte = self.memory[index]
-        if index == FRAMES:
-            self.console.clock_was_read()
-        return byte
 
-    def poke(self, address: Numeric, value: Numeric) -> None:
-        byte, index = signed_byte(value) & 255, whole(address)
-        self.check_address("POKE", index)
-        self._before_access(index)
-        if index >= PIXELS:
-            self.memory[index] = byte
-
-    def _before_access(self, address: int) -> None:
-        self.console.before_reading_clock()
-        if address == LAST_K:
-            self.console.before_reading_key()
-
-    def check_address(self, verb: str, address: int) -> None:
-        on_stack = 0 < get_word(self.memory, RAMTOP) - address < STACK_BYTES
-        if on_stack or not is_modelled(address, verb != "PEEK", self.program_size):
-            unsupported(f"{verb} at address {address}")
-
+class Hardware(Addresses):
     def usr(self, letter: str) -> int:
         """The address of a user graphic."""
         n = ord(letter) if len(letter) == 1 else 0
@@ -3575,14 +4173,17 @@ class Hardware(Display):
         return get_word(self.memory, UDG) + 8 * index & 0xFFFF
 
     def port(self, address: Numeric) -> int:
-        """IN, with nothing plugged in."""
-        lines = whole(address)
-        if lines & 1:
+        """IN"""
+        return self.read_port(whole(address), self.locator.current())
+
+    def read_port(self, lines: int, place: Hashable) -> int:
+        is_joystick = self.board.has_joystick and lines & 33 == 1
+        if lines & 1 and not is_joystick:
             return 255
-        down = keys_down(self.console.read_key((self.locator.current(), "IN", lines)))
-        rows = [row for n, row in enumerate(KEY_ROWS) if not lines & 256 << n]
-        bits = {1 << row.index(key) for row in rows for key in down if key in row}
-        return self.board.idle_port - sum(bits)
+        keys = self.console.read_keys((place, "IN", lines))
+        if is_joystick:
+            return sum(1 << n for n, key in enumerate(JOYSTICK_KEYS) if key in keys)
+        return self.board.idle_port - key_bits(keys, lines)
 
     def beep(self, seconds: Numeric, pitch: Numeric) -> None:
         semitones, rest = divmod(self.maths.num(pitch).value, 1)
@@ -3597,7 +4198,14 @@ class Hardware(Display):
         self.console.play_note(cycles / hertz, hertz)
 
 
-class Spectrum(Hardware):
+class Files(Hardware):
+    """A program is known by the index of its header on the tape. One that has saved
+    itself is known by SAVED_GAME plus its first line. `among` has those that the
+    translation can go on with.
+    """
+
+
+class Spectrum(Files):
     board_type = SpectrumBoard
     maths = Maths()
     keywords = KEYWORDS_BY_CODE
@@ -3618,19 +4226,31 @@ class Spectrum(Hardware):
             self.write(RESET_COLOURS)
         return self.maths.str_(x)
 
-    def clear(self, ramtop: Numeric = 0) -> None:
-        top = whole(ramtop) or get_word(self.memory, RAMTOP)
-        self.forget_variables()
-        self.cls()
-        if top <= PROGRAM + self.program_size + 50:
-            raise Report("M")
-        set_ramtop(self.memory, top)
-        self.go_subs = 0
+    def machine_code(self, address: Numeric) -> Number:
+        """USR of a number"""
+        if self.board.processor is None:
+            return super().machine_code(address)
+        return self.maths.num(self._z80.call_from_basic(whole(address)))
+
+    @cached_property
+    def _z80(self) -> Any:
+        return self.board.processor and self.board.processor(self)
+
+    def outcome_of(self, error: BaseException) -> Report | Unsupported:
+        outcome = super().outcome_of(error)
+        is_error = isinstance(outcome, Report) and outcome.code not in ("0", "L", "NEW")
+        if is_error and self.poked_err_sp is not None:
+            return Unsupported(f"report {outcome}, while ERR SP is changed")
+        return outcome
 
     def announce(self, outcome: Report | Unsupported, where: Position | None) -> str:
         self.memory[DF_SZ] = max(2, min(self.memory[DF_SZ], 24))
         self.output.clear_lower()
-        return f"{outcome}, {where[0]}:{where[1]}" if where else str(outcome)
+        if self.memory[FLAGS2] & PRINTER_IN_USE:
+            self.output.feed_paper()
+        if isinstance(outcome, Report) and outcome.code == "NEW":
+            return outcome.code
+        return f"{outcome}, {position_text(where)}" if where else str(outcome)
 
 
 dim = Spectrum.maths.dim
@@ -3646,7 +4266,7 @@ def replay(inputs: Iterable[str], **setup: Any) -> list[dict[str, Any]]:
 def driver() -> Any:
     return Game(
         Spectrum, run, PositionTable(POSITIONS, globals()), functions=FUNCTIONS,
-        size=1886, recurses=True, pauses=((30, 3),),
+        recurses=True, pauses=((30, 3),), size=2037, counters="iz",
     )  # fmt: skip
 
 

@@ -67,8 +67,8 @@ def test_only_the_firmware_sees_a_fault_in_the_shared_runtime(monkeypatch):
     ("text", "opinion"),
     [
         ('10 PRINT OVER 1;"a";CHR$ 8;"b": INPUT LINE a$,n: PAUSE 0', AGREES),
-        ("10 PRINT IN 65278", "a port"),
-        ("10 RANDOMIZE USR 0", "something that is not supported"),
+        ("10 PRINT IN 65278", "agrees"),
+        ("10 RANDOMIZE USR 1", "something that is not supported"),
     ],
 )
 def test_the_firmware_says_when_it_has_no_opinion(text, opinion):

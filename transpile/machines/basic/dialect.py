@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, NamedTuple
 
-from transpile.machines.basic.syntax.nodes import BasicListing, BasicProgram
+from transpile.machines.basic.syntax.nodes import BasicListing, BasicProgram, Expression
 from transpile.machines.basic.syntax.notation import Notation
+from transpile.machines.basic.syntax.walk import Node
 from transpile.runtime.basic.computer import Computer
 from transpile.runtime.basic.devices import Item
 from transpile.runtime.basic.functions import Maths
+from transpile.runtime.positions import Position
 from transpile.source import Diagnostic
 
 
@@ -21,17 +25,41 @@ class LoopRules:
     report_without_next: str
 
 
+class Need(Enum):
+    BYTES = auto()  # the program's own
+    TAPE = auto()
+    PROCESSOR = auto()
+    BEGUN_STATEMENT = auto()  # it can tell whether the PRINT around it has begun
+
+
+RangeOf = Callable[[Expression], tuple[float, float]]
+"""The least and the most that it can be."""
+
+
+class StatementJump(NamedTuple):
+    method: str
+    """That of `computer` which gives the `statement_code` to go on at, or 0."""
+    operands: tuple[Expression, ...]
+    landings: tuple[Position, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class MemoryMap:
     """What the compiler knows of the machine's memory."""
 
-    program_size: Callable[[BasicProgram], int]
-    ramtop: int
-    """Where it is when the machine is switched on."""
-    room_below: Callable[[int, int], int]
-    """The bytes left for variables, given RAMTOP and the size of the program."""
-    is_modelled: Callable[[int, bool], bool]
-    """Whether PEEK, or if told so POKE, does at an address what the machine does."""
+    ramtop: Callable[[BasicListing], int]
+    """Where it is when the program starts."""
+    reserved: int
+    """The bytes between the program and RAMTOP that variables cannot have."""
+    needs: Callable[[BasicListing, Node, RangeOf], Iterable[Need]]
+    """What a module must carry for this node, apart from the nodes inside it."""
+    fittings: Callable[[BasicListing, Collection[Need]], dict[str, Any]]
+    """The arguments for the board: plain values, tuples of them, and classes."""
+    poked_jumps: Callable[[BasicProgram, Maths], Mapping[Position, StatementJump]] = (
+        lambda *_: {}
+    )
+    go_sub_addresses: frozenset[int] = frozenset()
+    """A program that names one of these may look at its open GO SUBs."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

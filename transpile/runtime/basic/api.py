@@ -19,5 +19,6 @@ from transpile.runtime.basic.jumps import line_at, line_number
 from transpile.runtime.basic.numbers import Number, whole
 from transpile.runtime.basic.reports import report, unsupported
 from transpile.runtime.basic.session import MachineError, Session
-from transpile.runtime.basic.strings import char, chr_, code, fit, part, to, when
+from transpile.runtime.basic.strings import char, chr_, code, part, to, when
 from transpile.runtime.basic.variables import Variables, existing, forget
+from transpile.runtime.basic.words import from_base64

@@ -124,5 +124,19 @@ def unpack(form: bytes) -> float:
     return -size if mantissa >> 31 else size
 
 
+def five_bytes(value: float) -> bytes:
+    """The nearest number, in the form for small integers if the value is an int."""
+    if isinstance(value, int) or not value:
+        low = (int(value) % 65536).to_bytes(2, "little")
+        return bytes([0, 255 * (value < 0), *low, 0])
+    fraction, exponent = frexp(abs(value))
+    mantissa = round(fraction * 2**32)
+    carry = mantissa >> 32
+    if not 0 < exponent + carry + 128 < 256:
+        raise OverflowError(value)
+    signed = mantissa >> carry & 0x7FFFFFFF | (value < 0) << 31
+    return bytes([exponent + carry + 128]) + signed.to_bytes(4)
+
+
 def unpack_all(forms: str) -> list[float]:
     return [unpack(bytes.fromhex(form)) for form in forms.split()]

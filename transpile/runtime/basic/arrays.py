@@ -35,7 +35,7 @@ class Grid(ABC):
     bytes_each: int
 
     def bytes_used(self) -> int:
-        return prod(self.sizes) * self.bytes_each
+        return 4 + 2 * len(self.sizes) + prod(self.sizes) * self.bytes_each
 
     @abstractmethod
     def contents(self) -> Sequence[str]:

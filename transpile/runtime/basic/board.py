@@ -75,4 +75,9 @@ class Board(ABC):
         return
 
     def take_options(self, options: Any) -> None:
+        """May raise `UnusableOutput`."""
         return
+
+    def parting_words(self) -> str:
+        """What the person should know when play is over."""
+        return ""

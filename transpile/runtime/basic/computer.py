@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, NoReturn, TypeVar
 
 from transpile.runtime.basic.arithmetic import is_negative
@@ -18,9 +17,13 @@ from transpile.runtime.basic.numbers import (
 )
 from transpile.runtime.basic.reports import Report, Unsupported
 from transpile.runtime.basic.strings import FREE_BYTES
+from transpile.runtime.basic.variables import name_of_attribute
 from transpile.runtime.positions import Locator, Position
 
-Allotted = TypeVar("Allotted", bound=Grid)
+Allotted = TypeVar("Allotted", bound=Grid | str)
+# The compiler takes a string of unknown length to be no longer than this.
+SHORT_STRING = 256
+GO_SUB_MARGIN = 17
 # About where the machine's memory runs out.
 DEEPEST_FN = 2000
 
@@ -49,26 +52,32 @@ class Computer(Evaluator):
     """A dialect's subclass adds its screen, its memory map and its own statements."""
 
     deepest_go_sub: ClassVar[int] = FREE_BYTES // 3
+    counter_bytes: ClassVar[int] = 19
+    """The size of a FOR variable."""
 
-    def __init__(
-        self, console: Console, locator: Locator, tape: Sequence[tuple[Any, ...]] = ()
-    ) -> None:
+    def __init__(self, console: Console, locator: Locator) -> None:
         super().__init__(console, locator)
         self.loops: dict[str, Loop] = {}
         self.go_subs = self.recursive_calls = self.program_size = 0
+        self.counters: Container[str] = ()
+        self.safe_length = self.safe_depth = 0
+        """Below these, a string and a GO SUB need no count of the free bytes."""
         self.data: Mapping[int, Sequence[Any]] = {}
-        self.unread: Iterator[Any] = iter(())
-        self.tape = deque(enumerate(tape))
+        self.restore()
+        self.while_code_runs: Callable[[], object] = lambda: None
+        """Called now and then, so that a trace can end a run of machine code."""
+
+    def install(self, size: int, counters: str) -> None:
+        """Takes the program's length in bytes, and the letters of its FORs."""
+        self.program_size, self.counters = size, frozenset(counters)
 
     def use(
         self,
         data: Mapping[int, Sequence[Any]] | None = None,
         functions: Functions | None = None,
-        size: int = 0,
     ) -> None:
-        """Takes a program's DATA by line, its DEF FNs and its length in bytes."""
+        """Takes a program's DATA by line, and its DEF FNs."""
         self.data, self.definitions = data or {}, functions or {}
-        self.program_size = size
         self.arguments.clear()
         self.restore()
 
@@ -87,8 +96,8 @@ class Computer(Evaluator):
     def clear(self) -> None: ...
 
     @abstractmethod
-    def room(self) -> int:
-        """No more than this many bytes are left for variables."""
+    def free_bytes(self) -> int:
+        """How many more the variables may take."""
 
     @abstractmethod
     def announce(self, outcome: Report | Unsupported, where: Position | None) -> str:
@@ -119,19 +128,48 @@ class Computer(Evaluator):
         vars(self.variables).clear()
         self.loops.clear()
 
-    def allot(self, array: Allotted) -> Allotted:
-        """A new array, if there is room for it beside the others."""
-        others = [a for a in vars(self.variables).values() if isinstance(a, Grid)]
-        used = array.bytes_used() + sum(other.bytes_used() for other in others)
-        if used > self.room():
+    def variable_bytes(self) -> int:
+        """A number counts as a FOR variable if any FOR has its name."""
+        total, v = 0, self.variables
+        for attribute, value in vars(v).items():
+            if type(value) is str:
+                total += 3 + len(value)
+            elif type(value) in (int, Number, bool):
+                name = (
+                    attribute
+                    if len(attribute) == 1
+                    else name_of_attribute(v, attribute)
+                )
+                total += self.counter_bytes if name in self.counters else 5 + len(name)
+            else:
+                total += value.bytes_used()
+        return total
+
+    def need(self, count: int) -> None:
+        """Report 4, unless so many bytes are free."""
+        spare = self.free_bytes() - count
+        if spare < 0:
             raise Report("4")
-        return array
+        # Neither all strings at this length nor so many GO SUBs can use that up.
+        self.safe_length = min(spare // 128, SHORT_STRING)
+        self.safe_depth = min(self.go_subs + spare // 12, self.deepest_go_sub)
+
+    def allot(self, value: Allotted) -> Allotted:
+        """A new array, or the copy of a string, if there is room for it."""
+        self.need(3 + len(value) if isinstance(value, str) else value.bytes_used())
+        return value
+
+    def fit(self, text: str) -> str:
+        """A joined string, if there is room to build it and then to copy it."""
+        if len(text) >= self.safe_length:
+            self.need(3 + 2 * len(text))
+        return text
 
     def push(self) -> None:
         """Counts a GO SUB."""
         self.go_subs += 1
-        if self.go_subs > self.deepest_go_sub:
-            raise Report("4")
+        if self.go_subs > self.safe_depth:
+            self.need(GO_SUB_MARGIN if self.go_subs <= self.deepest_go_sub else 65536)
 
     def pop(self) -> None:
         """Counts a RETURN."""
@@ -209,9 +247,9 @@ class Computer(Evaluator):
         return self.loops[name].resume_at
 
     def restore(self, line: Numeric = 0) -> None:
-        first = whole(line)
+        first = self.restored_to = whole(line)
         lines = (items for number, items in self.data.items() if number >= first)
-        self.unread = (item for items in lines for item in items)
+        self.unread: Iterator[Any] = (item for items in lines for item in items)
 
     def read_number(self) -> Number:
         return self.maths.num(self._read(string=False))

@@ -60,6 +60,10 @@ class Console(ABC):
         self.polled.add(site)
         return self.held
 
+    def read_keys(self, site: Hashable) -> str:
+        """All that are down, for a program that reads ports."""
+        return self.read_key(site)
+
     def change_key(self) -> None:
         if self.held:
             self.release_key()
@@ -90,6 +94,10 @@ class Console(ABC):
     def sound(self, seconds: float, hertz: float) -> None:
         if self.sounds is not None:
             self.sounds.append((seconds, hertz))
+
+    def show_paper(self, text: str) -> None:
+        """The printer has printed these lines."""
+        return
 
     def before_clearing(self) -> None:
         self.release_key()

@@ -25,15 +25,17 @@ CAN_GO_ON = "The program has more after this STOP: `transpile run` can CONTINUE 
 
 
 class Game(NamedTuple):
-    """A program, with what `Computer.use` takes and the files after it on tape."""
+    """A program, with what `Computer.use` and `Computer.install` take."""
 
     computer: type[Computer]
     start: Routine
     locator: Locator
     data: Mapping[int, Sequence[Any]] | None = None
     functions: Functions | None = None
-    tape: Sequence[tuple[Any, ...]] = ()
     size: int = 0
+    counters: str = ""
+    fittings: Mapping[str, Any] | None = None
+    """The arguments for its board: the bytes, the tape and whatever else it needs."""
     names: Mapping[str, str] | None = None
     """The attribute of each variable, if one is renamed or there are entries."""
     entries: Mapping[int, Routine] | None = None
@@ -61,11 +63,12 @@ class Game(NamedTuple):
             print(CAN_GO_ON, file=sys.stderr)
 
     def new_board(self) -> Board:
-        return self.computer.board_type()
+        return self.computer.board_type(**self.fittings or {})
 
     def switch_on(self, console: Console) -> Computer:
-        zx = self.computer(console, self.locator, self.tape)
-        zx.use(self.data, self.functions, self.size)
+        zx = self.computer(console, self.locator)
+        zx.install(self.size, self.counters)
+        zx.use(self.data, self.functions)
         rename(zx.variables, self.names or {})
         return zx
 

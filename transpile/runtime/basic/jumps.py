@@ -10,6 +10,15 @@ from transpile.runtime.basic.reports import Report
 
 PAST_THE_END = 10000
 LAST_LINE_NUMBER = 61439
+STATEMENTS_A_LINE = 1000
+PAST_ALL_LINES, NO_START_LINE = 16384, 32768
+# LOAD gives this plus its first line, for a program that has saved itself.
+SAVED_GAME = 100_000
+
+
+def statement_code(line: int, statement: int) -> int:
+    """One number for both: 30:2 is 30002."""
+    return line * STATEMENTS_A_LINE + statement
 
 
 def line_number(x: Numeric) -> int:

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 DELETE, END_OF_INPUT = "\x0c", "\x04"
 SPECIAL_KEYS = {"\n": "\r", "\r": "\r", "\x7f": DELETE, "\b": DELETE, "\x04": "\x04"}
@@ -15,16 +16,63 @@ SPECIAL_KEYS = {"\n": "\r", "\r": "\r", "\x7f": DELETE, "\b": DELETE, "\x04": "\
 ARROW_KEYS = {"D": "\x08", "C": "\x09", "B": "\x0a", "A": "\x0b"}
 WINDOWS_ARROWS = {"K": "\x1b[D", "M": "\x1b[C", "P": "\x1b[B", "H": "\x1b[A"}
 
+# Kitty's keyboard protocol: the question whether a terminal has it; the request for
+# releases and text, and for news of the focus; and the end of both.
+ASK_FOR_RELEASES = "\x1b[?u"
+SEND_RELEASES, SEND_NO_RELEASES = "\x1b[>27u\x1b[?1004h", "\x1b[?1004l\x1b[<u"
+PRESSED, REPEATED, RELEASED, FOCUS_LOST, HAS_RELEASES, INTERRUPTED = range(1, 7)
+CONTROL_HELD, OTHERS_HELD, KEYPAD_ENTER = 4, 0b111110, 57414
+KEY_SEQUENCE = r"(?s)\x1b[\[O]([0-?]*)([@-~])|."
+UNFINISHED_SEQUENCE = r"\x1b\[[0-?]*\Z|\x1b\Z"
 
-def keys_in(received: str, is_typable: Callable[[str], bool]) -> list[str]:
-    """The keys in what a terminal sent. Those that the machine lacks are left out."""
-    keys: list[str] = []
-    for key in re.findall(r"(?s)\x1b[\[O][0-?]*[@-~]|.", received):
-        if len(key) > 1:
-            keys += ARROW_KEYS.get(key[-1], "")
-        else:
-            keys += key if is_typable(key) else SPECIAL_KEYS.get(key, "")
-    return keys
+
+class KeyEvent(NamedTuple):
+    key: str
+    action: int = PRESSED
+    name: str = ""
+    """Of the key itself, with or without a shift, if a release of it can follow."""
+
+
+def events_in(received: str, is_typable: Callable[[str], bool]) -> Iterator[KeyEvent]:
+    """What a terminal sent. Presses of keys that the machine lacks are left out."""
+    for found in re.finditer(KEY_SEQUENCE, received):
+        event = _event_of(found[1], found[2]) if found[2] else KeyEvent(found[0])
+        if not (found[2] in ARROW_KEYS or (event.key and is_typable(event.key))):
+            event = event._replace(key=SPECIAL_KEYS.get(event.key, ""))
+        if event.key or event.action > REPEATED:
+            yield event
+
+
+def _event_of(parameters: str, final: str) -> KeyEvent:
+    """`code;modifiers:action;text`, where all may be left out."""
+    if final == "O" or (final == "u" and parameters.startswith("?")):
+        return KeyEvent("", FOCUS_LOST if final == "O" else HAS_RELEASES)
+    fields = re.fullmatch(
+        r"(\d{0,7})[:\d]*;?(\d{0,3}):?([123]?);?(\d{0,6})", parameters
+    )
+    if not fields:
+        return KeyEvent("")
+    code, modifiers, action, text = (int(field or 0) for field in fields.groups())
+    action, modifiers = action or PRESSED, max(0, modifiers - 1)
+    if final != "u":
+        return KeyEvent(ARROW_KEYS.get(final, ""), action, final)
+    if modifiers & CONTROL_HELD and action == PRESSED and code in map(ord, "cd"):
+        return KeyEvent("", INTERRUPTED) if code == ord("c") else KeyEvent(END_OF_INPUT)
+    plain = ord("\r") if code == KEYPAD_ENTER else code * (code < 128)
+    key = chr(text or plain * (not modifiers & OTHERS_HELD))
+    return KeyEvent(key, action, str(code))
+
+
+def _windows_key(console: Any) -> str:
+    """A special key comes as two, of which the first may also be the letter à."""
+    key: str = console.getwch()
+    if key not in ("\x00", "\xe0"):
+        return key
+    try:
+        console.ungetwch(key)  # has room only if no second half waits
+    except OSError:
+        return WINDOWS_ARROWS.get(console.getwch(), "")
+    return str(console.getwch())
 
 
 def _receive(seconds: float) -> str:
@@ -33,9 +81,7 @@ def _receive(seconds: float) -> str:
         import msvcrt
 
         time.sleep(0 if msvcrt.kbhit() else seconds)
-        key = msvcrt.getwch() if msvcrt.kbhit() else ""
-        is_prefix = key in ("\x00", "\xe0")
-        return WINDOWS_ARROWS.get(msvcrt.getwch(), "") if is_prefix else key
+        return _windows_key(msvcrt) if msvcrt.kbhit() else ""
     import select
 
     if not select.select([sys.stdin], [], [], seconds)[0]:

@@ -49,9 +49,9 @@ def read_options(board: Board, arguments: Sequence[str]) -> Any:
             check_output(options.screenshot, PNG_ENDING)
         if options.sound:
             check_output(options.sound, WAV_ENDING)
+        board.take_options(options)
     except UnusableOutput as problem:
         parser.error(str(problem))
-    board.take_options(options)
     return options
 
 
@@ -89,6 +89,8 @@ def play_game(
     except BrokenPipeError:  # else Python complains as it flushes on the way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         outcome = None
+    if words := board.parting_words():
+        print(words, file=sys.stderr)
     try:
         if options.screenshot:
             save_output(options.screenshot, board.screenshot(), PNG_ENDING)

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from transpile.runtime.basic.board import Board
 from transpile.runtime.basic.console import Console
 
+PAPER_EDGE = "printer| "
+
 
 class Player(Console):
     """Games differ from one to the next, unless they are given a seed."""
@@ -57,6 +59,10 @@ class Pipe(Player):
     def wait_frames(self, count: int) -> None:
         self._print_screen()
         super().wait_frames(count)
+
+    def show_paper(self, text: str) -> None:
+        self._print_screen()
+        print(*(PAPER_EDGE + line for line in text.split("\n")), sep="\n")
 
     def show_report(self, text: str) -> None:
         self._print_screen()

@@ -13,6 +13,7 @@ REPORTS = {
     "5": "Out of screen",
     "6": "Number too big",
     "7": "RETURN without GOSUB",
+    "8": "End of file",
     "9": "STOP statement",
     "A": "Invalid argument",
     "B": "Integer out of range",
@@ -20,6 +21,7 @@ REPORTS = {
     "D": "BREAK - CONT repeats",
     "E": "Out of DATA",
     "F": "Invalid file name",
+    "G": "No room for line",
     "H": "STOP in INPUT",
     "I": "FOR without NEXT",
     "J": "Invalid I/O device",
@@ -31,6 +33,7 @@ REPORTS = {
     "P": "FN without DEF",
     "Q": "Parameter error",
     "R": "Tape loading error",
+    "NEW": "starts the machine afresh",
 }
 
 

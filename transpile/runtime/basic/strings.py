@@ -9,7 +9,7 @@ from transpile.runtime.basic.numbers import Number, Numeric, whole
 from transpile.runtime.basic.reports import Report
 
 # No machine of the family has more to spare.
-FREE_BYTES = 41_400
+FREE_BYTES = 42_000
 
 
 class Span(NamedTuple):
@@ -61,13 +61,6 @@ def chr_(x: Numeric) -> str:
 def when(text: str, condition: Numeric) -> str:
     """`text AND condition`"""
     return text if condition else ""
-
-
-def fit(text: str) -> str:
-    """The text, if the machine's memory can hold it."""
-    if len(text) > FREE_BYTES:
-        raise Report("4")
-    return text
 
 
 def is_fraction(x: Numeric) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import keyword
 from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
@@ -70,6 +71,16 @@ def name_of_attribute(v: Variables, attribute: str) -> str:
     if isinstance(vars(v)[attribute], Array):
         return f"{name}()"
     return f"{name}$" if attribute.endswith("_s") else name
+
+
+def values_by_name(v: Variables) -> dict[str, Any]:
+    return {name_of_attribute(v, key): value for key, value in vars(v).items()}
+
+
+def attribute_for(v: Variables, name: str) -> str:
+    """For a variable that comes from a tape. An array's ends in `_a`."""
+    usual = attribute_of(name).replace("()", "_a") + "_" * keyword.iskeyword(name)
+    return v._attributes.get(name, usual)
 
 
 def attribute_of(name: str) -> str:

@@ -1,19 +1,16 @@
-"""What the firmware cases cannot hold: the keyboard's rows, the tape, and refusals."""
-
-from dataclasses import replace
+"""What the firmware cases cannot hold: the keyboard's rows and refusals."""
 
 import pytest
 
 import transpile
-from transpile.machines.basic.syntax import nodes as s
 
 
 def parse(text):
     return transpile.parse(text, "spectrum")
 
 
-def last_frame(text, *inputs, tape=()):
-    return transpile.interpret(replace(parse(text), tape=tape), inputs)[-1]
+def last_frame(text, *inputs):
+    return transpile.interpret(parse(text), inputs)[-1]
 
 
 @pytest.mark.parametrize(
@@ -28,14 +25,16 @@ def test_in_reads_the_held_key(key, port, value):
 @pytest.mark.parametrize(
     ("statement", "what"),
     [
-        ("PRINT USR 0", "machine code (USR 0)"),
-        ("PRINT PEEK 100", "PEEK at address 100"),
-        ("POKE 23613,0", "POKE at address 23613"),
-        ("POKE 23760,0", "POKE at address 23760"),
-        ("POKE 65366,0", "POKE at address 65366"),
+        (
+            "PRINT USR 1",
+            "machine code at address 1 (a part of the ROM that is not modelled)",
+        ),
+        ("PRINT PEEK 100", "PEEK at address 100 (the ROM's code)"),
+        ("POKE 23635,0", "POKE at address 23635 (a pointer that the ROM depends on)"),
+        ("POKE 23760,0", "POKE at address 23760 (it would change a statement)"),
+        ("POKE 65366,0", "POKE at address 65366 (the ROM's stack)"),
         ('PRINT CHR$ 8;"a"', "printing outside the screen"),
-        ('SAVE "a"', "SAVE"),
-        ('LOAD ""CODE', "LOAD of a file that is not on the rest of the tape"),
+        ('LOAD ""CODE', "waiting for a file that is not on the tape"),
     ],
 )
 def test_what_is_not_modelled_stops_the_program(statement, what):
@@ -53,34 +52,6 @@ def test_what_is_not_modelled_stops_the_program(statement, what):
 )
 def test_endless_growth_runs_out_of_memory(text):
     assert last_frame(text)["report"] == "4 Out of memory, 10:1"
-
-
-def test_a_loader_finds_its_files_and_starts_the_next_program():
-    game = replace(
-        parse("10 STOP\n20 PRINT n;PEEK 50001").program,
-        name="game      ",
-        variables=(s.SavedScalar("n", bytes([0, 0, 7, 0, 0])),),
-        auto_start=20,
-    )
-    tape = (
-        s.CodeFile("other     ", 40000, b"\x09"),
-        s.CodeFile("shapes    ", 40000, b"\x01\x02"),
-        s.ArrayFile("words     ", s.SavedArray("w$", (2, 2), "abcd")),
-        game,
-    )
-    loader = '10 LOAD "shapes"CODE 50000: LOAD "" DATA a$(): PRINT a$(2): LOAD ""'
-    frame = last_frame(loader, tape=tape)
-    assert frame["text"].split("\n") == [
-        *("", "Bytes: other", "Bytes: shapes", "", "Character array: words", "cd"),
-        *("", "Program: game", "72"),
-    ]
-    assert (frame["report"], frame["strings"]) == ("0 OK, 20:1", {})
-
-
-def test_code_that_is_longer_than_asked_for_is_a_loading_error():
-    tape = (s.CodeFile("a         ", 40000, b"\x01\x02"),)
-    frame = last_frame('10 LOAD ""CODE 40000,1', tape=tape)
-    assert frame["report"] == "R Tape loading error, 10:1"
 
 
 def test_trace_names_statements_functions_and_operators():

@@ -228,11 +228,11 @@ def test_a_long_sum_is_not_deep(run):
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [
-        ("RANDOMIZE USR 32000", "machine code"),
-        ('POKE VAL "23613",0', "POKE 23613 is not modelled"),
+        ("RANDOMIZE USR 1234", "code at 1234 is not modelled"),
+        ('POKE VAL "23635",0', "POKE 23635 is not modelled"),
         ("PRINT PEEK 100", "PEEK 100 is not modelled"),
-        ('SAVE "a"', "SAVE is not supported"),
-        ('LOAD ""', "no file follows"),
+        ("PRINT IN 31", "--kempston"),
+        ('LOAD ""', "--tape"),
         ("IF IN 65278=254 THEN STOP", "--issue-2"),
     ],
 )

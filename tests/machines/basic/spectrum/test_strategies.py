@@ -23,7 +23,9 @@ def test_a_module_shows_the_interpreters_frames(random):
 
 def test_programs_end_mostly_well_and_reach_every_instruction():
     seen, endings = set(), []
-    for seed in range(250):
+    for seed in range(1000):
+        if seed >= 100 and seen == INSTRUCTIONS:
+            break
         case = draw_case(Random(seed))
         frames = transpile.interpret(
             transpile.parse(case["listing"], "spectrum"),

@@ -89,7 +89,7 @@ def test_go_sub_goes_as_deep_as_memory_and_leaves_python_as_it_was():
     limit = sys.getrecursionlimit()
     frame = last_frame(run)
     assert frame["report"].startswith("4 Out of memory")
-    assert frame["numbers"] == {"depth": "13800.0"}
+    assert frame["numbers"] == {"depth": "13827.0"}
     assert sys.getrecursionlimit() == limit
 
 

@@ -67,9 +67,10 @@ def test_games_differ_unless_they_have_a_seed(play):
     }
 
 
-def test_machine_code_stops_the_game(play):
-    status, output, _ = play("10 RANDOMIZE USR 32000")
-    assert (status, output) == (1, "Not supported: machine code (USR 32000), 10:1\n")
+def test_what_is_not_modelled_stops_the_game(play):
+    status, output, _ = play("10 PRINT PEEK 9")
+    cause = "PEEK at address 9 (the ROM's code)"
+    assert (status, output) == (1, f"Not supported: {cause}, 10:1\n")
 
 
 def test_files_are_saved_when_asked_for(play, tmp_path):

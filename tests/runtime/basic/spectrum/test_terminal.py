@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import transpile
-from transpile.runtime.basic.keyboard import keys_in
+from transpile.runtime.basic.keyboard import events_in
 from transpile.runtime.basic.spectrum.charset import is_typable
 from transpile.runtime.basic.terminal import USUAL_SCREEN
 
@@ -124,4 +124,5 @@ def test_a_module_imports_without_termios(module):
 
 
 def test_keys_that_the_machine_lacks_are_left_out():
-    assert keys_in("a\x1b[15~é\t£\x1bOA\n", is_typable) == ["a", "£", "\x0b", "\r"]
+    events = events_in("a\x1b[15~é\t£\x1bOA\n", is_typable)
+    assert [event.key for event in events] == ["a", "£", "\x0b", "\r"]

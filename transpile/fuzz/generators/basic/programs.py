@@ -28,12 +28,20 @@ INSTRUCTIONS = frozenset(
         *(*KEYWORD_OF.values(), *SPECTRUM.commands, *SIGNATURES, *PRIORITIES),
         *("AT", "TAB", "#", "STOP"),
         *("PRINT", "LPRINT", "GO TO", "GO SUB", "RETURN", "RESTORE", "CLEAR", "RUN"),
-        *("CONTINUE", "LOAD", "FN"),
+        *("CONTINUE", "LOAD", "SAVE", "VERIFY", "MERGE", "FN"),
     }
 )
 # These suit a number, a string and a key alike.
 ANSWERS = ("0", "1", "2", "3", "5", "7", "12", "-4", "2.5", ".25", "a+1", "b(2)*2", "")
-ENDINGS = ("CAT", 'ERASE "a"', 'FORMAT "a"', 'MOVE "a","b"', 'LOAD ""', "NEW", "RETURN")
+ENDINGS = (
+    "CAT",
+    'ERASE "a"',
+    'FORMAT "a"',
+    'MOVE "a","b"',
+    'MERGE ""',
+    "NEW",
+    "RETURN",
+)
 BURN = "IF fuel>0 THEN LET fuel=fuel-1: "
 # Fuel does not outlast RUN or CLEAR, but memory does.
 ONCE = "IF NOT PEEK 45000 THEN POKE 45000,1: "

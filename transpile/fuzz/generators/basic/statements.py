@@ -18,6 +18,13 @@ HIGHEST_COLOURS = {
 }
 # RESTORE goes back to these, whose items come in pairs of a number and a string.
 DATA_LINES = 9000, 9010
+# PPC, SUBPPC, VARS, NXTLIN, FLAGS2, P POSN, DF CC, S POSN, ATTR T and the program.
+READ_ADDRESSES = 23621, 23623, 23627, 23637, 23658, 23679, 23684, 23688, 23695, 23759
+LD_BC = 0x01
+# LD A,C with AND A or SCF; then ADD, ADC, SUB, SBC, AND, XOR or OR of a byte.
+OPENINGS, WITH_A_BYTE = ((0x79, 0xA7), (0x79, 0x37)), range(0xC6, 0xFE, 8)
+# LD C,A or OR 32 with RST 16; then RET.
+CLOSINGS = (0x4F, 0xC9), (0xF6, 0x20, 0xD7, 0xC9)
 
 
 class Statements(Expressions):
@@ -30,6 +37,7 @@ class Statements(Expressions):
             self.drawing: 1,
             self.reading: 1,
             self.other: 2,
+            self.system: 1,
         }
         return self.random.choices(list(makers), list(makers.values()))[0]()
 
@@ -121,6 +129,41 @@ class Statements(Expressions):
             lambda: "PRINT ;: COPY : PRINT AT 2,0;",
             lambda: f'OPEN #4,"s": PRINT #4;{self.scalar()}: CLOSE #4',
         )
+
+    def system(self) -> str:
+        """Tapes, listings, system variables and machine code."""
+        random, name = self.random, self.random.choice(('"x"', '"scores"'))
+        found, stream = random.choice((name, '""')), random.choice(("", "#2;", "#3;"))
+        verb = random.choice(("LIST", "LLIST"))
+        return self.one_of(
+            lambda: (
+                f"SAVE {name}CODE 50000,2: POKE 50001,{self.within(0, 2)}: "
+                + random.choice((f"VERIFY {found}CODE ", f"LOAD {found}CODE 22530"))
+            ),
+            lambda: (
+                f"SAVE {name} DATA b(): LET b(1)={self.within(0, 1)}: "
+                f"{random.choice(('VERIFY', 'LOAD'))} {found} DATA b()"
+            ),
+            lambda: f"SAVE {name} DATA t$(): LOAD {found} DATA t$()",
+            lambda: f"SAVE {name} LINE 100: VERIFY {name}",
+            lambda: f"{verb} {stream}{random.choice(DATA_LINES)}",
+            lambda: f"PRINT {self.colour()};PEEK {random.choice(READ_ADDRESSES)}",
+            lambda: f"LET {self.number_target()}=IN {random.choice((254, 61438, 31))}",
+            lambda: (
+                f"LET {self.number_target()}=0*USR {random.choice((3280, 3435, 3582))}"
+            ),
+            self.machine_code,
+        )
+
+    def machine_code(self) -> str:
+        """It works out a byte, and prints it or gives it back."""
+        random = self.random
+        code = [LD_BC, *random.randbytes(2), *random.choice(OPENINGS)]
+        for _ in range(random.randint(0, 2)):
+            code += random.choice(WITH_A_BYTE), random.randrange(256)
+        code += random.choice(CLOSINGS)
+        pokes = (f"POKE {at},{byte}" for at, byte in enumerate(code, 45100))
+        return f"{': '.join(pokes)}: PRINT USR 45100"
 
     def data(self) -> str:
         pairs = (

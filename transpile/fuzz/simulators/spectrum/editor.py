@@ -2,36 +2,73 @@
 
 from __future__ import annotations
 
-from transpile.fuzz.simulators.opinions import NoOpinion
-from transpile.fuzz.simulators.spectrum.z80 import Z80, Traps
+from transpile.fuzz.simulators.spectrum.recorder import Recorder
+from transpile.fuzz.simulators.spectrum.z80 import SP, Z80, Traps
 from transpile.machines.basic.syntax.listed import typed_lines
 from transpile.machines.basic.syntax.nodes import BasicListing
+from transpile.runtime.basic.spectrum.addresses import END_OF_GO_SUBS
+from transpile.runtime.basic.spectrum.blocks import (
+    DATA_FLAG,
+    HEADER_FLAG,
+    PROGRAM_FILE,
+    Header,
+    block_of,
+)
+from transpile.runtime.basic.spectrum.memory import (
+    ATTR_P,
+    DF_CC,
+    E_LINE,
+    ERR_SP,
+    PIXELS,
+    PRINTER_BUFFER,
+    PROG,
+    RAMTOP,
+    STKBOT,
+    STKEND,
+    VARS,
+    WORKSP,
+)
 from transpile.runtime.basic.words import get_word, put_word
 
-VARS, PROG, E_LINE, WORKSP, STKBOT, STKEND = 23627, 23635, 23641, 23649, 23651, 23653
 # Addresses in the ROM's main loop.
 LINE_STORED, CHECK_LINE, LINE_REFUSED, REPORT = 0x12A2, 0x12B4, 0x12BD, 0x1330
+STATEMENT_DONE = 0x1B76
 
 
 class RefusedLine(Exception):
     """The ROM would not take a line that the parser took."""
 
 
-def enter_program(z80: Z80, listing: BasicListing) -> str:
-    """Gives the command that starts it.
+def enter_program(z80: Z80, listing: BasicListing) -> tuple[Recorder, bool]:
+    """Gives the tape, and tells whether the program is about to start itself.
 
     A text is typed, so that syntax and the value of each literal are the ROM's.
     """
     program, notation = listing.program, listing.dialect.notation
+    recorder = Recorder(z80, listing.blocks, program.block or 0)
     if listing.memory:
-        raise NoOpinion("a snapshot")
-    if listing.blocks or program.variables:
-        _place(z80, program.stored + program.stored_variables, len(program.stored))
+        _restore(z80, listing)
+    elif listing.blocks:
+        _load(z80, recorder, notation.code_of_word["LOAD"])
+    elif program.auto_start is not None:
+        data = program.stored + program.stored_variables
+        sizes = len(data), program.auto_start, len(program.stored)
+        header = Header(PROGRAM_FILE, b" " * 10, *sizes).packed()
+        blocks = block_of(HEADER_FLAG, header), block_of(DATA_FLAG, data)
+        _load(z80, Recorder(z80, blocks, 0), notation.code_of_word["LOAD"])
     else:
         for line in typed_lines(program, notation):
             submit(z80, line, {LINE_STORED: z80.stop})
-    run, go_to = notation.code_of_word["RUN"], notation.code_of_word["GO TO"]
-    return run if program.auto_start is None else f"{go_to}{program.auto_start}"
+    return recorder, program.auto_start is not None
+
+
+def start_program(z80: Z80, run: str | None, traps: Traps) -> None:
+    """By this code for RUN, or else as its LOAD ends."""
+    if run is None:
+        z80.run(STATEMENT_DONE, traps)
+    else:
+        z80.registers[SP] = get_word(z80.memory, ERR_SP) + 2
+        submit(z80, run, traps)
 
 
 def submit(z80: Z80, line: str, traps: Traps) -> None:
@@ -47,8 +84,25 @@ def submit(z80: Z80, line: str, traps: Traps) -> None:
     z80.run(CHECK_LINE, {LINE_REFUSED: refuse, REPORT: refuse, **traps})
 
 
-def _place(z80: Z80, data: bytes, lines: int) -> None:
-    start = get_word(z80.memory, PROG)
-    z80.put(start, data + b"\x80")
-    put_word(z80.memory, VARS, start + lines)
-    put_word(z80.memory, E_LINE, start + len(data) + 1)
+def _load(z80: Z80, recorder: Recorder, load: str) -> None:
+    """The name that LOAD prints is wiped off."""
+    parts = slice(PIXELS, PRINTER_BUFFER), slice(DF_CC, ATTR_P)
+    blank = [bytes(z80.memory[part]) for part in parts]
+    submit(z80, f'{load}""', {**recorder.traps(), STATEMENT_DONE: z80.stop})
+    for part, before in zip(parts, blank, strict=True):
+        z80.put(part.start, before)
+
+
+def _restore(z80: Z80, listing: BasicListing) -> None:
+    start, text = listing.program.address, listing.program.stored
+    for address, data in (*listing.memory, (start, text + b"\x80")):
+        z80.put(address, data)
+    end, top = start + len(text), get_word(z80.memory, RAMTOP)
+    for pointer, value in (
+        (PROG, start),
+        (VARS, end),
+        (E_LINE, end + 1),
+        (ERR_SP, top - 3),
+    ):
+        put_word(z80.memory, pointer, value)
+    z80.memory[top] = END_OF_GO_SUBS

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import importlib.util
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Hashable, Iterable
 
 from transpile.fuzz.simulators.opinions import NoFirmware, NoOpinion
 from transpile.fuzz.simulators.spectrum.editor import (
-    E_LINE,
     REPORT,
-    VARS,
     enter_program,
-    submit,
+    start_program,
 )
 from transpile.fuzz.simulators.spectrum.variables import variables_in
-from transpile.fuzz.simulators.spectrum.z80 import Z80, A, C, Traps
+from transpile.fuzz.simulators.spectrum.z80 import PC, Z80, A, C, Traps
 from transpile.machines.basic.spectrum import escapes
 from transpile.machines.basic.spectrum.notation import NOTATION
 from transpile.machines.basic.syntax.coded import Refusal
@@ -23,21 +21,37 @@ from transpile.machines.basic.syntax.nodes import BasicListing
 from transpile.machines.basic.syntax.tokenise import Tokeniser
 from transpile.machines.protocol import Firmware
 from transpile.runtime.basic.board import Frame
+from transpile.runtime.basic.spectrum.board import SpectrumBoard
 from transpile.runtime.basic.spectrum.charset import encode
-from transpile.runtime.basic.spectrum.frames import lower_text, observe
-from transpile.runtime.basic.spectrum.memory import FLAGS2, FRAMES, LAST_K, SEED
+from transpile.runtime.basic.spectrum.frames import lower_text, observe, printer_text
+from transpile.runtime.basic.spectrum.hardware import key_bits
+from transpile.runtime.basic.spectrum.memory import (
+    CAPS_LOCK,
+    E_LINE,
+    ERR_NR,
+    FLAGS2,
+    FRAMES,
+    LAST_K,
+    ON_KEYBOARD_CHANNEL,
+    PIXELS,
+    PPC,
+    SEED,
+    SUBPPC,
+    VARS,
+)
 from transpile.runtime.basic.variables import Variables
 from transpile.runtime.basic.words import get_word, put_word
 
-ERR_NR, FLAGS, PPC, SUBPPC, CH_ADD, FLAGX = 23610, 23611, 23621, 23623, 23645, 23665
-RUNNING, CAPS_LOCK, KEYBOARD_CHANNEL = 0x80, 0x08, 0x10
+CH_ADD, FLAGX = 23645, 23665
 INPUT_OF_NUMBER, INPUT_OF_LINE = 0x40, 0x80
 DIRECT_COMMAND = 0xFFFE
 ENTER, DELETE = "\r", "\x0c"
 REPORT_CODES, REPORT_TEXTS = "0123456789ABCDEFGHIJKLMNOPQR", 0x1392
 # Where the ROM goes on after a trap has done its work.
 AFTER_PAUSE, KEY_IS_HELD, NO_KEY_IS_HELD = 0x1F4F, 0x2657, 0x2660
-KEY_TAKEN, AFTER_SCROLL_KEY, AFTER_PEEK = 0x10B8, 0x0CB6, 0x34B0
+KEY_TAKEN, AFTER_PEEK, IN_FUNCTION = 0x10B8, 0x34B0, 0x34A8
+# After "scroll?" and "Start tape", which answer themselves.
+AFTER_OWN_KEYS = 0x0CB6, 0x0984
 
 
 def is_rom(data: bytes) -> bool:
@@ -55,12 +69,13 @@ def _frames(
     listing: BasicListing, inputs: Iterable[str], seed: int = 0, frames: int = 0
 ) -> list[Frame]:
     z80 = Z80()
-    command = enter_program(z80, listing)
+    recorder, starts_itself = enter_program(z80, listing)
     put_word(z80.memory, SEED, seed)
     z80.memory[LAST_K] = ord(ENTER)
     person = Person(z80, inputs)
     person.tick(frames)
-    submit(z80, command, person.traps())
+    run = None if starts_itself else listing.dialect.notation.code_of_word["RUN"]
+    start_program(z80, run, {**recorder.traps(), **person.traps()})
     return person.frames
 
 
@@ -74,22 +89,25 @@ class Person:
         self.answer: str | None = None
         """What has been typed for the current INPUT item."""
         self.prompt = self.held = ""
-        self.polled: set[int] = set()
-        """The INKEY$s that have seen the keyboard as it is."""
+        self.polled: set[Hashable] = set()
+        """The INKEY$s and INs that have seen the keyboard as it is."""
+        self.paper: list[str] = []
+        z80.on_port = self._on_port
 
     def traps(self) -> Traps:
         return {
-            0x0605: self._lacking("a tape"),
+            0x0981: self._on_scroll_question,
             0x0CB3: self._on_scroll_question,
             0x0D6B: self._release_key,
+            0x0ECD: lambda: self.paper.append(printer_text(bytearray(self.memory))),
             0x0F2C: self._on_editor,
             0x10B0: self._on_key_wanted,
-            0x11B7: self._lacking("NEW"),
+            0x12A0: self._on_new,
             0x1F3D: self._on_pause,
             0x2129: self._on_input_item,
             0x2646: self._on_inkey,
-            0x34A8: self._lacking("a port"),
             0x34AF: self._on_peek,
+            0x34BB: self._on_usr,
             REPORT: self._on_report,
         }
 
@@ -97,17 +115,29 @@ class Person:
         now = int.from_bytes(self.memory[FRAMES : FRAMES + 3], "little") + count
         self.z80.put(FRAMES, (now & 0xFFFFFF).to_bytes(3, "little"))
 
-    def _lacking(self, what: str) -> Callable[[], None]:
-        def refuse() -> None:
-            if self.memory[FLAGS] & RUNNING:
-                raise NoOpinion(what)
+    def _on_port(self, port: int) -> int:
+        """The ROM's own tests for BREAK see no key."""
+        at = self.z80.registers[PC]
+        if port & 1 or (at < PIXELS and at != IN_FUNCTION):
+            return 255 if port & 1 else SpectrumBoard.idle_port
+        statement = get_word(self.memory, PPC), self.memory[SUBPPC]
+        self._poll((statement if at == IN_FUNCTION else at, port))
+        return SpectrumBoard.idle_port - key_bits(self.held, port)
 
-        return refuse
+    def _on_usr(self) -> None:
+        if self.z80.bc == 0:  # where traps arrive; the instruction there is only DI
+            self.z80.jump(1)
+
+    def _on_new(self) -> None:
+        self._record(report="NEW")
+        self.z80.stop()
 
     def _record(self, **keys: str) -> None:
         memory = bytearray(self.memory)
         area = memory[get_word(memory, VARS) : get_word(memory, E_LINE)]
         screen = observe(memory, Variables())
+        if paper := "\n".join(self.paper).rstrip("\n"):
+            screen["paper"] = paper
         self.frames.append(keys | screen | variables_in(bytes(area)))
 
     def _wait(self, kind: str, prompt: str) -> str:
@@ -139,11 +169,13 @@ class Person:
             self._press_key()
         self.z80.jump(AFTER_PAUSE)
 
-    def _on_inkey(self) -> None:
-        site = get_word(self.memory, CH_ADD)
+    def _poll(self, site: Hashable) -> None:
         if site in self.polled:
             (self._release_key if self.held else self._press_key)()
         self.polled.add(site)
+
+    def _on_inkey(self) -> None:
+        self._poll(get_word(self.memory, CH_ADD))
         self.z80.registers[A], self.z80.registers[C] = ord(self.held or "\0"), 0
         self.z80.jump(KEY_IS_HELD if self.held else NO_KEY_IS_HELD)
 
@@ -155,7 +187,7 @@ class Person:
 
     def _on_editor(self) -> None:
         """It comes here again for the same item, if the answer was refused."""
-        if not self.memory[FLAGS2] & KEYBOARD_CHANNEL:
+        if not self.memory[FLAGS2] & ON_KEYBOARD_CHANNEL:
             return
         if self.answer is None:
             self.prompt = self._lower_screen()
@@ -173,7 +205,7 @@ class Person:
         if not self.typing:
             raise NoOpinion("a wait for a key that no input stands for")
         key = ord(self.typing.pop(0))
-        if self.z80.on_stack(3) != AFTER_SCROLL_KEY:
+        if self.z80.on_stack(3) not in AFTER_OWN_KEYS:
             self.memory[LAST_K] = key
         self.z80.registers[A] = key
         self.z80.jump(KEY_TAKEN)

@@ -18,7 +18,7 @@ from transpile.runtime.basic.spectrum.memory import GLYPHS
 from transpile.runtime.basic.words import get_word
 
 # The simulator's registers.
-A, B, C, SP, PC, CLOCK = 0, 2, 3, 12, 24, 25
+A, F, B, C, DE, IX, SP, PC, CLOCK = 0, 1, 2, 3, 4, 8, 12, 24, 25
 COPYRIGHT_SHOWN, HALT_BEFORE_REPORT = 0x12A9, 0x1303
 RST_0 = 0xC7
 # Ten minutes of the machine's time.
@@ -49,7 +49,7 @@ class Z80:
     """
 
     border = 0
-    """The simulator wants this of its tracer. No port is connected."""
+    """The simulator wants this of its tracer."""
 
     def __init__(self) -> None:
         self.rom, registers = _booted()
@@ -60,10 +60,21 @@ class Z80:
         for number, value in enumerate(registers):
             self.registers[number] = value
         self._stopped = False
+        self.on_port: Callable[[int], int] = lambda port: 255
 
     @property
     def bc(self) -> int:
-        return self.registers[B] << 8 | self.registers[C]
+        return self.pair(B)
+
+    def pair(self, high: int) -> int:
+        return self.registers[high] << 8 | self.registers[high + 1]
+
+    def read_port(self, registers: object, port: int) -> int:
+        """The simulator calls this for IN."""
+        byte = self.on_port(port)
+        if self._stopped:  # it goes on, so a trap is laid after the instruction
+            self.memory[self.registers[PC] + 2 & 0xFFFF] = RST_0
+        return byte
 
     def on_stack(self, depth: int) -> int:
         return get_word(self.memory, self.registers[SP] + 2 * depth & 0xFFFF)
@@ -86,7 +97,8 @@ class Z80:
         self._stopped = False
         while not self._stopped:
             self._simulator.trace(None, 0, 0, deadline, False, *[None] * 5)
-            self._handle(traps)
+            if not self._stopped:
+                self._handle(traps)
         for address in traps:
             self.memory[address] = self.rom[address]
 

@@ -23,7 +23,13 @@ from transpile.analysis.steps import Edge, EdgeKind
 from transpile.machines.basic.analysis.conditions import tested_by
 from transpile.machines.basic.analysis.flow import erases_variables, is_unforeseen
 from transpile.machines.basic.analysis.loops import Loops, name_of
-from transpile.machines.basic.analysis.steps import Entry, Step, Unit, variable_names
+from transpile.machines.basic.analysis.steps import (
+    Entry,
+    Reloaded,
+    Step,
+    Unit,
+    variable_names,
+)
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import is_whole_variable, variable_of, walk
 
@@ -165,11 +171,13 @@ def _definitions(edge: Edge[Step], units: Sequence[Unit]) -> Iterator[Definition
             yield from (Definition(name, edge) for name in sorted(tested))
         case s.For() | s.Next() | s.SavedLoop():
             yield Definition(name_of(edge.source), edge)
-        case Entry():
+        case Entry() | Reloaded():
             yield from (Definition(name, edge) for name in variable_names(units))
         case s.SavedScalar(name):
             yield Definition(name, edge)
-        case s.Dim(name) | s.SavedArray(name) | s.TapeCommand(array=name) if name:
+        case s.Dim(name) | s.SavedArray(name) | s.TapeCommand("LOAD", array=name) if (
+            name
+        ):
             yield Definition(f"{name}()", edge)
             if name.endswith("$"):
                 yield Definition(name, edge)

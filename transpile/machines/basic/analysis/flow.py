@@ -11,14 +11,18 @@ from transpile.machines.basic.analysis.steps import (
     Entry,
     Junction,
     LoopJunction,
+    Reloaded,
     Step,
     Unit,
 )
+from transpile.machines.basic.dialect import StatementJump
+from transpile.machines.basic.loading import is_about_program
 from transpile.machines.basic.syntax import nodes as s
+from transpile.runtime.basic.jumps import statement_code
 
 JUMPS = frozenset({"GO TO", "GO SUB", "RUN", "CONTINUE"})
 NEEDS_MICRODRIVE = frozenset({"CAT", "ERASE", "FORMAT", "MOVE"})
-LAST_WORDS = {"RETURN", "STOP", s.NONSENSE} | NEEDS_MICRODRIVE | s.UNSUPPORTED
+LAST_WORDS = {"RETURN", "STOP", "NEW", s.NONSENSE} | NEEDS_MICRODRIVE | s.UNSUPPORTED
 # From here on, a line number gives report N or B.
 LOST_LINE = 32768
 # A computed jump or a NEXT with more targets than this goes through a junction.
@@ -76,13 +80,14 @@ class Flow(StepGraph[Step]):
                     yield from self._back_edges(step)
             case LoopJunction():
                 yield from self._back_edges(step)
+            case s.Command() if jump := step.poked_jump:
+                for target in dict.fromkeys(landings_of(step, jump).values()):
+                    yield Edge(step, EdgeKind.NEXT, target)
             case s.Command(keyword) if keyword in JUMPS:
                 yield from self._jump_edges(step)
-            case s.TapeCommand("LOAD", kind=""):
-                later = (unit for unit in self.units if unit.rank > step.unit.rank)
-                yield from (
-                    Edge(step, EdgeKind.NEXT, unit.loaded_by(step)) for unit in later
-                )
+            case s.TapeCommand("LOAD" | "MERGE", kind=""):
+                for start in step.unit.loadings[step].values():
+                    yield Edge(step, EdgeKind.NEXT, start)
             case Junction(lines):
                 yield from (Edge(step, EdgeKind.NEXT, line) for line in lines)
             case s.Command("ON ERR CONTINUE"):
@@ -128,14 +133,24 @@ def loop_junction(closing: Step, choices: Choices) -> Step | None:
     return closing.unit.loop_junction(closing.action.name) if many else None
 
 
+def landings_of(step: Step, jump: StatementJump) -> dict[int, Step]:
+    """By what the runtime gives. A statement past 127 makes no jump."""
+    ranks = [*map(step.constant_whole, jump.operands)] or [None]
+    stays = {0: step.following} if ranks[0] is None or ranks[0] > 127 else {}
+    steps = {each.place.position: each for each in reversed(step.unit.steps)}
+    return {statement_code(*at): steps[at] for at in jump.landings} | stays
+
+
 def is_unforeseen(edge: Edge[Step]) -> bool:
     """Whether anything that ever holds may hold after it."""
-    return edge.kind is EdgeKind.ERROR or isinstance(edge.source.action, Entry)
+    return edge.kind is EdgeKind.ERROR or isinstance(
+        edge.source.action, Entry | Reloaded
+    )
 
 
 def erases_variables(edge: Edge[Step]) -> bool:
     """As RUN, CLEAR and the LOAD of a program do."""
-    loads = edge.source.unit is not edge.target.unit
+    loads = is_about_program(edge.source.action, "LOAD")
     return loads or edge.source.keyword in ("RUN", "CLEAR")
 
 

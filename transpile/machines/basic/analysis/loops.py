@@ -34,8 +34,9 @@ from transpile.machines.basic.analysis.flow import (
     loop_junction,
     step_of,
 )
-from transpile.machines.basic.analysis.steps import INERT, Step, Unit
+from transpile.machines.basic.analysis.steps import INERT, Reloaded, Step, Unit
 from transpile.machines.basic.analysis.traps import Traps
+from transpile.machines.basic.loading import is_about_program
 from transpile.machines.basic.syntax import nodes as s
 
 
@@ -98,6 +99,17 @@ class Loops:
         self._reaching = Reaching(flow, self._change, self._initial)
         self._starts_in = cache(self._list_starts)
         self.states = {closing: self._state(closing) for closing in closings}
+        saves = (at for at in flow.steps if is_about_program(at.action, "SAVE"))
+        running = [
+            self._reaching.before[at] & self._all(name, Status.RUNNING)
+            for at in saves
+            for name in names
+        ]
+        self.saved = {start for each in running for start in self._starts_in(each)}
+        """The loops that SAVE may have to put on the tape, half way through."""
+        self.meets_tape = bool(self.saved) or any(
+            isinstance(at.action, Reloaded) for at in flow.steps
+        )
         self.nexts: dict[Step, list[Step]] = {start: [] for start in self._starts}
         for step, state in self.states.items():
             for start in state.loops:
@@ -117,7 +129,9 @@ class Loops:
 
     def needs_record(self, start: Step) -> bool:
         """Whether some NEXT must find this loop in its variable at run time."""
-        return not all(map(self.is_plain_test, self.nexts[start]))
+        return start in self.saved or not all(
+            map(self.is_plain_test, self.nexts[start])
+        )
 
     def _all(self, name: str, *statuses: Status) -> FactSet:
         """The facts of these kinds about the variable."""
@@ -168,7 +182,9 @@ class Loops:
 
     def _as_block(self, start: Step) -> BlockLoop | None:
         nexts = self.nexts[start]
-        if not nexts or not self.flow.edge(start, EdgeKind.LOOP_ENTER):
+        if start in self.saved or not (
+            nexts and self.flow.edge(start, EdgeKind.LOOP_ENTER)
+        ):
             return None
         states = (self.states[closing] for closing in nexts)
         if any(at.loops != (start,) or at.no_loop or at.ended for at in states):

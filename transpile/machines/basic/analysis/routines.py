@@ -15,7 +15,9 @@ from transpile.analysis.calls import Calls
 from transpile.analysis.graphs import reachable
 from transpile.analysis.steps import EdgeKind
 from transpile.machines.basic.analysis.flow import Flow
-from transpile.machines.basic.analysis.steps import Step
+from transpile.machines.basic.analysis.steps import Step, Unit
+from transpile.machines.basic.constants import constant_whole
+from transpile.machines.basic.syntax import nodes as s
 
 
 class Mark(Enum):
@@ -41,7 +43,8 @@ class Routines(Calls[Step]):
         seeds = [(Mark.AFTER_PUSH, step) for step in emptied]
         seeds += [(Mark.COUNTED, entry) for entry in self.recursive]
         deepest = flow.start.unit.dialect.computer.deepest_go_sub
-        if len(self.routines) > deepest and self.depth(deepest + 1) > deepest:
+        too_deep = len(self.routines) > deepest and self.depth(deepest + 1) > deepest
+        if too_deep or any(map(_sees_go_subs, flow.units)):
             seeds += [(Mark.COUNTED, entry) for entry in self.routines]
         marks = reachable(seeds, self._implied)
         self.counted = {step for mark, step in marks if mark is Mark.COUNTED}
@@ -61,3 +64,10 @@ class Routines(Calls[Step]):
             yield from ((mark, earlier) for earlier in self.graph.predecessors(step))
             if step in self._entries:
                 yield Mark.COUNTED, step
+
+
+def _sees_go_subs(unit: Unit) -> bool:
+    numerals = (node for node in unit.nodes if isinstance(node, s.Numeral))
+    numbers = (constant_whole(node, unit.dialect.numbers) for node in numerals)
+    merges = any(step.keyword == "MERGE" for step in unit.steps)
+    return merges or not unit.dialect.memory.go_sub_addresses.isdisjoint(numbers)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,9 +16,16 @@ from transpile.machines.basic.deletion import (
     NEEDS_LINE,
     deletable_lines,
 )
-from transpile.machines.basic.dialect import Dialect
+from transpile.machines.basic.dialect import StatementJump
+from transpile.machines.basic.loading import (
+    is_about_program,
+    line_after_merge,
+    loadable,
+    merged,
+)
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import Node, programs_in, statements_of, walk
+from transpile.runtime.basic.jumps import SAVED_GAME
 from transpile.runtime.basic.numbers import Number
 from transpile.source import Place
 
@@ -48,9 +56,21 @@ class Entry:
     line: int
 
 
+@dataclass(frozen=True)
+class Reloaded:
+    """The variables of a saved game have come from the tape."""
+
+
+@dataclass(frozen=True)
+class Merged:
+    """MERGE has made this program of the one that ran."""
+
+
+# More ways to merge the programs of a tape than this are not translated.
+MOST_MERGED = 8
 INERT = (s.Rem, s.Data, s.DefFn, s.Empty)
 """The statements that do nothing when the program passes them."""
-Waypoint = End | Junction | LoopJunction | Entry
+Waypoint = End | Junction | LoopJunction | Entry | Reloaded | Merged
 Action = s.Statement | s.SavedVariable | s.BasicProgram | Waypoint
 """A program stands for its own loading, and a saved variable for its own assignment."""
 
@@ -112,6 +132,11 @@ class Step:
                 return [item.target for item in items if isinstance(item, s.Ask)]
         return []
 
+    @property
+    def poked_jump(self) -> StatementJump | None:
+        is_possible = self.keyword in ("POKE", "CONTINUE")
+        return self.unit.poked_jumps.get(self.place.position) if is_possible else None
+
     def line_at(self, number: int) -> Step:
         """Where GO TO would go from here."""
         return self.unit.line_at(number) or self.ending
@@ -131,17 +156,20 @@ class Step:
 class Unit:
     """One program of the listing, with what the ROM looks up in its text."""
 
-    def __init__(self, program: s.BasicProgram, rank: int, dialect: Dialect) -> None:
-        self.program, self.dialect = program, dialect
-        self.rank = rank
-        """Its index among the files that follow the first program, which has -1."""
+    def __init__(self, program: s.BasicProgram, listing: s.BasicListing) -> None:
+        self.program, self.listing = program, listing
+        self.dialect = dialect = listing.dialect
+        self.poked_jumps = dialect.memory.poked_jumps(program, dialect.numbers)
         self.steps = [Step(each, place, self) for place, each in statements_of(program)]
         self.line_starts = [step for step in self.steps if step.place.position[1] == 1]
         self.line_numbers = program.search_keys
+        self._ranks = {step.place: rank for rank, step in enumerate(self.steps)}
         self.functions: dict[str, Step] = {}
         self.data: list[tuple[Step, s.Expression]] = []
         self._junctions: dict[Junction | LoopJunction, Step] = {}
-        self._loadings: dict[Step, Step] = {}
+        self._next_lines: dict[Step, Step] = {}
+        self.loadings: dict[Step, dict[int, Step]] = defaultdict(dict)
+        """Where a LOAD or MERGE goes on, by the runtime's number for the program."""
         self._nexts: dict[str, list[Step]] = {}
         for step, after in itertools.pairwise(self.steps):
             step.after = after
@@ -219,8 +247,13 @@ class Unit:
         action, place = LoopJunction(name), self._nexts[name][0].place
         return self._junctions.setdefault(action, Step(action, place, self))
 
+    def _rank(self, step: Step) -> int:
+        return self._ranks[step.place]
+
     def next_line(self, step: Step) -> Step:
-        index = bisect.bisect(self.line_starts, step.place, key=lambda s: s.place)
+        if step in self._next_lines:
+            return self._next_lines[step]
+        index = bisect.bisect(self.line_starts, self._rank(step), key=self._rank)
         if index == len(self.line_starts):
             return step.ending
         return self._onto_line(step, self.line_starts[index])
@@ -232,7 +265,7 @@ class Unit:
     def first_next(self, loop: Step, name: str) -> Step | None:
         """The NEXT behind which a FOR goes on if it has no turn to make."""
         nexts = self._nexts.get(name, [])
-        index = bisect.bisect(nexts, loop.place, key=lambda s: s.place)
+        index = bisect.bisect(nexts, self._rank(loop), key=self._rank)
         return nexts[index] if index < len(nexts) else None
 
     @cached_property
@@ -244,17 +277,47 @@ class Unit:
         return self._set_up(replace(first.place, position=(0, 1)))
 
     def loaded_by(self, load: Step) -> Step:
-        if load not in self._loadings:
-            set_up = self._set_up(load.place)
-            self._loadings[load] = Step(self.program, load.place, self, set_up)
-        return self._loadings[load]
+        return Step(self.program, load.place, self, self._set_up(load.place))
+
+    def reloaded_by(self, load: Step, line: int) -> Step:
+        start = self.line_at(line) or Step(End(), load.place, self)
+        variables = Step(Reloaded(), load.place, self, start)
+        return Step(self.program, load.place, self, variables)
+
+    def merged_by(self, merge: Step, file: s.BasicProgram) -> Step | None:
+        """None if the rest of the MERGE's line is too intricate to follow."""
+        own = self.steps[self._rank(merge)]
+        place = line_after_merge(merge.unit.program, file, merge.place)
+        beyond = self.steps[self._ranks[place]] if place else None
+        rest = self._rest_of_line(own, beyond)
+        variables = rest and self._assigning(file.variables, merge.place, rest)
+        return variables and Step(Merged(), merge.place, self, variables)
+
+    def _rest_of_line(self, step: Step, beyond: Step | None) -> Step | None:
+        """What follows it, as a copy if its line is to lead to `beyond`."""
+        later, usual = step.after, self.next_line(step)
+        if usual is (beyond or step.ending) or step.keyword == "GO SUB":
+            return step.following
+        if later is None or later is usual:
+            return beyond or step.ending
+        if isinstance(later.action, s.For | s.Next):
+            return None
+        copy = Step(later.action, later.place, self, self._rest_of_line(later, beyond))
+        self._next_lines[copy] = beyond or later.ending
+        return copy if copy.after else None
 
     def _set_up(self, place: Place) -> Step:
         """Steps for the saved variables, up to the auto-start line or to report 0."""
         line = self.program.auto_start
         entry = None if line is None else self.line_at(line)
-        step = entry or Step(End(), place, self)
-        for variable in reversed(self.program.variables):
+        return self._assigning(
+            self.program.variables, place, entry or Step(End(), place, self)
+        )
+
+    def _assigning(
+        self, variables: Sequence[s.SavedVariable], place: Place, step: Step
+    ) -> Step:
+        for variable in reversed(variables):
             step = Step(variable, place, self, step)
         return step
 
@@ -269,7 +332,9 @@ def variable_names(units: Sequence[Unit]) -> list[str]:
 
 
 def _names_in(unit: Unit) -> Iterator[str]:
-    for node in (*unit.nodes, *unit.program.variables):
+    programs = programs_in([unit.program, *unit.listing.tape])
+    saved = (variable for program in programs for variable in program.variables)
+    for node in (*unit.nodes, *saved):
         match node:
             case (
                 s.Element(name)
@@ -290,15 +355,35 @@ def _names_in(unit: Unit) -> Iterator[str]:
 
 
 def units_of(listing: s.BasicListing, entries: Sequence[int] = ()) -> list[Unit]:
-    ranks = [
-        n for n, file in enumerate(listing.tape) if isinstance(file, s.BasicProgram)
-    ]
-    programs = programs_in([listing.program, *listing.tape])
-    pairs = zip(programs, [-1, *ranks], strict=True)
-    units = [Unit(*each, listing.dialect) for each in pairs]
+    """Those that can come to run, by any LOAD or MERGE in the text."""
+    units = [Unit(listing.program, listing)]
+    for unit in units:
+        for step in unit.steps:
+            if is_about_program(step.action, "LOAD", "MERGE"):
+                for key, file in loadable(listing, unit.program, step.action).items():
+                    if start := _after_loading(step, key, file, units):
+                        unit.loadings[step][key] = start
     for line in dict.fromkeys(entries):
         start = units[0].line_at(line)
         if start is None or start.line != line:
             raise listing.source.error(f"--entry {line}: there is no such line")
         units[0].entries.append(Step(Entry(line), start.place, units[0], start))
     return units
+
+
+def _after_loading(
+    step: Step, key: int, file: s.BasicProgram | None, units: list[Unit]
+) -> Step | None:
+    """Adds to the units, if the program is new."""
+    unit, is_load = step.unit, step.keyword == "LOAD"
+    if file is None and is_load:
+        return unit.reloaded_by(step, key - SAVED_GAME)
+    if file is None:
+        return Step(Reloaded(), step.place, unit, step.following)
+    program = file if is_load else merged(unit.program, file)
+    known = next((each for each in units if each.program == program), None)
+    if known is None:
+        if not is_load and len(units) > MOST_MERGED + len(unit.listing.tape):
+            return None
+        units.append(known := Unit(program, unit.listing))
+    return known.loaded_by(step) if is_load else known.merged_by(step, file)

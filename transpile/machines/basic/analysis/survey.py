@@ -17,9 +17,10 @@ def survey(listing: s.SpectrumListing, options: Options) -> Survey:
     units = units_of(listing, options.entries)
     steps = [step for unit in units for step in unit.steps]
     reached = reachable(settle_jumps(units).loops.flow.steps, _repeated_test)
+    places = {step.place for step in reached if isinstance(step.action, s.Statement)}
     return Survey(
         noun="line",
-        unreachable={step.place for step in steps if step not in reached},
+        unreachable=set(listing.places) - places,
         why_unreachable="no path leads here from the start",
         inert={step.place for step in steps if isinstance(step.action, INERT)},
         missing={step.place: cause for step in steps if (cause := _missing(step))},

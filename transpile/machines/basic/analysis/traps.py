@@ -22,7 +22,7 @@ from transpile.analysis.reaching import (
 )
 from transpile.analysis.steps import Edge, EdgeKind
 from transpile.machines.basic.analysis.flow import Flow, fixed_target
-from transpile.machines.basic.analysis.steps import INERT, Entry, Step
+from transpile.machines.basic.analysis.steps import INERT, Entry, Merged, Step
 from transpile.machines.basic.syntax import nodes as s
 
 LINE_BITS = 0x3FFF
@@ -66,7 +66,9 @@ class Traps:
         flow = self.flow
         kinds = EdgeKind.CALL, EdgeKind.RESTART, EdgeKind.ERROR
         starts = [flow.start, *(step for kind in kinds for step in flow.targets(kind))]
-        starts += [at for at in flow.steps if isinstance(at.action, s.BasicProgram)]
+        starts += [
+            at for at in flow.steps if isinstance(at.action, s.BasicProgram | Merged)
+        ]
         found, called = {}, set(flow.targets(EdgeKind.CALL))
         for start in starts:
             guarded = sorted(reachable([start], self._within), key=lambda at: at.place)

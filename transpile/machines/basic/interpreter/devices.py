@@ -6,10 +6,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from transpile.machines.basic.interpreter.expressions import StackEvaluator
+from transpile.machines.basic.loading import list_operands, tape_method
 from transpile.machines.basic.syntax import nodes as s
 from transpile.runtime.basic.arrays import string_array_of
 from transpile.runtime.basic.devices import NEWLINE, Stream
 from transpile.runtime.basic.functions import Maths
+from transpile.runtime.basic.variables import attribute_of, find_array, find_string
 
 DRAWING = ("PLOT", "DRAW", "CIRCLE")
 
@@ -51,6 +53,7 @@ def _write(evaluator: StackEvaluator, printed: Iterable[s.InputItem]) -> None:
 
 def carry_out_command(evaluator: StackEvaluator, command: s.Command) -> None:
     dialect, keyword, arguments = evaluator.dialect, command.keyword, command.arguments
+    arguments = list_operands(command) if "LIST" in keyword else arguments
     if keyword in DRAWING and dialect.has_colours:
         evaluator.device("pen")()
         _write(evaluator, command.controls)
@@ -74,15 +77,22 @@ def saved_value(saved: s.SavedVariable, maths: Maths) -> Any:
     return maths.array_from_bytes(saved.sizes, saved.contents)
 
 
-def tape_of(listing: s.SpectrumListing) -> list[tuple[Any, ...]]:
-    return [_tape_entry(file) for file in listing.tape]
+def carry_out_tape(evaluator: StackEvaluator, command: s.TapeCommand) -> None:
+    """All but the LOAD and MERGE of a program."""
+    operands, v = [evaluator.value(command.name)], evaluator.zx.variables
+    operands += evaluator.numbers(command.arguments)
+    if command.kind == "SCREEN$":
+        operands += s.SCREEN_BYTES
+    if command.array and command.keyword != "LOAD":
+        operands.append(
+            (find_string if "$" in command.array else find_array)(v, command.array)
+        )
+    if command.array and command.keyword != "VERIFY":
+        operands.append(command.array[0])
+    result = evaluator.device(tape_method(command))(*operands)
+    if command.array and command.keyword == "LOAD":
+        vars(v)[array_attribute(command.array)] = result
 
 
-def _tape_entry(file: s.TapeFile) -> tuple[Any, ...]:
-    match file:
-        case s.CodeFile(name, address, data):
-            return "code", name, address, data
-        case s.ArrayFile(name, s.SavedArray(_, sizes, contents)):
-            kind = "strings" if isinstance(contents, str) else "numbers"
-            return kind, name, sizes, contents
-    return "program", file.name
+def array_attribute(name: str) -> str:
+    return attribute_of(name) if name.endswith("$") else f"{name}_a"

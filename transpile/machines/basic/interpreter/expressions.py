@@ -13,7 +13,7 @@ from transpile.runtime.basic.computer import DEEPEST_FN, Computer
 from transpile.runtime.basic.numbers import Number, whole
 from transpile.runtime.basic.reports import Report, unsupported
 from transpile.runtime.basic.stack import as_number, operate, spares
-from transpile.runtime.basic.strings import Span, fit
+from transpile.runtime.basic.strings import Span
 from transpile.runtime.basic.variables import (
     Variables,
     attribute_of,
@@ -158,7 +158,7 @@ class StackEvaluator:
                 array = find_array(self.zx.variables, name)
                 return array.at(*self._subscripts(array, subscripts)).let
         place, attribute = self._string_target(node)
-        return lambda text: values.update({attribute: place.let(fit(text))})
+        return lambda text: values.update({attribute: place.let(text)})
 
     def _string_target(self, node: s.Expression) -> tuple[Target, str]:
         """The place, and the attribute that holds the whole string."""

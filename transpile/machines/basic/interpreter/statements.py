@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from types import FrameType
 from typing import Any, NamedTuple
 
 from transpile.machines.basic.deletion import deletable_lines
+from transpile.machines.basic.dialect import Need, StatementJump
 from transpile.machines.basic.interpreter.command_line import CommandLine
 from transpile.machines.basic.interpreter.devices import (
+    array_attribute,
     carry_out_command,
     carry_out_input,
     carry_out_print,
+    carry_out_tape,
     saved_value,
-    tape_of,
 )
 from transpile.machines.basic.interpreter.expressions import StackEvaluator
+from transpile.machines.basic.loading import (
+    counters_of,
+    is_about_program,
+    line_after_merge,
+    loadable,
+    merged,
+    tape_method,
+)
+from transpile.machines.basic.strings import is_joined
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.fn_calls import heading, is_fit_for_val
 from transpile.machines.basic.syntax.walk import statements_of
@@ -25,10 +36,15 @@ from transpile.machines.protocol import Trace
 from transpile.runtime.basic.arithmetic import is_negative
 from transpile.runtime.basic.arrays import checked_sizes, dim_string
 from transpile.runtime.basic.board import Frame
-from transpile.runtime.basic.computer import Computer
+from transpile.runtime.basic.computer import Computer, Loop
 from transpile.runtime.basic.console import Console
 from transpile.runtime.basic.game import Game
-from transpile.runtime.basic.jumps import line_number
+from transpile.runtime.basic.jumps import (
+    SAVED_GAME,
+    STATEMENTS_A_LINE,
+    line_number,
+    statement_code,
+)
 from transpile.runtime.basic.numbers import Number, whole
 from transpile.runtime.basic.play import Turn, play_game
 from transpile.runtime.basic.reports import Report, unsupported
@@ -84,7 +100,12 @@ class Driver:
         self.listing, self.trace = listing, trace
         self.current = CurrentPlace()
         self.game = Game(
-            listing.dialect.computer, self._run, self.current, tape=tape_of(listing)
+            listing.dialect.computer,
+            self._run,
+            self.current,
+            size=len(listing.program.stored),
+            counters=counters_of(listing),
+            fittings=listing.dialect.memory.fittings(listing, set(Need)),
         )
 
     def _run(self, zx: Computer, v: Variables) -> None:
@@ -143,7 +164,7 @@ class Interpreter:
         current: CurrentPlace,
         trace: Trace | None,
     ) -> None:
-        self.zx, self.tape, self.dialect = zx, listing.tape, listing.dialect
+        self.zx, self.listing, self.dialect = zx, listing, listing.dialect
         self.maths = listing.dialect.numbers
         self.current, self.trace = current, trace
         self.evaluator = StackEvaluator(zx, listing.dialect, self._note)
@@ -154,12 +175,15 @@ class Interpreter:
         self.continuation = 0
         """That of the statement at which CONTINUE goes on."""
         self.running = 0
-        self.program = listing.program
+        self.detour: tuple[int, int] | None = None
+        """After a MERGE, the end of its line and where that leads, until a jump."""
+        zx.while_code_runs = partial(self._note, "USR")
         self._enter(listing.program)
 
     def start(self) -> None:
         if self.program.auto_start is not None:
-            self._start_saved(self.program)
+            self._assign_saved(self.program)
+            self._start_at(self.program.auto_start)
 
     def run(self, zx: Computer, v: Variables) -> None:
         while True:
@@ -178,6 +202,8 @@ class Interpreter:
         self.next = self.length + 1
 
     def _enter(self, program: s.BasicProgram) -> None:
+        self.program = program
+        self.poked_jumps = self.dialect.memory.poked_jumps(program, self.maths)
         self.statements = list(statements_of(program))
         self.length = len(self.statements)
         self.positions = [place.position for place, _ in self.statements]
@@ -186,7 +212,7 @@ class Interpreter:
         self.line_starts = [*starts, len(self.statements)]
         self.deletes = bool(deletable_lines(program, self.dialect))
         self.loops: dict[str, ForLoop] = {}
-        self.data = self._data_from(0)
+        self._restore(0)
         backward = (statement for _, statement in reversed(self.statements))
         definitions = {d.name: d for d in backward if isinstance(d, s.DefFn)}
         self.evaluator.definitions = definitions
@@ -198,31 +224,34 @@ class Interpreter:
             )
             for each in definitions.values()
         }
-        size = self.dialect.memory.program_size(program)
-        self.zx.use(functions=functions, size=size)
+        self.zx.use(functions=functions)
 
     def _evaluate(self, function: s.DefFn, *_arguments: object) -> Any:
         """The evaluator finds the arguments where VAL has stored them."""
         return self.evaluator.body(function)
 
-    def _start_saved(self, program: s.BasicProgram) -> None:
+    def _assign_saved(self, program: s.BasicProgram) -> None:
         for saved in reversed(program.variables):
             is_array = isinstance(saved, s.SavedArray)
-            attribute = _array_attribute if is_array else attribute_of
+            attribute = array_attribute if is_array else attribute_of
             self.values[attribute(saved.name)] = saved_value(saved, self.maths)
             if isinstance(saved, s.SavedLoop):
                 body = bisect_left(self.positions, (saved.line, saved.statement))
                 limit, step = map(self.maths.from_bytes, (saved.limit, saved.step))
                 self.loops[saved.name] = ForLoop(limit, step, body)
-        if program.auto_start is None:
+
+    def _start_at(self, line: int | None) -> None:
+        if line is None:
             self.zx.end()
-        self._go_to(program.auto_start)
+        self._go_to(line)
 
     def _note(self, name: str) -> None:
         if self.trace and self.current.place and self.running < self.length:
             self.trace(self.current.place, name)
 
     def step(self) -> None:
+        if self.detour and self.next == self.detour[0]:
+            self.next, self.detour = self.detour[1], None
         if self.deletes:
             self._pass_deleted_lines()
         if self.next in (self.length, len(self.statements)):
@@ -273,7 +302,7 @@ class Interpreter:
         match statement:
             case s.Let(target, value):
                 store = evaluator.store_for(target)
-                store(evaluator.value(value))
+                store(self._with_room(target, value))
             case s.If(condition):
                 if not evaluator.value(condition):
                     rank = bisect_left(self.line_starts, self.next)
@@ -291,20 +320,43 @@ class Interpreter:
             case s.Read(targets):
                 for target in targets:
                     self._read(target)
+            case s.Command() if jump := self._poked_jump():
+                self._jump_as_poked(jump)
             case s.Command():
                 self._command(statement)
             case s.TapeCommand():
-                self._load(statement)
+                self._use_tape(statement)
+
+    def _with_room(self, target: s.Target, node: s.Expression) -> Any:
+        """The value. A string that has had no DIM needs room for a new copy."""
+        value = self.evaluator.value(node)
+        is_whole = isinstance(target, s.StringVariable) and not target.subscripts
+        if is_whole and isinstance(
+            self.values.get(attribute_of(vars(target)["name"]), ""), str
+        ):
+            return (self.zx.fit if is_joined(node) else self.zx.allot)(value)
+        return value
+
+    def _poked_jump(self) -> StatementJump | None:
+        if self.poked_jumps and self.running < self.length:
+            return self.poked_jumps.get(self.positions[self.running])
+        return None
+
+    def _jump_as_poked(self, jump: StatementJump) -> None:
+        if code := self.evaluator.device(jump.method)(
+            *self.evaluator.numbers(jump.operands)
+        ):
+            self.next = self.positions.index(divmod(code, STATEMENTS_A_LINE))
 
     def _go_to(self, line: int) -> None:
-        self.next = self._start_of(line)
+        self.next, self.detour = self._start_of(line), None
 
     def _start_of(self, line: int) -> int:
         return self.line_starts[bisect_left(self.search_keys, line)]
 
     def _resume(self, index: int) -> None:
         """Goes on inside a line. A report 0 then names the statement before."""
-        self.next = index
+        self.next, self.detour = index, None
         if index and not self.dialect.resumes_at_next_line:
             self.current.place = self.statements[index - 1][0]
         if self.deletes and 0 < index <= self.length:
@@ -337,27 +389,30 @@ class Interpreter:
             self._resume(loop.body)
 
     def _dim(self, statement: s.Dim) -> None:
-        attribute, is_string = _array_attribute(statement.name), "$" in statement.name
+        attribute, is_string = array_attribute(statement.name), "$" in statement.name
         forget(self.zx.variables, attribute)
         operands = map(self.evaluator.value, statement.sizes)
         sizes = checked_sizes(operands, 1 if is_string else 5)
         array = dim_string(*sizes) if is_string else self.maths.dim(*sizes)
         self.values[attribute] = self.zx.allot(array)
 
-    def _data_from(self, line: int) -> Iterator[s.Expression]:
+    def _restore(self, line: int) -> None:
+        self.restored_to, self.data = line, self._data_from(line)
+
+    def _data_from(self, line: int) -> Iterator[tuple[int, s.Expression]]:
         for place, statement in self.statements[self._start_of(line) : self.length]:
             for item in statement.items if isinstance(statement, s.Data) else ():
                 if not self.deletes or self.evaluator.device("has_line")(
                     place.position[0]
                 ):
-                    yield item
+                    yield place.position[0], item
 
     def _read(self, target: s.Target) -> None:
         store = self.evaluator.store_for(target)
         item = next(self.data, None)
         if item is None:
             raise Report("E")
-        value = self.evaluator.value(item)
+        value = self.evaluator.value(item[1])
         if isinstance(value, str) != s.is_string(target):
             raise Report("C")
         store(value)
@@ -382,12 +437,12 @@ class Interpreter:
                 self.zx.pop()
                 self._resume(self.returns.pop())
             case "RESTORE":
-                self.data = self._data_from(whole(operand()))
+                self._restore(whole(operand()))
             case "CLEAR":
                 self._clear(*map(self.evaluator.value, command.arguments))
             case "RUN":
                 line = whole(operand(), 61439)
-                self.data = self._data_from(0)
+                self._restore(0)
                 self._clear()
                 self._go_to(line_number(line))
             case "STOP" if self.dialect.offers_cont:
@@ -400,25 +455,69 @@ class Interpreter:
     def _clear(self, *ramtop: Number) -> None:
         self.loops.clear()
         if self.dialect.clear_restores_data:
-            self.data = self._data_from(0)
+            self._restore(0)
         self.zx.clear(*ramtop)
         del self.returns[self.zx.go_subs :]
 
-    def _load(self, command: s.TapeCommand) -> None:
-        name, device = self.evaluator.value(command.name), self.evaluator.device
-        if command.kind == "DATA":
-            load = device("load_strings" if "$" in command.array else "load_numbers")
-            self.values[_array_attribute(command.array)] = load(name)
-        elif command.kind == "SCREEN$":
-            device("load_code")(name, *s.SCREEN_BYTES)
-        elif command.kind == "CODE":
-            device("load_code")(name, *self.evaluator.numbers(command.arguments))
+    def _use_tape(self, command: s.TapeCommand) -> None:
+        if command.keyword == "SAVE":
+            self.zx.loops = {
+                name: Loop(limit, step, statement_code(*self._position_before(body)))
+                for name, (limit, step, body) in self.loops.items()
+            }
+        if not is_about_program(command, "LOAD", "MERGE"):
+            return carry_out_tape(self.evaluator, command)
+        files, name = (
+            loadable(self.listing, self.program, command),
+            self.evaluator.value(command.name),
+        )
+        self.zx.loops = {}
+        key = self.evaluator.device(tape_method(command))(name, files)
+        file = files[key]
+        if command.keyword == "LOAD":
+            self._enter(file or self.program)
+        elif file:
+            self._merge(file)
+        if file:
+            self._assign_saved(file)
         else:
-            program = self.tape[device("load_program")(name)]
-            assert isinstance(program, s.BasicProgram)
-            self._enter(program)
-            self._start_saved(program)
+            self._take_reloaded()
+        if command.keyword == "LOAD":
+            self._start_at(file.auto_start if file else key - SAVED_GAME)
+        return None
 
+    def _position_before(self, index: int) -> Position:
+        return self.positions[index - 1] if 0 < index <= self.length else (0, 0)
 
-def _array_attribute(name: str) -> str:
-    return attribute_of(name) if name.endswith("$") else f"{name}_a"
+    def _take_reloaded(self) -> None:
+        """The machine has set the variables, under the names that modules use."""
+        for attribute in [each for each in self.values if each.endswith("_")]:
+            self.values[attribute[:-1]] = self.values.pop(attribute)
+        for name, loop in self.zx.loops.items():
+            body = bisect_right(
+                self.positions, divmod(loop.resume_at, STATEMENTS_A_LINE)
+            )
+            self.loops[name] = ForLoop(loop.limit, loop.step, body)
+
+    def _merge(self, file: s.BasicProgram) -> None:
+        """The program, its loops and READ go on from where they are."""
+        place, first = self.statements[self.running][0], self.restored_to
+        unread, beyond = list(self.data), line_after_merge(self.program, file, place)
+        loops = {
+            n: (loop, self._position_before(loop.body))
+            for n, loop in self.loops.items()
+        }
+        done = [line for line, _ in self._data_from(first)]
+        del done[len(done) - len(unread) :]
+        self._enter(merged(self.program, file))
+        places = [each for each, _ in self.statements]
+        self.next = places.index(place) + 1
+        end = self.line_starts[bisect_left(self.line_starts, self.next)]
+        self.detour = end, places.index(beyond) if beyond else self.length
+        for name, (loop, position) in loops.items():
+            self.loops[name] = loop._replace(
+                body=bisect_right(self.positions, position)
+            )
+        self._restore(done[-1] if done else first)
+        for _ in range(done.count(done[-1]) if done else 0):
+            next(self.data, None)

@@ -37,6 +37,7 @@ from transpile.machines.basic.lower.operations import (
     method,
 )
 from transpile.machines.basic.lower.storage import StringKind, contents
+from transpile.machines.basic.strings import is_joined
 from transpile.machines.basic.syntax import nodes as s
 
 Supplier = Callable[[Type], Value]
@@ -54,14 +55,25 @@ class Assignments:
     def let(self, target: s.Target, node: s.Expression) -> None:
         def supply(_: Type) -> Value:
             value = self.expressions.value(node)
-            match target:
-                case s.StringVariable(name, ()) if self.storage.may_outgrow_memory(
-                    name, node
-                ):
-                    return Value(function("fit", STR, value.expr, effects=FAILS))
-            return value
+            if not (
+                isinstance(target, s.StringVariable) and self._counts(target, node)
+            ):
+                return value
+            check = "fit" if is_joined(node) else "allot"
+            return Value(method(ZX, check, value.expr, result=STR, effects=WAITS))
 
         self.assign(target, supply)
+
+    def _counts(self, target: s.StringVariable, value: s.Expression) -> bool:
+        """Whether the module must see that there is room for the string."""
+        room, kind = (
+            self.storage.room,
+            self.storage.string_kind(target.name, self.facts),
+        )
+        if target.subscripts or kind is StringKind.DIMMED:
+            return False
+        is_plain = kind is StringKind.PLAIN
+        return (room.is_tight and is_plain) or room.may_grow(target.name, value)
 
     def assign(self, target: s.Target, supply: Supplier) -> None:
         match target:
@@ -84,7 +96,7 @@ class Assignments:
         return isinstance(target, s.Variable)
 
     def dim(self, name: str, sizes: tuple[s.Expression, ...]) -> None:
-        cell, has_room = self.array_cell(name), self.storage.has_room
+        cell, has_room = self.array_cell(name), not self.storage.room.is_tight
         fits = has_room and all(map(self._is_safe_size, sizes))
         old = name if name.endswith("$") else f"{name}()"
         if not fits and self.storage.definitions.count(old, self.facts):

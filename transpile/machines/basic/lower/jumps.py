@@ -26,6 +26,7 @@ from transpile.ir.ops import ANYTHING, BOOL, INT, NONE
 from transpile.machines.basic.analysis.flow import (
     LOST_LINE,
     fixed_target,
+    landings_of,
     line_expression,
 )
 from transpile.machines.basic.analysis.outcomes import Outcomes
@@ -34,6 +35,7 @@ from transpile.machines.basic.analysis.routines import Routines
 from transpile.machines.basic.analysis.steps import End, Junction, Step
 from transpile.machines.basic.analysis.values import Values
 from transpile.machines.basic.deletion import END_WITHOUT_LINES
+from transpile.machines.basic.dialect import StatementJump
 from transpile.machines.basic.lower import operators
 from transpile.machines.basic.lower.expressions import Expressions
 from transpile.machines.basic.lower.operations import (
@@ -44,6 +46,7 @@ from transpile.machines.basic.lower.operations import (
     function,
     method,
     report,
+    unsupported,
 )
 from transpile.machines.basic.lower.traps import TrapLowering
 from transpile.runtime.basic.jumps import LAST_LINE_NUMBER, PAST_THE_END
@@ -130,19 +133,36 @@ class JumpLowering:
         self.builder.end(Return())
 
     def load(self, step: Step, name: Expr) -> None:
-        rank = method(ZX, "load_program", name, result=INT, effects=ANYTHING)
-        starts = [edge.target for edge in self.flow.ordinary(step)]
-        if len(starts) > 1:
-            cases = tuple(
-                ((at.unit.rank,), self.traps.guarded(at)) for at in starts[:-1]
+        """LOAD or MERGE of a program. The call stops the run if it finds another."""
+        starts, verb = step.unit.loadings[step], step.keyword.lower()
+        operands = name, constants(*starts)
+        key = method(ZX, f"{verb}_program", *operands, result=INT, effects=ANYTHING)
+        self._switch(key, {n: self.traps.guarded(at) for n, at in starts.items()})
+
+    def poked(self, step: Step, jump: StatementJump, expressions: Expressions) -> None:
+        operands = (value.expr for value in expressions.operands(jump.operands))
+        code = method(ZX, jump.method, *operands, result=INT, effects=ANYTHING)
+        landings = landings_of(step, jump)
+        blocks = {n: self.block(at) for n, at in landings.items()}
+        # POKEs that the compiler cannot place may have named another statement.
+        if step.keyword == "CONTINUE":
+            blocks[-1] = self.builder.new_block()
+            blocks[-1].exit = Halt(
+                unsupported("CONTINUE to there"), places=(step.place,)
             )
-            self.builder.end(Switch(rank, cases, self.traps.guarded(starts[-1])))
-            return
-        self.builder.do(rank)
-        if starts:
-            self.builder.jump(self.traps.guarded(starts[0]))
-        else:  # The tape has no further program, so the call itself stops the run.
-            self.builder.end(Halt(report("R")))
+        self._switch(code, blocks)
+
+    def _switch(self, call: Expr, blocks: Mapping[int, Block]) -> None:
+        """The call gives one of the keys, or does not return."""
+        cases = tuple(((key,), block) for key, block in blocks.items())
+        if len(cases) > 1:
+            self.builder.end(Switch(call, cases[:-1], cases[-1][1]))
+        elif cases:
+            self.builder.do(call)
+            self.builder.jump(cases[0][1])
+        else:
+            self.builder.do(call)
+            self.builder.end(Halt(method(ZX, "end", effects=ANYTHING)))
 
     def _hits_exactly(self, step: Step, targets: Sequence[Step]) -> bool:
         """Whether each value is the very number of one of these lines."""

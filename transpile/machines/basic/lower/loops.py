@@ -31,6 +31,7 @@ from transpile.machines.basic.lower.operations import (
 )
 from transpile.machines.basic.lower.storage import Storage
 from transpile.machines.basic.syntax import nodes as s
+from transpile.runtime.basic.jumps import statement_code
 
 PAST_LINE_NUMBERS = 20000
 
@@ -148,7 +149,7 @@ class LoopLowering:
     def _record(self, step: Step, cell: Cell, operands: list[Value]) -> Expr:
         keywords: dict[str, Expr] = {}
         states = (self.loops.states[closing] for closing in self.loops.nexts[step])
-        if any(len(state.resumable) > 1 for state in states):
+        if step in self.loops.saved or any(len(at.resumable) > 1 for at in states):
             keywords["resume"] = Const(self._tag(step))
         if cell.type == INT:
             keywords["whole"] = Const(True)
@@ -174,7 +175,11 @@ class LoopLowering:
         return choice
 
     def _tag(self, start: Step) -> int:
-        """The FOR's line, if that tells it from the others."""
+        """The FOR's line, if that tells it from the others and no tape needs more."""
+        if self.loops.meets_tape:
+            loop = start.action
+            saved = isinstance(loop, s.SavedLoop) and (loop.line, loop.statement - 1)
+            return statement_code(*saved or start.place.position)
         if self._on_line[name_of(start), start.line] == 1:
             return start.line
         return (

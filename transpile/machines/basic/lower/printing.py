@@ -74,8 +74,16 @@ class Items:
 
     def operands(self, nodes: Sequence[s.Expression]) -> list[Expr]:
         """Lowers what comes after the items so far."""
+        scope = self.expressions.scope
+        sees = (scope.storage.needs.sees_statement_begin(n, scope.facts) for n in nodes)
+        must_begin = not self._links and any(sees)
         # A STR$ inside VAL changes the colours only of a statement that has begun.
-        if self._opener in KEEP_CHANNEL and _evaluates_text(nodes):
+        if (
+            self._opener in KEEP_CHANNEL
+            and _evaluates_text(nodes)
+            or self.expressions.stepwise
+            and must_begin
+        ):
             self.builder.do(self.call(self._opener))
         elif self.expressions.stepwise or self._links >= LONGEST_CHAIN:
             self.flush()
@@ -85,7 +93,8 @@ class Items:
         is_seen = any(map(_could_be_seen, operands))
         # CONT runs the line again, with the seed as it was when the screen filled.
         is_seen |= self.expressions.dialect.offers_cont and _act(operands)
-        if swapped or (self._pending and is_seen):
+        begins = must_begin and not self.expressions.stepwise
+        if begins or swapped or (self._pending and is_seen):
             links = self._links + 1
             self._chain, self._links = self.call(self._opener, result=ZX.type), links
         # The ROM prints for STR$, and reopens the screen with its permanent colours.

@@ -27,12 +27,15 @@ from transpile.machines.basic.analysis.steps import (
     Entry,
     Junction,
     LoopJunction,
+    Merged,
+    Reloaded,
     Step,
     Unit,
     units_of,
     variable_names,
 )
 from transpile.machines.basic.analysis.titles import titles
+from transpile.machines.basic.loading import counters_of, list_operands, tape_method
 from transpile.machines.basic.lower import printing, variables
 from transpile.machines.basic.lower.assignments import Assignments
 from transpile.machines.basic.lower.expressions import Expressions, NeedsSteps
@@ -138,9 +141,11 @@ class Lowering:
         self.jumps.traps.finish()
         declared = variables.declaration(self.output, self.storage, self.attributes)
         self.output.records.append(declared)
-        if self.listing.tape:
-            files = apply(TUPLE, *map(_tape_file, self.listing.tape))
-            keywords["tape"] = self._define("TAPE", files)
+        keywords["size"] = Const(len(self.listing.program.stored))
+        if counters := counters_of(self.listing):
+            keywords["counters"] = Const(counters)
+        if fittings := self.storage.needs.fittings():
+            keywords["fittings"] = fittings
         computer = Global(self.dialect.computer.__name__)
         self.output.driver = apply(
             GAME, computer, self.output.driver, Positions(), **keywords
@@ -152,7 +157,8 @@ class Lowering:
         found: dict[str, Expr] = {}
         if entries := self.jumps.entries():
             found["entries"] = self._define("ENTRIES", table(entries))
-        if entries or self.renamed:
+        reloads = any(isinstance(at.action, Reloaded) for at in self.flow.steps)
+        if entries or reloads or self.renamed:
             found["names"] = table({n: Const(a) for n, a in self.attributes.items()})
         routines = self.jumps.routines
         nests = any(map(_may_nest, (n for unit in self.units for n in unit.nodes)))
@@ -195,8 +201,12 @@ class Lowering:
                 self.builder.branch(test, then, otherwise)
             case s.For() as loop:
                 self.loops.start(step, loop, expressions)
+            case s.Next() if self._began_before_merge(step):
+                self.builder.end(Halt(unsupported("a loop round a MERGE of lines")))
             case s.Next():
                 self.loops.next(step, expressions)
+            case s.Command() if jump := step.poked_jump:
+                self.jumps.poked(step, jump, expressions)
             case s.Command(keyword) if keyword in JUMPS:
                 self.jumps.jump(step, expressions)
             case Junction() as junction:
@@ -209,10 +219,10 @@ class Lowering:
                 pass
             case s.Command("RETURN"):
                 self.jumps.return_(step)
-            case s.TapeCommand("LOAD", name, ""):
+            case s.TapeCommand("LOAD" | "MERGE", name, ""):
                 self.jumps.load(step, expressions.value(name).expr)
-            case End() | s.Command("STOP"):
-                name_ = "stop" if step.keyword else "end"
+            case End() | s.Command("STOP" | "NEW"):
+                name_ = step.keyword.lower() or "end"
                 self.builder.end(Halt(method(ZX, name_, effects=ANYTHING)))
             case s.Command(keyword, arguments) if keyword in NEEDS_MICRODRIVE:
                 for operand in expressions.operands(arguments):
@@ -226,6 +236,10 @@ class Lowering:
             case _:
                 return False
         return True
+
+    def _began_before_merge(self, closing: Step) -> bool:
+        starts = self.storage.values.loops.states[closing].resumable
+        return any(start.unit is not closing.unit for start in starts)
 
     def _action(self, step: Step, assignments: Assignments) -> None:
         match step.action:
@@ -246,31 +260,40 @@ class Lowering:
                 printing.drawing(statement, assignments)
             case s.Command(keyword) as statement if keyword in printing.COLOUR_WORDS:
                 printing.colour_statement(statement, assignments)
-            case s.Command(keyword, arguments):
+            case s.Command(keyword, arguments) as command:
+                arguments = list_operands(command) if "LIST" in keyword else arguments
                 operands = (v.expr for v in assignments.expressions.operands(arguments))
                 name = self.dialect.commands.get(keyword, keyword.lower())
                 effects = COMMAND_EFFECTS.get(keyword, ACTS)
                 self.builder.do(method(ZX, name, *operands, effects=effects))
             case s.TapeCommand() as statement:
-                self._load(statement, assignments)
+                self._use_tape(statement, assignments)
             case s.SavedLoop() as saved:
                 self.loops.restore(step, saved, assignments.expressions)
             case s.SavedScalar() | s.SavedArray() as variable:
                 assignments.restore(variable)
             case s.BasicProgram():
                 self.builder.do(method(ZX, "use", keywords=self.tables[step.unit]))
+            case Merged():
+                self.builder.do(
+                    method(ZX, "use_merged", keywords=self.tables[step.unit])
+                )
 
-    def _load(self, load: s.TapeCommand, assignments: Assignments) -> None:
-        nodes = (load.name, *load.arguments)
+    def _use_tape(self, command: s.TapeCommand, assignments: Assignments) -> None:
+        nodes, name = (command.name, *command.arguments), tape_method(command)
         operands = [assignments.expressions.value(node).expr for node in nodes]
-        if load.kind == "SCREEN$":
+        if command.kind == "SCREEN$":
             operands += map(Const, s.SCREEN_BYTES)
-        if load.array:
-            cell = assignments.array_cell(load.array)
-            name = "load_strings" if load.array.endswith("$") else "load_numbers"
-            self.builder.assign(cell, method(ZX, name, *operands, result=cell.type))
+        if command.array and command.keyword != "LOAD":
+            operands.append(assignments.array_cell(command.array))
+        if command.array and command.keyword != "VERIFY":
+            operands.append(Const(command.array[0]))
+        if command.array and command.keyword == "LOAD":
+            cell = assignments.array_cell(command.array)
+            call = method(ZX, name, *operands, result=cell.type, effects=WAITS)
+            self.builder.assign(cell, call)
         else:
-            self.builder.do(method(ZX, "load_code", *operands))
+            self.builder.do(method(ZX, name, *operands, effects=WAITS))
 
     def _tables(self, unit: Unit) -> dict[str, Expr]:
         """What the machine must know of a program as a whole."""
@@ -282,7 +305,7 @@ class Lowering:
             tables["data"] = self._define("DATA", data)
         if any(map(_evaluates_text, nodes)) and (table := functions.function_table()):
             tables["functions"] = self._define("FUNCTIONS", table)
-        return tables | {"size": Const(self.dialect.memory.program_size(unit.program))}
+        return tables
 
     def _define(self, name: str, value: Expr) -> Global:
         self.output.definitions.append(Definition(self.names.claim(name), value))
@@ -329,15 +352,3 @@ def _has_code_after_stop(step: Step, subroutines: set[Step]) -> bool:
             return True
         later = later.after
     return False
-
-
-def _tape_file(file: s.TapeFile) -> Expr:
-    match file:
-        case s.CodeFile(name, address, data):
-            return constants("code", name, address, data)
-        case s.ArrayFile(name, s.SavedArray(_, sizes, held)):
-            kind = "strings" if isinstance(held, str) else "numbers"
-            return apply(
-                TUPLE, Const(kind), Const(name), constants(*sizes), Const(held)
-            )
-    return constants("program", file.name)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import keyword
 import math
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
@@ -17,14 +16,14 @@ from transpile.machines.basic.analysis import ranges
 from transpile.machines.basic.analysis.definitions import ANYWHERE, Definition
 from transpile.machines.basic.analysis.steps import Step
 from transpile.machines.basic.analysis.values import MOST_SEEN, Values
-from transpile.machines.basic.constants import constant_whole
 from transpile.machines.basic.dialect import Dialect
+from transpile.machines.basic.lower.fittings import Needs
 from transpile.machines.basic.lower.operations import NUMBER, V, Value
+from transpile.machines.basic.lower.room import Room
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.walk import Node, variable_of, walk
+from transpile.machines.basic.syntax.walk import Node, walk
 from transpile.runtime.basic.variables import attribute_of
 
-ANY_STRING = "$"
 COLOUR_CODE = re.compile("[\x10-\x15]")
 
 
@@ -45,10 +44,8 @@ class Storage:
         units = values.loops.flow.units
         nodes = [node for unit in units for node in unit.nodes]
         self._scalars = {n.name for n in nodes if isinstance(n, s.Variable | s.Next)}
-        self._copied_into: dict[str, set[str]] = defaultdict(set)
-        for let in (node for node in nodes if isinstance(node, s.Let)):
-            if s.is_string(let.target):
-                self._copied_into[variable_of(let.target)] |= _strings_in(let.value)
+        self.room = Room(values.loops.flow, self._sizes)
+        self.needs = Needs(units[0].listing, values)
 
     def scalar(self, name: str, facts: int) -> Value:
         seen = self.definitions.any_seen(name, facts)
@@ -85,38 +82,6 @@ class Storage:
         dimmed = self.definitions.count(f"{name}()", facts)
         return StringKind.EITHER if dimmed else StringKind.PLAIN
 
-    @cached_property
-    def has_room(self) -> bool:
-        """Whether memory holds all arrays at once, each at its largest."""
-        flow = self.values.loops.flow
-        largest: dict[str, float] = defaultdict(float)
-        memory = self.dialect.memory
-        ramtop = memory.ramtop
-        for step in flow.steps:
-            match step.action:
-                case s.Dim(name) | s.SavedArray(name):
-                    cells = math.prod(
-                        math.ceil(min(abs(n.high), 65536)) for n in self._sizes(step)
-                    )
-                    largest[name] = max(
-                        largest[name], cells * (1 if "$" in name else 5)
-                    )
-                case s.TapeCommand(kind="DATA"):
-                    return False
-                case s.Command("CLEAR", (top,)):
-                    ramtop = min(ramtop, constant_whole(top, self.dialect.numbers) or 0)
-        size = max(memory.program_size(unit.program) for unit in flow.units)
-        return sum(largest.values()) <= memory.room_below(ramtop, size)
-
-    def may_outgrow_memory(self, name: str, value: s.Expression) -> bool:
-        """Whether the string is joined to something that it may itself have fed."""
-        if not any(_may_lengthen(node) for node in walk(value)):
-            return False
-        feeding = _strings_in(value)
-        while more := set().union(*(self._copied_into[n] for n in feeding)) - feeding:
-            feeding |= more
-        return bool(feeding & {name, ANY_STRING})
-
     def may_set_colours(self, printed: s.Expression) -> bool:
         if not self.dialect.has_colours:
             return False
@@ -128,6 +93,8 @@ class Storage:
     def _has_colour_codes(self) -> bool:
         """Whether any string of the program can hold one."""
         for unit in self.values.loops.flow.units:
+            if any(step.keyword == "MERGE" for step in unit.loadings):
+                return True
             if any(saved.name.endswith("$") for saved in unit.program.variables):
                 return True
             if any(map(self._may_bring_colour_code, unit.nodes)):
@@ -197,19 +164,3 @@ def contents(array: Cell, fails: bool, writing: bool = False) -> Effects:
 
 def _cell(attribute: str, type: Type, fails: bool = False) -> Cell:
     return Cell(V, attribute, type, "variables", fails)
-
-
-def _is_opaque(node: object) -> bool:
-    """Whether it is a string that may be made of any of the variables."""
-    if isinstance(node, s.FnCall):
-        return node.name.endswith("$")
-    return isinstance(node, s.Function) and node.name == "VAL$"
-
-
-def _may_lengthen(node: object) -> bool:
-    return _is_opaque(node) or (isinstance(node, s.Operation) and s.is_string(node))
-
-
-def _strings_in(value: s.Expression) -> set[str]:
-    names = {node.name for node in walk(value) if isinstance(node, s.StringVariable)}
-    return names | {ANY_STRING for node in walk(value) if _is_opaque(node)}

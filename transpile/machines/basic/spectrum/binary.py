@@ -28,6 +28,7 @@ from transpile.source import Source
 HEADER = struct.Struct("<B10s3H")
 PROGRAM, NUMBERS, CHARACTERS, CODE = range(4)
 NO_AUTO_START = 16384
+READS = "LOAD", "MERGE"
 SNAPSHOT_SUFFIXES = (".z80", ".sna", ".szx")
 # A signature, or the length and flag of a .tap file's first header.
 SIGNATURE = re.compile(rb"ZXTape!\x1a|PZXT|PLUS3DOS\x1a|ZXST|\x13\x00\x00[\x00-\x03]")
@@ -180,13 +181,14 @@ def _reached(rank: int, loads: dict[int, set[int]]) -> list[int]:
 
 
 def _loads(program: s.BasicProgram, files: list[s.TapeFile], rank: int) -> set[int]:
-    """The files after the program that its own LOADs can mean."""
+    """The files after the program that its own LOADs and MERGEs can mean."""
     loaded: set[int] = set()
     for _, statement in statements_of(program):
-        if isinstance(statement, s.TapeCommand) and statement.keyword == "LOAD":
+        if isinstance(statement, s.TapeCommand) and statement.keyword in READS:
             later = range(rank + 1, len(files))
             found = [each for each in later if _can_load(statement, files[each])]
-            only_first = not statement.kind and isinstance(statement.name, s.Text)
+            is_plain_load = statement.keyword == "LOAD" and not statement.kind
+            only_first = is_plain_load and isinstance(statement.name, s.Text)
             loaded.update(found[:1] if only_first else found)
     return loaded
 

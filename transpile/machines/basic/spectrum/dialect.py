@@ -5,32 +5,39 @@ from __future__ import annotations
 from transpile.machines.basic.dialect import Dialect, LoopRules, MemoryMap
 from transpile.machines.basic.spectrum.cautions import cautions
 from transpile.machines.basic.spectrum.escapes import CONTROL_WORDS
+from transpile.machines.basic.spectrum.fittings import first_ramtop, fittings, needs
 from transpile.machines.basic.spectrum.notation import NOTATION
-from transpile.machines.basic.spectrum.size import program_size
+from transpile.machines.basic.spectrum.poked_jumps import poked_jumps
 from transpile.runtime.basic.devices import NEWLINE
 from transpile.runtime.basic.spectrum import items
+from transpile.runtime.basic.spectrum.addresses import RESERVED_BYTES
 from transpile.runtime.basic.spectrum.machine import Spectrum
-from transpile.runtime.basic.spectrum.memory import FIRST_UDG, is_modelled, room_below
+from transpile.runtime.basic.spectrum.memory import ERR_SP
 
 NAMED_ALIKE = (
     *("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "BORDER", "CLS", "COPY"),
     *("PLOT", "DRAW", "CIRCLE", "BEEP", "PAUSE", "POKE", "OUT", "RANDOMIZE"),
+    *("LLIST", "NEW"),
 )
+FREE_MEM = 7962
 
 SPECTRUM = Dialect(
     notation=NOTATION,
     loops=LoopRules(next_must_start_line=False, report_without_next="I"),
     memory=MemoryMap(
-        program_size=program_size,
-        ramtop=FIRST_UDG - 1,
-        room_below=room_below,
-        is_modelled=is_modelled,
+        ramtop=first_ramtop,
+        reserved=RESERVED_BYTES + 6,
+        needs=needs,
+        fittings=fittings,
+        poked_jumps=poked_jumps,
+        go_sub_addresses=frozenset({ERR_SP, ERR_SP + 1, FREE_MEM}),
     ),
     computer=Spectrum,
     runtime="transpile.runtime.basic.spectrum.api",
     commands={
         **{keyword: keyword.lower() for keyword in NAMED_ALIKE},
         **dict.fromkeys(("CAT", "ERASE", "FORMAT", "MOVE"), "microdrive"),
+        "LIST": "list_",
         "OPEN #": "open_stream",
         "CLOSE #": "close_stream",
     },

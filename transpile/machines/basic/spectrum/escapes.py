@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from transpile.machines.basic.syntax.notation import Escapes
-from transpile.machines.basic.syntax.saved import five_bytes
 from transpile.machines.basic.syntax.words import STRING_OR_REMARK, TYPOGRAPHY
+from transpile.runtime.basic.arithmetic import five_bytes
 from transpile.source import Source
 
 FIRST_CONTROL, FIRST_BLOCK, FIRST_UDG, COPYRIGHT = 16, 128, 144, 127

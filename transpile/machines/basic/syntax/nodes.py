@@ -169,7 +169,7 @@ NONSENSE = "nonsense"
 """The keyword of a faulty statement on a tape that gives report C and does no more."""
 FAULTY = "a faulty statement"
 """That of one which the ROM would carry out in part."""
-UNSUPPORTED = frozenset({"SAVE", "VERIFY", "MERGE", "LIST", "LLIST", "NEW", FAULTY})
+UNSUPPORTED = frozenset({FAULTY})
 """The keywords of the commands that stop a translation."""
 
 

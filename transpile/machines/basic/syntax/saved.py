@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.coded import LINE_HEAD, CodedLine
 from transpile.machines.basic.syntax.notation import Notation
+from transpile.runtime.basic.arithmetic import five_bytes
 from transpile.runtime.basic.functions import Maths
 from transpile.runtime.basic.reports import Report
 
@@ -112,16 +113,3 @@ def number_bytes(maths: Maths, digits: str) -> bytes | None:
         return five_bytes(maths.literal(digits).value)
     except Report:
         return None
-
-
-def five_bytes(value: float) -> bytes:
-    """The nearest number, in the form for small integers if the value is an int."""
-    if isinstance(value, int) or not value:
-        return struct.pack("<BBHB", 0, 255 * (value < 0), int(value) % 65536, 0)
-    fraction, exponent = math.frexp(abs(value))
-    mantissa = round(fraction * 2**32)
-    carry = mantissa >> 32
-    if not 0 < exponent + carry + 128 < 256:
-        raise OverflowError(value)
-    signed = mantissa >> carry & 0x7FFFFFFF | (value < 0) << 31
-    return struct.pack(">BI", exponent + carry + 128, signed)

@@ -3,6 +3,7 @@
 # ruff: noqa: F401
 
 from transpile.runtime.basic.numbers import Numeric
+from transpile.runtime.basic.spectrum.cassette import Cassette
 from transpile.runtime.basic.spectrum.charset import encode
 from transpile.runtime.basic.spectrum.items import (
     COMMA,
@@ -18,6 +19,7 @@ from transpile.runtime.basic.spectrum.items import (
     tab,
 )
 from transpile.runtime.basic.spectrum.machine import Spectrum
+from transpile.runtime.basic.spectrum.machine_code import Processor
 from transpile.runtime.basic.strings import is_fraction
 
 PI = Spectrum.maths.pi

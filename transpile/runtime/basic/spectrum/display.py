@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, Self
+from abc import abstractmethod
+from typing import Self
 
 from transpile.runtime.basic.computer import Computer
 from transpile.runtime.basic.console import Console
 from transpile.runtime.basic.devices import NEWLINE, Item, Stream
 from transpile.runtime.basic.numbers import Numeric, signed_byte, whole
 from transpile.runtime.basic.reports import Report, unsupported
+from transpile.runtime.basic.spectrum.board import SpectrumBoard
 from transpile.runtime.basic.spectrum.charset import SHAPES
 from transpile.runtime.basic.spectrum.colours import (
     BRIGHT,
@@ -23,6 +24,7 @@ from transpile.runtime.basic.spectrum.colours import (
     reset_colours,
 )
 from transpile.runtime.basic.spectrum.editor import Editor
+from transpile.runtime.basic.spectrum.frames import printer_text
 from transpile.runtime.basic.spectrum.graphics import (
     Vector,
     draw_arc,
@@ -36,33 +38,52 @@ from transpile.runtime.basic.spectrum.memory import (
     ATTRIBUTES,
     BORDCR,
     CHARS,
+    FIRST_STREAMS,
     LAST_K,
+    LOWER,
     MASK_T,
     P_FLAG,
+    PRINTER,
+    STREAM_0,
+    UPPER,
     cell_address,
     inverted,
 )
-from transpile.runtime.basic.spectrum.screen import LOWER, PRINTER, UPPER, Screen
+from transpile.runtime.basic.spectrum.screen import Screen
 from transpile.runtime.basic.words import get_word
 from transpile.runtime.positions import Locator
 
-FIRST_STREAMS = {0: LOWER, 1: LOWER, 2: UPPER, 3: PRINTER}
+CHANNELS_BY_LETTER = {"K": LOWER, "S": UPPER, "P": PRINTER}
 
 
 class Display(Computer):
     """`tint` and `pen` begin a statement too."""
 
-    def __init__(
-        self, console: Console, locator: Locator, tape: Sequence[tuple[Any, ...]] = ()
-    ) -> None:
-        super().__init__(console, locator, tape)
-        self.output = Screen(self.memory, console.before_scrolling)
-        self.streams = dict(FIRST_STREAMS)
+    def __init__(self, console: Console, locator: Locator) -> None:
+        super().__init__(console, locator)
+        assert isinstance(console.board, SpectrumBoard)
+        self.board = console.board
+        self.output = self.new_screen()
+        if self.board.auto_started:
+            self.output.select(UPPER)
+
+    def new_screen(self) -> Screen:
+        return Screen(self.memory, self)
+
+    def ask_to_scroll(self) -> None:
+        self.console.before_scrolling()
+
+    @abstractmethod
+    def shape_at(self, address: int) -> bytes | bytearray: ...
+
+    def take_paper(self) -> None:
+        self.board.paper.append(printer_text(self.memory))
+        self.console.show_paper(self.board.paper[-1])
 
     def write(self, *items: Item) -> Self:
         if not self.begun:
             self.begun = True
-            self.output.select(self.streams[2])
+            self.output.select(self.channel_at(STREAM_0 + 4))
         for item in items:
             if isinstance(item, str):
                 self.output.put(item if item.isascii() else item.translate(SHAPES))
@@ -87,7 +108,7 @@ class Display(Computer):
 
     def edit(self, items: tuple[Item, ...], kind: str, quoted: bool = False) -> Editor:
         self.prompt(*items)
-        if self.output.channel != LOWER:
+        if self.output.opened != LOWER:
             raise Report("J")
         return Editor(self.output, kind, quoted)
 
@@ -98,16 +119,15 @@ class Display(Computer):
 
     def open_stream(self, number: Numeric, channel: str) -> None:
         index = self._stream_index(number)
-        if channel.upper() not in (UPPER, LOWER, PRINTER):
+        if channel.upper() not in CHANNELS_BY_LETTER:
             raise Report("F")
-        self.streams[index] = channel.upper()
+        self.memory[STREAM_0 + 2 * index] = CHANNELS_BY_LETTER[channel.upper()]
 
     def close_stream(self, number: Numeric) -> None:
         index = self._stream_index(number)
-        if index not in self.streams:
+        if not self.memory[STREAM_0 + 2 * index]:
             unsupported("CLOSE # of a stream that is not open, which crashes the ROM")
-        del self.streams[index]
-        self.streams = FIRST_STREAMS | self.streams
+        self.memory[STREAM_0 + 2 * index] = FIRST_STREAMS[3 + index] if index < 4 else 0
 
     def _stream_index(self, number: Numeric) -> int:
         index = whole(number, 255)
@@ -115,15 +135,21 @@ class Display(Computer):
             raise Report("O")
         return index
 
-    def _channel(self, number: Numeric | None) -> str:
+    def _channel(self, number: Numeric | None) -> int:
         if number is None:
-            return self.output.channel
-        channel = self.streams.get(self._stream_index(number))
-        if channel is None:
+            return self.output.opened
+        return self.channel_at(STREAM_0 + 2 * self._stream_index(number))
+
+    def channel_at(self, stream_address: int) -> int:
+        channel = self.memory[stream_address]
+        if not channel:
             raise Report("O")
+        if channel not in (UPPER, LOWER, PRINTER):
+            unsupported("a stream to a channel that is no screen and no printer")
         return channel
 
     def copy(self) -> None:
+        self.console.show_paper(self.board.upper_text())
         self.output.empty_printer_buffer()
 
     def cls(self) -> None:
@@ -161,7 +187,8 @@ class Display(Computer):
     def tint(self, *items: Item) -> Self:
         if not self.begun:
             self.begun = True
-            # The channel stays as it was, which a STR$ among the operands shows.
+            # No channel is opened, which a STR$ among the operands shows.
+            self.output.turn(lower=False)
             reset_colours(self.memory, False)
         return self.write(*items)
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from transpile.runtime.basic.reports import Report
 from transpile.runtime.basic.spectrum.colours import FLASH
-from transpile.runtime.basic.spectrum.memory import FLAGS2, SPOSNL
-from transpile.runtime.basic.spectrum.screen import LOWER, Screen
+from transpile.runtime.basic.spectrum.memory import CAPS_LOCK, FLAGS2, LOWER, SPOSNL
+from transpile.runtime.basic.spectrum.screen import Screen
 
 
 class Editor:
@@ -20,7 +20,7 @@ class Editor:
 
     def show(self, typed: str) -> None:
         """Echoes an unfinished line, with the flashing cursor."""
-        letter = "C" if self.screen.memory[FLAGS2] & 8 else "L"
+        letter = "C" if self.screen.memory[FLAGS2] & CAPS_LOCK else "L"
         self._echo(typed, f"{chr(FLASH)}\x01{letter}{chr(FLASH)}\x00")
 
     def finish(self, typed: str) -> None:

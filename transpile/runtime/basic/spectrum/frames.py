@@ -11,6 +11,7 @@ from transpile.runtime.basic.spectrum.memory import (
     ATTRIBUTES,
     BORDCR,
     DF_SZ,
+    PRINTER_BUFFER,
     UDG,
     cell_pixels,
     inverted,
@@ -35,9 +36,20 @@ def built_in_shapes() -> dict[bytes, tuple[str, bool]]:
     return shapes_of(LETTERS, FONT) | blocks
 
 
-def screen_text(memory: bytearray, rows: range = range(22)) -> str:
+def _known_shapes(memory: bytearray) -> dict[bytes, tuple[str, bool]]:
     start = get_word(memory, UDG)
-    shapes = shapes_of(UDGS, bytes(memory[start : start + 168])) | built_in_shapes()
+    return shapes_of(UDGS, bytes(memory[start : start + 168])) | built_in_shapes()
+
+
+def printer_text(memory: bytearray) -> str:
+    """The line in the printer's buffer."""
+    shapes, starts = _known_shapes(memory), range(PRINTER_BUFFER, PRINTER_BUFFER + 32)
+    cells = (bytes(memory[start : start + 256 : 32]) for start in starts)
+    return "".join(shapes.get(cell, "▒")[0] for cell in cells).rstrip(" ")
+
+
+def screen_text(memory: bytearray, rows: range = range(22)) -> str:
+    shapes = _known_shapes(memory)
     lines = (
         "".join(shapes.get(cell_pixels(memory, row, x), "▒")[0] for x in range(32))
         for row in rows

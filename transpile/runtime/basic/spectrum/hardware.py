@@ -1,6 +1,8 @@
-"""The statements and functions that use memory, keys and the speaker."""
+"""The statements and functions that use ports, keys and the speaker."""
 
 from __future__ import annotations
+
+from collections.abc import Hashable
 
 from transpile.runtime.basic.numbers import (
     Number,
@@ -8,17 +10,9 @@ from transpile.runtime.basic.numbers import (
     signed_byte,
     whole,
 )
-from transpile.runtime.basic.reports import Report, unsupported
-from transpile.runtime.basic.spectrum.board import SpectrumBoard
-from transpile.runtime.basic.spectrum.display import Display
-from transpile.runtime.basic.spectrum.memory import (
-    FRAMES,
-    LAST_K,
-    PIXELS,
-    RAMTOP,
-    UDG,
-    is_modelled,
-)
+from transpile.runtime.basic.reports import Report
+from transpile.runtime.basic.spectrum.addresses import Addresses
+from transpile.runtime.basic.spectrum.memory import UDG
 from transpile.runtime.basic.words import get_word
 
 # For address lines 8 to 15, each from bit 0. CAPS SHIFT is \x0f, SYMBOL SHIFT \x0e.
@@ -28,8 +22,8 @@ WITH_SYMBOL = dict(
     zip("!@#$%&'()_<>;\"^-+=:`?/*,.", "1234567890rtophjklzxcvbnm", strict=True)
 )
 MIDDLE_C, SEMITONE_STEP, HIGHEST_HERTZ = 261.63, 0.0577622606, 14768
-# The Z80's own stack lies just below RAMTOP.
-STACK_BYTES = 16
+# From bit 0: right, left, down, up and fire.
+JOYSTICK_KEYS = "\x09\x08\x0a\x0b "
 
 
 def keys_down(key: str) -> str:
@@ -41,38 +35,14 @@ def keys_down(key: str) -> str:
     return key
 
 
-class Hardware(Display):
-    @property
-    def board(self) -> SpectrumBoard:
-        assert isinstance(self.console.board, SpectrumBoard)
-        return self.console.board
+def key_bits(keys: str, lines: int) -> int:
+    """The bits that these keys pull low, in the rows that the address lines ask for."""
+    down = "".join(map(keys_down, keys))
+    rows = [row for n, row in enumerate(KEY_ROWS) if not lines & 256 << n]
+    return sum({1 << row.index(key) for row in rows for key in down if key in row})
 
-    def peek(self, address: Numeric) -> int:
-        index = whole(address)
-        self.check_address("PEEK", index)
-        self._before_access(index)
-        byte = self.memory[index]
-        if index == FRAMES:
-            self.console.clock_was_read()
-        return byte
 
-    def poke(self, address: Numeric, value: Numeric) -> None:
-        byte, index = signed_byte(value) & 255, whole(address)
-        self.check_address("POKE", index)
-        self._before_access(index)
-        if index >= PIXELS:
-            self.memory[index] = byte
-
-    def _before_access(self, address: int) -> None:
-        self.console.before_reading_clock()
-        if address == LAST_K:
-            self.console.before_reading_key()
-
-    def check_address(self, verb: str, address: int) -> None:
-        on_stack = 0 < get_word(self.memory, RAMTOP) - address < STACK_BYTES
-        if on_stack or not is_modelled(address, verb != "PEEK", self.program_size):
-            unsupported(f"{verb} at address {address}")
-
+class Hardware(Addresses):
     def usr(self, letter: str) -> int:
         """The address of a user graphic."""
         n = ord(letter) if len(letter) == 1 else 0
@@ -82,14 +52,17 @@ class Hardware(Display):
         return get_word(self.memory, UDG) + 8 * index & 0xFFFF
 
     def port(self, address: Numeric) -> int:
-        """IN, with nothing plugged in."""
-        lines = whole(address)
-        if lines & 1:
+        """IN"""
+        return self.read_port(whole(address), self.locator.current())
+
+    def read_port(self, lines: int, place: Hashable) -> int:
+        is_joystick = self.board.has_joystick and lines & 33 == 1
+        if lines & 1 and not is_joystick:
             return 255
-        down = keys_down(self.console.read_key((self.locator.current(), "IN", lines)))
-        rows = [row for n, row in enumerate(KEY_ROWS) if not lines & 256 << n]
-        bits = {1 << row.index(key) for row in rows for key in down if key in row}
-        return self.board.idle_port - sum(bits)
+        keys = self.console.read_keys((place, "IN", lines))
+        if is_joystick:
+            return sum(1 << n for n, key in enumerate(JOYSTICK_KEYS) if key in keys)
+        return self.board.idle_port - key_bits(keys, lines)
 
     def out(self, address: Numeric, value: Numeric) -> None:
         """No port has anything attached that would notice."""

@@ -1,50 +1,38 @@
-"""The Spectrum as a program sees it, with its tape."""
+"""The Spectrum as a program sees it."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NoReturn
 
-from transpile.runtime.basic.arrays import (
-    Array,
-    StringArray,
-    string_array_of,
-)
 from transpile.runtime.basic.devices import NEWLINE
 from transpile.runtime.basic.functions import Maths
-from transpile.runtime.basic.numbers import (
-    Number,
-    Numeric,
-    whole,
-)
+from transpile.runtime.basic.jumps import PAST_ALL_LINES
+from transpile.runtime.basic.numbers import Number, Numeric, whole
 from transpile.runtime.basic.reports import Report, Unsupported
 from transpile.runtime.basic.spectrum.board import SpectrumBoard
 from transpile.runtime.basic.spectrum.charset import KEYWORDS_BY_CODE
-from transpile.runtime.basic.spectrum.hardware import Hardware
+from transpile.runtime.basic.spectrum.files import Files
 from transpile.runtime.basic.spectrum.items import RESET_COLOURS
 from transpile.runtime.basic.spectrum.memory import (
+    ATTR_P,
+    BORDCR,
     DF_SZ,
-    PIXELS,
-    PROGRAM,
-    RAMTOP,
-    SCR_CT,
-    room_below,
-    set_ramtop,
+    FLAGS2,
+    PRINTER_IN_USE,
+    SYSTEM_STREAM,
+    UPPER,
 )
-from transpile.runtime.basic.spectrum.screen import UPPER
 from transpile.runtime.basic.variables import Variables
-from transpile.runtime.basic.words import get_word
-from transpile.runtime.positions import Position
+from transpile.runtime.positions import Position, position_text
 
-FILE_TITLES = {
-    "program": "Program",
-    "numbers": "Number array",
-    "strings": "Character array",
-    "code": "Bytes",
-}
+# A line as LIST sees it: it ends at the first ENTER that is in no hidden number.
+LISTED_LINE = rb"(?s)([\0-?].)..((?:\x0e.{5}|[^\r])*)\r?"
 
 
-class Spectrum(Hardware):
+class Spectrum(Files):
     board_type = SpectrumBoard
     maths = Maths()
     keywords = KEYWORDS_BY_CODE
@@ -65,62 +53,61 @@ class Spectrum(Hardware):
             self.write(RESET_COLOURS)
         return self.maths.str_(x)
 
-    def clear(self, ramtop: Numeric = 0) -> None:
-        top = whole(ramtop) or get_word(self.memory, RAMTOP)
-        self.forget_variables()
-        self.cls()
-        if top <= PROGRAM + self.program_size + 50:
-            raise Report("M")
-        set_ramtop(self.memory, top)
-        self.go_subs = 0
+    def machine_code(self, address: Numeric) -> Number:
+        """USR of a number"""
+        if self.board.processor is None:
+            return super().machine_code(address)
+        return self.maths.num(self._z80.call_from_basic(whole(address)))
 
-    def room(self) -> int:
-        return room_below(get_word(self.memory, RAMTOP), self.program_size)
+    @cached_property
+    def _z80(self) -> Any:
+        return self.board.processor and self.board.processor(self)
+
+    def outcome_of(self, error: BaseException) -> Report | Unsupported:
+        outcome = super().outcome_of(error)
+        is_error = isinstance(outcome, Report) and outcome.code not in ("0", "L", "NEW")
+        if is_error and self.poked_err_sp is not None:
+            return Unsupported(f"report {outcome}, while ERR SP is changed")
+        return outcome
 
     def announce(self, outcome: Report | Unsupported, where: Position | None) -> str:
         self.memory[DF_SZ] = max(2, min(self.memory[DF_SZ], 24))
         self.output.clear_lower()
-        return f"{outcome}, {where[0]}:{where[1]}" if where else str(outcome)
+        if self.memory[FLAGS2] & PRINTER_IN_USE:
+            self.output.feed_paper()
+        if isinstance(outcome, Report) and outcome.code == "NEW":
+            return outcome.code
+        return f"{outcome}, {position_text(where)}" if where else str(outcome)
 
     def microdrive(self, *operands: Numeric | str) -> NoReturn:
         """CAT, ERASE, FORMAT and MOVE, with none attached."""
         raise Report("O")
 
-    def load_program(self, name: str) -> int:
-        """Gives the program's place on the tape."""
-        index, _ = self._find_file("program", name)
-        self.forget_variables()
-        return index
+    def new(self, keep_variables: bool = False) -> NoReturn:
+        if not keep_variables:
+            self.forget_variables()
+        memory = self.memory
+        memory[BORDCR] = memory[ATTR_P] = 56
+        memory[DF_SZ], memory[FLAGS2], memory[SYSTEM_STREAM] = 2, 0, UPPER
+        self.cls()
+        raise Report("NEW")
 
-    def load_code(
-        self, name: str, start: Numeric | None = None, length: Numeric | None = None
-    ) -> None:
-        most = 0 if length is None else whole(length)
-        wanted = 0 if start is None else whole(start)
-        _, (saved_at, data) = self._find_file("code", name)
-        if 0 < most < len(data):
-            raise Report("R")
-        for address, byte in enumerate(data, wanted or saved_at):
-            self.check_address("LOAD", address & 0xFFFF)
-            if PIXELS <= address <= 0xFFFF:
-                self.memory[address] = byte
+    def list_(self, line: Numeric = 0, stream: Numeric = 2) -> None:
+        self.output.select(self._channel(stream))
+        first, text = whole(line) % PAST_ALL_LINES, self.program_text()
+        starts = (each.start for each in self.stored_lines if each.number >= first)
+        at, pattern = next(starts, len(text)), re.compile(LISTED_LINE)
+        while found := pattern.match(text, at):
+            number, at = int.from_bytes(found[1]), found.end()
+            self.output.put(self.digits_of(number).rjust(4) + ">" * (number == first))
+            self.output.after_space = number == first
+            codes = re.sub(rb"(?s)\x0e.{5}", b"", found[2])
+            self.output.put(codes.decode("latin-1") + NEWLINE)
 
-    def load_numbers(self, name: str) -> Array[Number]:
-        _, (sizes, data) = self._find_file("numbers", name)
-        return self.maths.array_from_bytes(sizes, data)
+    def llist(self, line: Numeric = 0, stream: Numeric = 3) -> None:
+        self.list_(line, stream)
 
-    def load_strings(self, name: str) -> StringArray:
-        _, (sizes, text) = self._find_file("strings", name)
-        return string_array_of(sizes, text)
-
-    def _find_file(self, kind: str, name: str) -> tuple[int, list[Any]]:
-        """Plays the tape on, and names each file that passes, as the ROM does."""
-        while self.tape:
-            index, (found, title, *contents) = self.tape.popleft()
-            self.output.select(UPPER)
-            self.memory[SCR_CT] = 3
-            self.output.put(f"{NEWLINE}{FILE_TITLES[found]}: {title:10}")
-            if found == kind and (not name or f"{name:10.10}" == f"{title:10}"):
-                self.output.put(NEWLINE)
-                return index, contents
-        raise Unsupported("LOAD of a file that is not on the rest of the tape")
+    def digits_of(self, number: int) -> str:
+        """As the ROM writes a line's number: ten thousands and more are one sign."""
+        thousands, rest = divmod(number, 1000)
+        return f"{chr(ord('0') + thousands)}{rest:03}" if thousands else str(rest)

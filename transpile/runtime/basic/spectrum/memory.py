@@ -1,4 +1,4 @@
-"""The memory map, as far as a translation has one."""
+"""The memory map, and the memory of a machine that has just been switched on."""
 
 from __future__ import annotations
 
@@ -6,35 +6,34 @@ from transpile.runtime.basic.spectrum.font import FONT
 from transpile.runtime.basic.words import put_word
 
 GLYPHS, PIXELS, ATTRIBUTES, PRINTER_BUFFER = 15616, 16384, 22528, 23296
-SYSTEM_VARIABLES, PROGRAM, FIRST_UDG = 23552, 23755, 65368
+SYSTEM_VARIABLES, CHANNEL_TABLE, PROGRAM, FIRST_UDG = 23552, 23734, 23755, 65368
 
 # System variables, under the manual's names.
-LAST_K, REPDEL, CHARS, RASP, MODE, BORDCR = 23560, 23561, 23606, 23608, 23617, 23624
+LAST_K, REPDEL, STRMS, CHARS, RASP, ERR_NR = 23560, 23561, 23568, 23606, 23608, 23610
+TV_FLAG, ERR_SP, MODE, NEWPPC, NSPPC, PPC = 23612, 23613, 23617, 23618, 23620, 23621
+SUBPPC, BORDCR, VARS, CHANS, PROG, NXTLIN = 23623, 23624, 23627, 23631, 23635, 23637
+E_LINE, WORKSP, STKBOT, STKEND, OLDPPC = 23641, 23649, 23651, 23653, 23662
 FLAGS2, DF_SZ, SEED, FRAMES, UDG, COORDS = 23658, 23659, 23670, 23672, 23675, 23677
-S_POSN, SPOSNL, SCR_CT, ATTR_P, MASK_P = 23688, 23690, 23692, 23693, 23694
-ATTR_T, MASK_T, P_FLAG, SPARE_WORD, RAMTOP = 23695, 23696, 23697, 23728, 23730
+P_POSN, PR_CC, DF_CC, DFCCL, S_POSN, SPOSNL = 23679, 23680, 23684, 23686, 23688, 23690
+SCR_CT, ATTR_P, MASK_P, ATTR_T, MASK_T = 23692, 23693, 23694, 23695, 23696
+P_FLAG, SPARE_WORD, RAMTOP = 23697, 23728, 23730
 # The low byte of the upper screen's print routine. Loaders aim it at a RET.
 PRINT_ROUTINE, PRINTS, IS_SILENT = 23739, 244, 111
+# Bits of FLAGS2.
+PRINTER_IN_USE, CAPS_LOCK, ON_KEYBOARD_CHANNEL = 2, 8, 16
+# A stream's word in STRMS holds one of these, or 0. The streams start at -3.
+LOWER, UPPER, PRINTER = 1, 6, 16
+FIRST_STREAMS, STREAM_0 = (LOWER, UPPER, 11, LOWER, LOWER, UPPER, PRINTER), STRMS + 6
+# The stream for CLS and for the names that LOAD prints.
+SYSTEM_STREAM = STRMS + 2
 
-MODELLED = {
-    *(LAST_K, REPDEL, REPDEL + 1, *range(CHARS, RASP + 2), BORDCR, DF_SZ),
-    *(*range(SEED, COORDS + 2), SCR_CT, ATTR_P, MASK_P, SPARE_WORD, SPARE_WORD + 1),
+# The system variables that memory holds as the ROM would.
+KEPT_VARIABLES = {
+    *(*range(LAST_K, REPDEL + 2), *range(STRMS, ERR_NR + 1), MODE, NSPPC, BORDCR),
+    *(VARS, VARS + 1, CHANS, CHANS + 1, PROG, PROG + 1, FLAGS2, DF_SZ, PRINT_ROUTINE),
+    *(*range(OLDPPC, OLDPPC + 3), *range(SEED, PR_CC + 2), *range(S_POSN, P_FLAG + 1)),
+    *range(SPARE_WORD, CHANNEL_TABLE),
 }
-READABLE = MODELLED | {*range(S_POSN, SPOSNL + 2), *range(RAMTOP, RAMTOP + 4)}
-WRITABLE = MODELLED | {MODE, FLAGS2, ATTR_T, MASK_T, P_FLAG, PRINT_ROUTINE}
-
-
-def is_modelled(address: int, writing: bool = False, program_size: int = 0) -> bool:
-    """Whether PEEK, or POKE, does at this address what it does on the machine."""
-    if address < SYSTEM_VARIABLES:
-        return writing or address >= GLYPHS
-    known = WRITABLE if writing else READABLE
-    return address in known or address > PROGRAM + program_size
-
-
-def room_below(ramtop: int, program_size: int) -> int:
-    """No more than this many bytes are left for variables."""
-    return ramtop - PROGRAM - program_size
 
 
 def fresh_memory() -> bytearray:
@@ -42,18 +41,17 @@ def fresh_memory() -> bytearray:
     memory[GLYPHS:PIXELS] = FONT
     memory[FIRST_UDG:] = FONT[8 * (ord("A") - 32) : 8 * (ord("V") - 32)]
     memory[LAST_K : REPDEL + 2] = 13, 35, 5
-    memory[RASP], memory[DF_SZ] = 64, 2
+    memory[STRMS : STRMS + 2 * len(FIRST_STREAMS) : 2] = FIRST_STREAMS
+    memory[RASP], memory[DF_SZ], memory[P_POSN] = 64, 2, 33
     memory[BORDCR] = memory[ATTR_P] = 56
+    memory[ERR_NR] = memory[NSPPC] = 255
     put_word(memory, CHARS, GLYPHS - 8 * 32)
+    put_word(memory, CHANS, CHANNEL_TABLE)
     put_word(memory, UDG, FIRST_UDG)
-    set_ramtop(memory, FIRST_UDG - 1)
+    put_word(memory, PR_CC, PRINTER_BUFFER)
+    put_word(memory, RAMTOP, FIRST_UDG - 1)
     put_word(memory, RAMTOP + 2, 65535)
     return memory
-
-
-def set_ramtop(memory: bytearray, address: int) -> None:
-    put_word(memory, RAMTOP, address)
-    memory[address] = 0x3E  # marks the end of the GO SUB stack
 
 
 def cell_address(row: int, column: int) -> int:
