@@ -15,6 +15,7 @@ from transpile.cli.common import reported_errors
 # Each has a module of its name here, which defines `command`.
 COMMANDS = {
     "build": "Write a Python module for each listing.",
+    "port": "Write Python to keep and edit.",
     "run": "Play a listing on the reference interpreter.",
     "explain": "Show a listing beside its Python.",
     "fuzz": "Test translations on random programs and inputs.",

@@ -28,6 +28,7 @@ from transpile.fuzz.limits import MOST_STEPS
 from transpile.fuzz.runner import Runner
 from transpile.fuzz.simulators.opinions import NoFirmware
 from transpile.machines.registry import MACHINES
+from transpile.port.draft import Numbers
 from transpile.reading.text import load
 from transpile.runtime.text import printable
 
@@ -73,6 +74,8 @@ COUNT = click.IntRange(min=1)
     is_flag=True,
     help="Format random programs' modules and copy their runtime. Much slower.",
 )
+@click.option("--port", is_flag=True, help="Test ports instead, in what they show.")
+@click.option("--floats", is_flag=True, help="Those on plain floats. Implies --port.")
 @click.option("--keep-going", is_flag=True, help="Go on after a difference.")
 @click.option(
     "--save",
@@ -122,6 +125,8 @@ def command(
     firmware: bool,
     rom_files: tuple[Path, ...],
     standalone: bool,
+    port: bool,
+    floats: bool,
     keep_going: bool,
     save: Path,
     tests: Path | None,
@@ -147,6 +152,10 @@ def command(
         raise click.UsageError("--replay and --planted take no --time or --language.")
     if damage and (firmware or rom_files):
         raise click.UsageError("Damaged files ask no firmware.")
+    if (port or floats) and (damage or planted or firmware or rom_files or tests):
+        raise click.UsageError(
+            "--port takes no --damage, --planted, --firmware or --save-tests."
+        )
     if not save.parent.is_dir():
         raise FileError(save.parent, "there is no such folder for --save")
     if (tests and len(paths) != 1) or (target and not tests):
@@ -158,7 +167,10 @@ def command(
     )
     roms = _roms(rom_files, languages) if firmware or rom_files else None
     judge = Judge(
-        roms=roms, most_steps=steps, standalone=standalone or bool(paths or replay)
+        roms=roms,
+        most_steps=steps,
+        standalone=standalone or bool(paths or replay),
+        port=Numbers.FLOATS if floats else Numbers.MACHINE if port else None,
     )
     runner = Runner(
         judge=judge,

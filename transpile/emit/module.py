@@ -66,7 +66,7 @@ def emit(
 ) -> Translation:
     wrap = linkage is not Linkage.IN_PROCESS
     printer = Printer(program)
-    lines = list(_program_lines(program, functions, printer))
+    lines = list(program_lines(program, functions, printer))
     page = Page(listing, exact_places=program.exact_places, wrap=wrap)
     page.write(lines)
     body = "\n".join(page.text)
@@ -110,7 +110,7 @@ def _importing(shared: SharedRuntime, used: set[str]) -> tuple[set[Import], str]
     return standard, frame().importing(shared.name, shared.checksum, *lines).rstrip()
 
 
-def _program_lines(
+def program_lines(
     program: Program,
     functions: Sequence[Structured],
     printer: Printer,

@@ -6,7 +6,7 @@ from types import CodeType
 
 from transpile import compiler
 from transpile.fuzz.case import Case
-from transpile.fuzz.difference import MODULE, Difference, hold
+from transpile.fuzz.difference import MODULE, PORT, Difference, hold
 from transpile.fuzz.judge import Judge
 from transpile.fuzz.limits import metered, traced
 from transpile.fuzz.modules import LINES_A_STEP, SPARE_LINES
@@ -17,6 +17,7 @@ from transpile.runtime.frames import Frame
 
 LOWERING, LAYOUT = "lowering", "structuring or emission"
 PACKAGING = "formatting, or copying the runtime"
+PORTING = "porting: the module agrees"
 REFERENCE = "the interpreter, or the runtime that it shares with the module"
 # The evaluator's own lines, for one line of a module.
 EVALUATOR_LINES = 100
@@ -24,6 +25,9 @@ EVALUATOR_LINES = 100
 
 def blame(case: Case, difference: Difference, judge: Judge) -> str:
     """The first stage after which the IR no longer gives the interpreter's frames."""
+    if difference.party == PORT:
+        of_module = Judge(most_steps=judge.most_steps).try_case(case).difference
+        return blame(case, of_module, judge) if of_module else PORTING
     if difference.party != MODULE:
         return REFERENCE
     frames, events = traced(case, judge.most_steps)

@@ -14,6 +14,7 @@ from transpile.runtime.frames import Frame
 from transpile.source import ListingError
 
 INTERPRETER, MODULE, FIRMWARE, SAVED = "interpreter", "module", "firmware", "saved case"
+PORT = "port"
 WIDEST_VALUE = 400
 ABSENT = object()
 

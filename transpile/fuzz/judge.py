@@ -11,6 +11,7 @@ from transpile.fuzz.difference import (
     FIRMWARE,
     INTERPRETER,
     MODULE,
+    PORT,
     SAVED,
     Difference,
     compare,
@@ -19,11 +20,14 @@ from transpile.fuzz.difference import (
 )
 from transpile.fuzz.limits import MOST_STEPS, Endless, traced
 from transpile.fuzz.modules import Module
+from transpile.fuzz.ports import LoadedPort
 from transpile.fuzz.simulators.opinions import NoFirmware, NoOpinion
 from transpile.fuzz.tangles import Event
 from transpile.listing import Listing, Options
 from transpile.machines.protocol import Firmware
 from transpile.machines.registry import MACHINES
+from transpile.port.draft import Numbers
+from transpile.port.porting import make_port
 from transpile.runtime.frames import Frame
 from transpile.source import ListingError
 
@@ -54,6 +58,9 @@ class Judge:
     """The user's ROM files. None leaves the firmware out."""
     most_steps: int = MOST_STEPS
     standalone: bool = False
+    port: Numbers | None = None
+    """The kind of port to hold against the interpreter, in place of the module."""
+    _port: tuple[Listing, Options, LoadedPort] | None = field(default=None, init=False)
     _listing: Listing | None = field(default=None, init=False)
     _modules: dict[str, Module] = field(default_factory=dict, init=False)
     """Those of the latest listing, by their options."""
@@ -73,6 +80,10 @@ class Judge:
         """For a case that the interpreter has already run."""
         verdict = _summary(case, frames, events)
         try:
+            if self.port:
+                return replace(
+                    verdict, difference=self._hold_port(case, frames, events)
+                )
             difference = self._hold_module(case, frames, verdict.steps)
         except ListingError:
             return Verdict(passed_over=REFUSED)
@@ -89,7 +100,8 @@ class Judge:
         """What a saved case should expect."""
         if difference.party == FIRMWARE and difference.kind == "frames":
             return self._ask_firmware(case)
-        return traced(case, self.most_steps)[0] if difference.party == MODULE else None
+        is_ours = difference.party in (MODULE, PORT)
+        return traced(case, self.most_steps)[0] if is_ours else None
 
     def module_of(self, listing: Listing, options: Options) -> Module:
         if listing is not self._listing:
@@ -103,10 +115,30 @@ class Judge:
         """Any other failure of the compiler is left for a trial to show."""
         try:
             self.module_of(listing, options)
+            if self.port:
+                self._port_of(listing, options)
         except ListingError:
             raise
         except Exception:  # noqa: BLE001
             return
+
+    def _port_of(self, listing: Listing, options: Options) -> LoadedPort:
+        assert self.port
+        if not self._port or self._port[0] is not listing or self._port[1] != options:
+            port = LoadedPort(make_port(listing, options, self.port))
+            self._port = listing, options, port
+        return self._port[2]
+
+    def _hold_port(
+        self, case: Case, frames: list[Frame], events: Sequence[Event]
+    ) -> Difference | None:
+        try:
+            port = self._port_of(case.listing, case.options)
+        except ListingError:
+            raise
+        except Exception as error:  # noqa: BLE001
+            return crash(PORT, error)
+        return port.hold(case, frames, events)
 
     def _hold_module(
         self, case: Case, frames: list[Frame], steps: int

@@ -71,6 +71,7 @@ class Shrinker:
         self.judge = Judge(
             roms=judge.roms if self.difference.party == FIRMWARE else None,
             most_steps=steps,
+            port=judge.port,
         )
         self.tries = 0
         self.seen: set[str] = set()

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from transpile.fuzz.plants import Plants
     from transpile.fuzz.tangles import Tangle
     from transpile.ir.nodes import Program
+    from transpile.port.draft import Draft, Numbers
 
 L = TypeVar("L", bound=Listing)
 """A machine's own kind of listing."""
@@ -64,6 +65,11 @@ class Linker(Protocol):
 
 class Lowerer(Protocol[L_contra]):
     def lower(self, listing: L_contra, options: Options) -> Program: ...
+
+
+class Porter(Protocol[L_contra]):
+    def draft(self, listing: L_contra, options: Options, numbers: Numbers) -> Draft:
+        """Raises a `ListingError` for what a port cannot keep."""
 
 
 class Interpreter(Protocol[L_contra]):
@@ -160,6 +166,9 @@ class Machine(ABC, Generic[L]):
         return None
 
     def linker(self) -> Linker | None:
+        return None
+
+    def porter(self) -> Porter[L] | None:
         return None
 
     def surveyor(self) -> Surveyor[L] | None:

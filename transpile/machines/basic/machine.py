@@ -31,6 +31,11 @@ class BasicMachine(protocol.Machine["BasicListing"]):
 
         return program
 
+    def porter(self) -> protocol.Porter[BasicListing]:
+        from transpile.machines.basic.port import program
+
+        return program
+
     def interpreter(self) -> protocol.Interpreter[BasicListing]:
         from transpile.machines.basic.interpreter import statements
 

@@ -31,6 +31,11 @@ class SolverMachine(protocol.Machine["Equation"]):
 
         return program
 
+    def porter(self) -> protocol.Porter[Equation]:
+        from transpile.machines.solver.port import program
+
+        return program
+
     def interpreter(self) -> protocol.Interpreter[Equation]:
         from transpile.machines.solver import interpreter
 

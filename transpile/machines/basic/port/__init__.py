@@ -1,0 +1,1 @@
+"""From a BASIC listing to its port."""

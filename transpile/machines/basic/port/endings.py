@@ -1,0 +1,71 @@
+"""How a port's main function ends, and starts again."""
+
+from __future__ import annotations
+
+from transpile.analysis.graphs import blocks_of, reachable
+from transpile.analysis.references import callees
+from transpile.ir.names import Namespace, reserved_names
+from transpile.ir.nodes import (
+    Block,
+    Call,
+    Do,
+    Expr,
+    Function,
+    Halt,
+    Jump,
+    Program,
+    Return,
+    Transfer,
+)
+from transpile.ir.ops import ANYTHING
+from transpile.ir.walk import changed, successors
+from transpile.machines.basic.lower.operations import ZX, method, report
+from transpile.machines.basic.lower.program import READERS
+from transpile.machines.basic.port.statements import machine_call
+from transpile.port.rewriting import mentions, rewrite_program
+
+
+def loop_for_run(program: Program, main: Function) -> None:
+    """RUN is a jump to the top, where no subroutine has to be left for it."""
+    others = (function.entry for function in program.functions if function is not main)
+    inside, blocks = reachable(others, successors), blocks_of(main)
+    parts = mentions([*inside, *blocks])
+    reads = any(machine_call(part, *READERS.values()) for part in parts)
+    for block in set(blocks) - inside:
+        exit = block.exit
+        call = machine_call(exit.value, "run") if isinstance(exit, Halt) else None
+        if call and len(call.args) == 1:
+            for name in ["restore"] * reads + ["clear"]:
+                statement = Do(method(ZX, name, effects=ANYTHING), places=exit.places)
+                block.statements.append(statement)
+            block.exit = Jump(main.entry, places=exit.places)
+
+
+def return_at_ends(program: Program, main: Function) -> None:
+    """The program ends when `main` returns, so a RETURN must not get that far."""
+    blocks = blocks_of(main)
+    is_called = any(main.name in callees(function) for function in program.functions)
+    if is_called or any(isinstance(block.exit, Transfer) for block in blocks):
+        if any(isinstance(block.exit, Return | Transfer) for block in blocks):
+            _wrap(program, main)
+        return
+    for block in blocks:
+        match block.exit:
+            case Return():
+                block.exit = Halt(report("7"), places=block.exit.places)
+            case Halt(call) if machine_call(call, "end", "stop"):
+                block.exit = Return(places=block.exit.places)
+
+
+def _wrap(program: Program, main: Function) -> None:
+    name = Namespace(reserved_names(program)).claim(main.entry.name)
+    inner = Function(name, main.entry)
+    program.functions.append(inner)
+
+    def change(expr: Expr) -> Expr:
+        calls_main = isinstance(expr, Call) and expr.function == main.name
+        return changed(expr, function=name) if calls_main else expr
+
+    rewrite_program(program, change)
+    call = Do(inner.call(()))
+    main.entry = Block(main.name, -1, [call], Halt(report("7")))

@@ -1,0 +1,42 @@
+"""BASIC on plain floats. The screen still prints them as the machine does."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from transpile.ir.builder import apply
+from transpile.ir.nodes import Apply, Expr, Program
+from transpile.ir.ops import INT, Form, Op
+from transpile.ir.walk import changed
+from transpile.machines.basic.lower.operations import NUMBER
+from transpile.port import floats
+from transpile.port.floats import Translation, as_float, from_math, renamed
+from transpile.port.rewriting import rewrite_program
+
+FROM_MATH = {"sqr": "sqrt", "ln": "log", "asn": "asin", "acs": "acos", "atn": "atan"}
+FROM_MATH |= {name: name for name in ("sin", "cos", "tan", "exp")}
+FUNCTIONS: dict[str, Translation] = {
+    **{name: from_math(theirs) for name, theirs in FROM_MATH.items()},
+    "floor": from_math("floor", INT),
+    "sgn": lambda call: changed(call, op=replace(call.op, name="sign", result=INT)),
+    "exact": lambda call: call.args[0],
+    "dim": renamed("dim_float"),
+}
+
+
+def on_floats(program: Program) -> None:
+    rewrite_program(program, _converted)
+    floats.use_floats(program, NUMBER, FUNCTIONS, {"PI": floats.PI})
+
+
+def _converted(expr: Expr) -> Expr:
+    """What the machine hands over is converted as it arrives."""
+    if not isinstance(expr, Apply) or expr.op.name in FUNCTIONS or expr.op.boxes:
+        return expr
+    op = expr.op
+    is_machines = op.form is Form.METHOD or op.name in ("and_", "or_", "array_of")
+    if is_machines and op.result == NUMBER:
+        return as_float(expr)
+    if is_machines and op.result.startswith("Array"):
+        return apply(Op(Form.FUNCTION, "float_array", op.result), expr)
+    return expr

@@ -1,0 +1,156 @@
+"""Statements as a programmer writes them, where only an error tells the difference.
+
+The ROM checks each part of a statement before it looks at the next, and evaluates both
+sides of AND and OR. A module follows it; a port has Python's order.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable
+from dataclasses import replace
+
+from transpile.analysis.graphs import all_blocks
+from transpile.ir.builder import apply
+from transpile.ir.conditions import combined
+from transpile.ir.nodes import Apply, Const, Do, Expr, Program, Select
+from transpile.ir.ops import NONE, STR, Effects, Form, Op, overlap
+from transpile.ir.summary import effects_of
+from transpile.ir.walk import (
+    Node,
+    changed,
+    nodes_of,
+    rewrite_node,
+    set_nodes,
+    with_operands,
+)
+from transpile.machines.basic.dialect import Dialect
+from transpile.machines.basic.lower.operations import SEED, ZX, Value, function
+from transpile.source import Place
+
+# What counts the machine's calls and bytes, or notes a place for its report.
+BOOKKEEPING = "push", "pop", "recurse", "returns_from", "end_at_return"
+ROOM_CHECKS = "allot", "fit"
+OPENERS = {
+    **dict.fromkeys(("write", "print"), "write"),
+    **dict.fromkeys(
+        ("prompt", "input", "input_number", "input_string", "input_line"), "prompt"
+    ),
+}
+
+
+def machine_call(expr: Expr, *names: str) -> Apply | None:
+    match expr:
+        case Apply(Op(Form.METHOD, name), (owner, *_)) if name in names and owner == ZX:
+            return expr
+    return None
+
+
+def drop_bookkeeping(program: Program) -> None:
+    """A port has Python's memory and Python's stack."""
+
+    def change(expr: Expr) -> Expr:
+        if machine_call(expr, "push_fails"):
+            return Const(False)
+        is_check = isinstance(expr, Apply) and expr.op.name in ROOM_CHECKS
+        return expr.args[-1] if is_check and isinstance(expr, Apply) else expr
+
+    def is_bookkeeping(node: Node) -> bool:
+        return isinstance(node, Do) and bool(machine_call(node.value, *BOOKKEEPING))
+
+    for block in all_blocks(program):
+        kept = (node for node in nodes_of(block) if not is_bookkeeping(node))
+        set_nodes(block, [rewrite_node(node, change) for node in kept])
+
+
+def loosen_statements(program: Program, dialect: Dialect) -> set[Place]:
+    """Gives the places at which the port may meet an error otherwise, or not at all."""
+    loosener, places = Loosener(dialect), set[Place]()
+    for block in all_blocks(program):
+        old = nodes_of(block)
+        new = [rewrite_node(n, loosener.change) for n in old if not _forgets(n)]
+        set_nodes(block, _with_prompts_joined(new))
+        if nodes_of(block) != old:
+            places.update(place for node in old for place in node.places)
+    return places
+
+
+def _forgets(node: Node) -> bool:
+    match node:
+        case Do(Apply(Op(Form.FUNCTION, "forget"))):
+            return True
+    return False
+
+
+def _total(values: Iterable[Expr]) -> Effects:
+    return effects_of(Apply(Op(Form.TUPLE, "", NONE), tuple(values)))
+
+
+def _may_swap(one: Effects, other: Effects) -> bool:
+    return replace(one, fails=False).commutes_with(replace(other, fails=False))
+
+
+class Loosener:
+    def __init__(self, dialect: Dialect) -> None:
+        # CONT runs a statement again, with the seed as it was when the screen filled.
+        self.unseen = frozenset() if dialect.offers_cont else frozenset([SEED])
+
+    def change(self, expr: Expr) -> Expr:
+        if not isinstance(expr, Apply):
+            return expr
+        name, args = expr.op.name, expr.args
+        if name in ("any_of", "all_of") and not _total(args[1:]).writes:
+            word = "or" if name == "any_of" else "and"
+            return functools.reduce(lambda a, b: combined(word, a, b, ()), args)
+        if name in ("when", "and_", "or_") and not _total(args[:1]).writes:
+            return _choice(name, *args) if _may_swap(*map(effects_of, args)) else expr
+        if name == "checked" and not _total(args[1:]).writes:
+            return args[0]
+        if name == "let":
+            return _assignment(expr)
+        match args:
+            case Apply(opener, earlier), *items if OPENERS.get(name) == opener.name:
+                if self._can_go_first(_total(items)):
+                    return changed(expr, args=(*earlier, *items))
+        return expr
+
+    def _can_go_first(self, items: Effects) -> bool:
+        return not overlap(
+            items.reads - {SEED} | items.writes - self.unseen, ["machine"]
+        )
+
+
+def _assignment(let: Apply) -> Expr:
+    match let.args:
+        case Apply(Op(Form.METHOD, "at"), (array, *place)), value if place:
+            if _may_swap(effects_of(value), _total(place)):
+                effects = replace(let.op.effects, fails=True)
+                return apply(Op(Form.SET_ITEM, "", NONE, effects), value, array, *place)
+        case Apply(Op(Form.FUNCTION, "target") as op, (text, piece)), value:
+            if text.type == STR:
+                return function("spliced", STR, text, piece, value, effects=op.effects)
+    return let
+
+
+def _choice(name: str, a: Expr, b: Expr) -> Expr:
+    if name == "when":
+        return Select(b, a, Const(""))
+    kept, fixed = Value(a).boxed, Value(Const(int(name == "or_"))).boxed
+    return Select(b, fixed, kept) if name == "or_" else Select(b, kept, fixed)
+
+
+def _with_prompts_joined(nodes: list[Node]) -> list[Node]:
+    """`a[i] = zx.input_number("Size? ")`, in place of a prompt and then the rest."""
+    joined: list[Node] = []
+    for node in nodes:
+        match joined[-1:], node:
+            case [Do(Apply(Op(name="prompt"), earlier))], Do(
+                Apply(Op(Form.SET_ITEM), (asking, *item)) as store
+            ) if (call := machine_call(asking, *OPENERS)) and not _total(
+                [*call.args]
+            ).writes:
+                asking = changed(call, args=(*earlier, *call.args[1:]))
+                joined[-1] = with_operands(node, [changed(store, args=(asking, *item))])
+            case _:
+                joined.append(node)
+    return joined

@@ -1,0 +1,1 @@
+"""Ports: Python that keeps what a program computes and shows, for a person to edit."""

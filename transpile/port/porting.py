@@ -1,0 +1,95 @@
+"""The way through for a port: the compiler's own passes, with a family's between."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass
+from types import ModuleType
+
+from transpile.compiler import PASSES
+from transpile.emit.runtime import runtime_names
+from transpile.emit.shared import SharedRuntime
+from transpile.ir.names import Namespace, reserved_names
+from transpile.ir.nodes import Call, Const, Expr, Global, Local, Program
+from transpile.ir.walk import changed
+from transpile.listing import Listing, Options
+from transpile.machines.registry import MACHINES
+from transpile.port.draft import Draft, Numbers
+from transpile.port.idioms import with_idioms
+from transpile.port.localise import STATE
+from transpile.port.rewriting import rewrite_program
+from transpile.port.text import GAME, OWN_IMPORTS, port_text
+from transpile.structure.program import structure
+
+FILE = "<port>"
+FRAME_NAMES = {*OWN_IMPORTS, GAME, STATE.name, STATE.type}
+_runtimes: dict[str, ModuleType] = {}
+
+
+@dataclass(frozen=True)
+class Port:
+    text: str
+    runtime: SharedRuntime | None
+    """The file that must lie beside it, if it needs one."""
+    draft: Draft
+
+    def load(self) -> ModuleType:
+        """The very text, on the very runtime file."""
+        if self.runtime:
+            name, text = self.runtime.name, self.runtime.text
+            if text not in _runtimes:
+                _runtimes[text] = _module(name, text, f"<{name}>")
+            sys.modules[name] = _runtimes[text]
+        return _module("transpile_port", self.text, FILE)
+
+
+def make_port(listing: Listing, options: Options, numbers: Numbers) -> Port:
+    machine = MACHINES[listing.language]
+    if not (porter := machine.porter()):
+        raise listing.source.error(f"listings for the {machine.title} have no ports")
+    draft = porter.draft(listing, options, numbers)
+    program, own = draft.program, draft.passes()
+    program.driver = Const(None)
+    _avoid_clashes(program)
+    for stage in "lower", *PASSES:
+        if stage == "naming":
+            rewrite_program(program, _unlike_the_frame)
+        for run_pass in (*PASSES.get(stage, ()), *own.get(stage, ())):
+            run_pass(program)
+    functions = structure(program)
+    for each in functions:
+        each.code = with_idioms(each.code)
+    draft.polish(functions)
+    return Port(*port_text(listing, draft, functions), draft)
+
+
+def _avoid_clashes(program: Program) -> None:
+    """A routine may have been given a name that only a port's runtime uses."""
+    taken = runtime_names(program.runtime) | FRAME_NAMES
+    names = Namespace(reserved_names(program) | taken)
+    new = {f.name: names.claim(f.name) for f in program.functions if f.name in taken}
+
+    def change(expr: Expr) -> Expr:
+        match expr:
+            case Call(name) if name in new:
+                return changed(expr, function=new[name])
+            case Global(name) if name in new:
+                return changed(expr, name=new[name])
+        return expr
+
+    rewrite_program(program, change)
+    for function in program.functions:
+        function.name = new.get(function.name, function.name)
+
+
+def _unlike_the_frame(expr: Expr) -> Expr:
+    if isinstance(expr, Local) and expr.name in OWN_IMPORTS:
+        return changed(expr, name=f"{expr.name}_")
+    return expr
+
+
+def _module(name: str, text: str, file: str) -> ModuleType:
+    # Dataclasses look for their module as they are defined.
+    module = sys.modules[name] = ModuleType(name)
+    exec(compile(text, file, "exec", dont_inherit=True), vars(module))  # noqa: S102
+    return module

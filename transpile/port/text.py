@@ -1,0 +1,76 @@
+"""Puts a port's file together: docstring, imports, program, and what plays it."""
+
+from __future__ import annotations
+
+import ast
+import textwrap
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+
+from transpile.emit.frame import import_lines
+from transpile.emit.module import program_lines
+from transpile.emit.page import Page
+from transpile.emit.prose import docstring
+from transpile.emit.runtime import Import, mentioned, shake
+from transpile.emit.shared import SharedRuntime, shared_runtime
+from transpile.emit.statements import Line
+from transpile.emit.wrapping import wrapped
+from transpile.listing import Listing
+from transpile.machines.registry import MACHINES
+from transpile.port.draft import Draft, Ending, Numbers
+from transpile.port.printing import PortPrinter, ambients_needed
+from transpile.structure.tree import Structured
+
+GAME = "GAME"
+OWN_IMPORTS: dict[str, Import] = {
+    "Any": ("typing", "Any"),
+    "dataclass": ("dataclasses", "dataclass"),
+    "math": ("math", ""),
+    "sys": ("sys", ""),
+}
+"""What a port may name, whatever its runtime imports."""
+
+
+def port_text(
+    listing: Listing, draft: Draft, functions: Sequence[Structured]
+) -> tuple[str, SharedRuntime | None]:
+    """The file, and the one that it imports, if any."""
+    program, needs = draft.program, ambients_needed(draft, functions)
+    ending = draft.ending({a.name for taken in needs.values() for a in taken})
+    printer = PortPrinter(draft, needs)
+    page = Page(listing, exact_places=program.exact_places, wrap=True)
+    page.write(list(program_lines(program, functions, printer)))
+    body = "\n".join(page.text)
+    main = "\n".join(_main_lines(ending, printer))
+    used = mentioned(ast.parse(f"{body}\n{main}")) - {*program.defined_names(), GAME}
+    shared, helpers, own = None, "", set[Import]()
+    if draft.numbers is Numbers.FLOATS and not ending.game:
+        standard, helpers = shake(program.runtime, used)
+    else:
+        shared = shared_runtime(f"{listing.language}_port", program.runtime)
+        standard, own = shared.imports(used)
+    standard |= {OWN_IMPORTS[name] for name in used & OWN_IMPORTS.keys()}
+    # Helpers follow the program, whose annotations may name them.
+    future = {("__future__", "annotations")} if helpers else set()
+    imports = ("\n".join(import_lines(each)) for each in (future, standard, own))
+    opening = "\n\n".join(filter(None, [_docstring(listing, ending), *imports]))
+    opening += "\n\n\n" if body.startswith(("def ", "@", "class ")) else "\n\n"
+    text = opening + "\n\n\n".join(filter(None, [body, helpers, main])) + "\n"
+    return text, shared if own else None
+
+
+def _main_lines(ending: Ending, printer: PortPrinter) -> Iterator[str]:
+    main = f"sys.exit({GAME}.play(sys.argv[1:]))" if ending.game else ending.main
+    if ending.game:
+        yield from wrapped(Line(0, f"{GAME} = {printer.spell(ending.game)}"))
+        yield ""
+    if main:
+        yield 'if __name__ == "__main__":'
+        yield from wrapped(Line(1, main))
+
+
+def _docstring(listing: Listing, ending: Ending) -> str:
+    name = PurePath(listing.source.name).name.replace("\n", " ")
+    title = f"Ported from {name}, a listing for the {MACHINES[listing.language].title}."
+    paragraphs = title, textwrap.dedent(listing.notes), ending.usage
+    return docstring("\n\n".join(filter(None, (p.strip("\n") for p in paragraphs))))

@@ -1,0 +1,197 @@
+"""What a ported BASIC program runs on, beside the machine's screen and numbers."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import math
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from types import CodeType, FrameType
+from typing import Any, TypeVar
+
+from transpile.runtime.basic.arrays import Array, Grid, Subscript, checked_sizes, target
+from transpile.runtime.basic.board import Frame
+from transpile.runtime.basic.computer import Computer
+from transpile.runtime.basic.expressions import Term
+from transpile.runtime.basic.game import Game
+from transpile.runtime.basic.numbers import Number, Numeric
+from transpile.runtime.basic.reports import Report
+from transpile.runtime.basic.session import MachineError
+from transpile.runtime.basic.terminal import Terminal
+from transpile.runtime.basic.variables import Variables
+from transpile.runtime.positions import Position
+
+Counter = TypeVar("Counter", Number, float)
+Result = TypeVar("Result")
+# The program has ended, stopped, or been broken into.
+NO_ERRORS = "09DHL"
+
+
+def steps(start: Counter, limit: Numeric, step: Numeric = 1) -> Iterator[Counter]:
+    """FOR start TO limit STEP step"""
+    value: Any = start
+    while value >= limit if step < 0 else value <= limit:
+        yield value
+        value = value + step
+
+
+def span(start: int, limit: Numeric, step: int = 1) -> range:
+    """FOR over whole numbers, to a limit that may lie between two."""
+    last = float(limit)
+    return range(start, math.floor(last) + 1 if step > 0 else math.ceil(last) - 1, step)
+
+
+def sleep(zx: Computer, seconds: Numeric) -> None:
+    """Only for a person, who plays at the machine's pace."""
+    if isinstance(zx.console, Terminal) and zx.console.paced:
+        time.sleep(max(float(seconds), 0))
+
+
+def spliced(text: str, place: Subscript, new: str) -> str:
+    """The text after `LET text(place)=new`, which pads or cuts the new part to fit."""
+    return str(target(text, place).let(new))
+
+
+def sign(x: float) -> int:
+    return (x > 0) - (x < 0)
+
+
+def dim_float(*sizes: Numeric) -> Array[float]:
+    shape = checked_sizes(sizes, 5)
+    return Array(shape, [0.0] * math.prod(shape), float)
+
+
+def float_array(array: Array[Number]) -> Array[float]:
+    return Array(array.sizes, [*map(float, array.cells)], float)
+
+
+def subroutine(
+    num: Callable[[Numeric], Number],
+) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+    """Lets Python pass plain numbers, and makes a `MachineError` of a report."""
+
+    def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
+        signature = inspect.signature(function)
+
+        @functools.wraps(function)
+        def call(*given: Any, **named: Any) -> Result:
+            values = signature.bind(*given, **named).arguments
+            for name, value in values.items():
+                if signature.parameters[name].annotation in (Number, "Number"):
+                    values[name] = num(value)
+            try:
+                return function(**values)
+            except Report as report:
+                raise MachineError(str(report)) from report
+
+        return call
+
+    return decorate
+
+
+class Unplaced:
+    """A port has no table of places. Its own code tells its INKEY$s apart."""
+
+    def __init__(self, module: Mapping[str, Any]) -> None:
+        self.module = module
+        self.error: BaseException | None = None
+
+    def is_program(self, frame: FrameType) -> bool:
+        return frame.f_globals is self.module and "zx" in frame.f_code.co_varnames
+
+    def of_error(self, error: BaseException) -> Position | None:
+        self.error = error
+        return None
+
+    def current(self) -> Position | None:
+        frame = next(self.frames(), None)
+        return _spot(frame.f_code, frame.f_lasti) if frame else None
+
+    def frames(self) -> Iterator[FrameType]:
+        """Those of the port's functions, the innermost first."""
+        frame: FrameType | None = sys._getframe()
+        while frame := frame and frame.f_back:
+            if frame.f_globals is self.module and frame.f_locals is not self.module:
+                yield frame
+
+
+@functools.cache
+def _spot(code: CodeType, offset: int) -> Position:
+    """In the text, since Python may compile the test of a loop twice."""
+    return tuple(n or 0 for n in list(code.co_positions())[offset // 2])
+
+
+class Ported(Computer):
+    """Goes before a dialect's computer."""
+
+    locator: Unplaced
+
+    def position_of(self, error: BaseException) -> Position | None:
+        return self.locator.of_error(error)
+
+    def _evaluate(self, terms: list[Term], scope: Variables | None) -> list[Any]:
+        """An answer may name what the asking routine, `State` or a caller holds."""
+        state, known = self.variables, Variables()
+        if state._attributes or self.definitions:
+            return super()._evaluate(terms, scope)
+        own, *callers = [frame.f_locals for frame in self.locator.frames()]
+        for values in *reversed(callers), vars(state), own:
+            for name, value in values.items():
+                if isinstance(value, int | float | Number):
+                    setattr(known, name, self.maths.num(value))
+                elif isinstance(value, str | Grid):
+                    setattr(known, name, value)
+        self.variables = known
+        try:
+            return super()._evaluate(terms, scope)
+        finally:
+            self.variables = state
+
+
+class Port:
+    """Plays a port. `names` has the field of each variable, if VAL needs to be told."""
+
+    def __init__(
+        self,
+        computer: type[Computer],
+        start: Callable[..., object],
+        state: type = object,
+        names: Mapping[str, str] | None = None,
+        **tables: Any,
+    ) -> None:
+        self.state = type(state.__name__, (state,), {"_attributes": names or {}})
+        self.start, self.locator = start, Unplaced(start.__globals__)
+        ported = type(computer.__name__, (Ported, computer), {})
+        self.game = Game(ported, self._run, self.locator, **tables)
+        self.computer: Computer | None = None
+
+    def replay(self, inputs: Iterable[str], **setup: Any) -> list[Frame]:
+        return self.game.replay(inputs, **setup)
+
+    def play(self, arguments: Sequence[str]) -> int:
+        """An error is raised as a `MachineError`, once the screen has been left."""
+        self.locator.error = None
+        status = self.game.play(arguments)
+        if self.computer and (error := self.locator.error):
+            outcome = self.computer.outcome_of(error)
+            if not (isinstance(outcome, Report) and outcome.code in NO_ERRORS):
+                raise MachineError(str(outcome)) from error
+        return status
+
+    def _run(self, zx: Computer, variables: object) -> None:
+        if zx is not self.computer:
+            self.computer, zx.variables = zx, self.state()
+            zx.console.variables = zx.variables
+        given = {"zx": zx, "state": zx.variables}
+        names = inspect.signature(self.start).parameters
+        try:
+            self.start(*(given[name] for name in names))
+        except RecursionError as error:
+            raise Report("4") from error
+        except MachineError as error:
+            raise error.__cause__ or error from None
+        except (ArithmeticError, ValueError) as error:  # of floats, or of `math`
+            raise Report("6" if isinstance(error, ArithmeticError) else "A") from error
+        zx.end()
