@@ -2186,7 +2186,6 @@ BY_MODE_MAY_FAIL = Access("modes", fails=True)
 SETS_MODE = Access("modes", "modes")
 TALLIES = Access("registers", "registers", fails=True)
 SHOWS = Access("modes", "outside")
-# fmt: off
 OPERATIONS = {
     # Number entry is the calculator's own work: see `Entry`.
     **dict.fromkeys(NUMBER_KEYS, shuffle(Effect.PUSH)),
@@ -2268,7 +2267,7 @@ OPERATIONS = {
     "PAUSE": command(HP25.pause, "m x minus_zero", SHOWS, lift=None, spellings="PSE"),
     "NOP": shuffle(Effect.NONE, lift=None),
     "PRGM": command(HP25.rewind, "m", HARMLESS, lift=None, spellings="CLEARPRGM"),
-}
+}  # fmt: skip
 LAST_STEP = PROGRAM_STEPS
 # A keycode, then the key alone, after f and after g.
 KEYBOARD = """\

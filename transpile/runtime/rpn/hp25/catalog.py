@@ -35,7 +35,6 @@ SETS_MODE = Access("modes", "modes")
 TALLIES = Access("registers", "registers", fails=True)
 SHOWS = Access("modes", "outside")
 
-# fmt: off
 OPERATIONS = {
     # Number entry is the calculator's own work: see `Entry`.
     **dict.fromkeys(NUMBER_KEYS, shuffle(Effect.PUSH)),
@@ -117,5 +116,4 @@ OPERATIONS = {
     "PAUSE": command(HP25.pause, "m x minus_zero", SHOWS, lift=None, spellings="PSE"),
     "NOP": shuffle(Effect.NONE, lift=None),
     "PRGM": command(HP25.rewind, "m", HARMLESS, lift=None, spellings="CLEARPRGM"),
-}
-# fmt: on
+}  # fmt: skip

@@ -176,7 +176,6 @@ def indirect_test(relation: str) -> Operation:
     return condition(compare_indirect, takes, Access("registers", fails=True))
 
 
-# fmt: off
 BUILT = {
     # The stack
     "NUMBER": Operation(entered, "operand", Effect.PUSH, HARMLESS),
@@ -414,12 +413,13 @@ BUILT = {
     "GETREC": command(get_record, "m", ANY_STATE),
     "ARCLREC": command(recall_record, "m", ANY_STATE),
     "POSFL": query(find_in_file, ANY_STATE, "position"),
-}
-# fmt: on
+}  # fmt: skip
 NOT_BUILT = MODULE_FUNCTIONS - BUILT.keys()
 OPERATIONS = BUILT | {
-    name: command(not_in_this_printer, f"m '{name}'", MAY_FAIL, control=Control.FAIL)
-    if name in PRINTER_FUNCTIONS
-    else command(not_supported, f"'{name}'", MAY_FAIL, control=Control.FAIL)
+    name: (
+        command(not_in_this_printer, f"m '{name}'", MAY_FAIL, control=Control.FAIL)
+        if name in PRINTER_FUNCTIONS
+        else command(not_supported, f"'{name}'", MAY_FAIL, control=Control.FAIL)
+    )
     for name in sorted(NOT_BUILT)
 }
