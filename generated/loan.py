@@ -794,6 +794,8 @@ def printable(text: str) -> str:
 
 
 Reports = Mapping[str, Callable[[], str]]
+LineHook = Callable[[str, "Console", Reports], str]
+"""A debugger's first look at a typed line. It gives what the machine is to take."""
 
 
 class UnknownKey(ValueError):
@@ -850,13 +852,20 @@ class Terminal(Console):
                 raise
 
 
-def next_action(console: Console, reports: Reports, own: Container[str] = ()) -> str:
+def next_action(
+    console: Console,
+    reports: Reports,
+    on_line: LineHook | None,
+    own: Container[str] = (),
+) -> str:
     """Waits for a line that is meant for the machine, and answers the others.
 
     Those are `quit` and the names of the reports, unless the machine has such a word.
     """
     while True:
         line = console.read().removeprefix("\ufeff").strip()
+        if on_line:
+            line = on_line(line, console, reports)
         word = line.lower()
         if line in own:
             return line
@@ -1265,6 +1274,7 @@ class Driver:
     menu: Mapping[str, Solution]
     notes: str = ""
     draws_randoms: bool = False
+    on_line: LineHook | None = None
 
     def replay(self, inputs: Iterable[str], **setup: Any) -> list[Frame]:
         """A frame for each input. RAN# repeats from run to run."""
@@ -1296,7 +1306,7 @@ class Driver:
         }
         own = {*self.menu, *map(str.lower, self.menu)}
         while True:
-            line = next_action(console, reports, own)
+            line = next_action(console, reports, self.on_line, own)
             try:
                 console.show(keyboard.press(line)["display"])
             except ValueError as mistake:

@@ -263,6 +263,8 @@ def printable(text: str) -> str:
 
 
 Reports = Mapping[str, Callable[[], str]]
+LineHook = Callable[[str, "Console", Reports], str]
+"""A debugger's first look at a typed line. It gives what the machine is to take."""
 
 
 class UnknownKey(ValueError):
@@ -337,13 +339,20 @@ class Terminal(Console):
         time.sleep(1)
 
 
-def next_action(console: Console, reports: Reports, own: Container[str] = ()) -> str:
+def next_action(
+    console: Console,
+    reports: Reports,
+    on_line: LineHook | None,
+    own: Container[str] = (),
+) -> str:
     """Waits for a line that is meant for the machine, and answers the others.
 
     Those are `quit` and the names of the reports, unless the machine has such a word.
     """
     while True:
         line = console.read().removeprefix("\ufeff").strip()
+        if on_line:
+            line = on_line(line, console, reports)
         word = line.lower()
         if line in own:
             return line
@@ -1343,6 +1352,7 @@ class Player(Session):
         super().__init__(m, read_keys)
         self.console, self.reports, self.ask_key = console, reports, ask_key
         self.save: Callable[[], None] = lambda: None
+        self.on_line: LineHook | None = None
         self.answered = True
         self.last_view: str | None = None
 
@@ -1353,7 +1363,8 @@ class Player(Session):
         self.answered, self.last_view = False, None
         while True:
             try:
-                return self.read_keys(next_action(self.console, self.reports))
+                line = next_action(self.console, self.reports, self.on_line)
+                return self.read_keys(line)
             except UnknownKey as problem:
                 self.console.tell(str(problem))
 
@@ -1428,6 +1439,7 @@ class Driver(Generic[C]):
         ]
         self.entries, self.notes = entries, notes
         self.on_step: Callable[[int, str], object] | None = None
+        self.on_line: LineHook | None = None
         self.stepper_runs = 0
         """How many runs of the last replay touched the stepper."""
 
@@ -1497,6 +1509,7 @@ class Driver(Generic[C]):
         m = self.switch_on(**setup)
         m.on_step = self.on_step
         player = self.player(m, console)
+        player.on_line = self.on_line
         with continuous_memory(state, self.language, m) as player.save:
             if seed is not None:
                 self.sow(m, seed)

@@ -2680,7 +2680,7 @@ def play_game(
         return 2
     if isinstance(outcome, Report):
         return 130 if outcome.code == "L" else 0
-    return 1 if outcome else 0
+    return 1 if isinstance(outcome, Exception) else 0
 
 
 # A GO SUB takes three bytes of the machine's, and may take six of Python's frames.

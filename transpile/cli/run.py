@@ -16,6 +16,7 @@ from transpile.cli.common import (
     open_listing,
     with_option,
 )
+from transpile.machines.debugger import Debugger
 from transpile.machines.registry import MACHINES
 
 
@@ -26,6 +27,16 @@ from transpile.machines.registry import MACHINES
 @escapes_option
 @with_option
 @number_option
+@click.option(
+    "--break",
+    "breakpoints",
+    type=int,
+    multiple=True,
+    metavar="N",
+    help="Hold the run before this step or line.",
+)
+@click.option("--step", is_flag=True, help="Hold the run before it starts.")
+@click.option("--trace", is_flag=True, help="Show each place as it runs.")
 def command(
     path: Path,
     arguments: tuple[str, ...],
@@ -33,8 +44,11 @@ def command(
     escapes: str | None,
     linked: tuple[Path, ...],
     number: int,
+    breakpoints: tuple[int, ...],
+    step: bool,
+    trace: bool,
 ) -> None:
-    """Play a listing on the reference interpreter.
+    """Play and debug a listing on the reference interpreter.
 
     ARGUMENTS go to the game, as they would to its module. To see which it takes:
     transpile run LISTING -- --help
@@ -43,5 +57,13 @@ def command(
         raise click.UsageError("The game's own options come after the LISTING.")
     settings = Settings(language=language, escapes=escapes, linked=linked)
     listing, _ = open_listing(path, settings, number)
+    debugger = Debugger(listing)
+    debugger.tracing = trace
+    if step:
+        debugger.hold_next()
+    try:
+        debugger.breakpoints.update(*map(debugger.numbered, breakpoints))
+    except ValueError as mistake:
+        raise click.BadParameter(str(mistake), param_hint="--break") from None
     interpreter = MACHINES[listing.language].interpreter()
-    sys.exit(interpreter.play(listing, list(arguments)))
+    sys.exit(interpreter.play(listing, list(arguments), debugger=debugger))

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from transpile.fuzz.plants import Plants
     from transpile.fuzz.tangles import Tangle
     from transpile.ir.nodes import Program
+    from transpile.machines.debugger import Debugger
     from transpile.port.draft import Draft, Numbers
 
 L = TypeVar("L", bound=Listing)
@@ -78,7 +79,13 @@ class Interpreter(Protocol[L_contra]):
     ) -> Frames:
         """A machine's setup comes as further keywords: see `run_interpreter`."""
 
-    def play(self, listing: L_contra, arguments: Sequence[str]) -> int:
+    def play(
+        self,
+        listing: L_contra,
+        arguments: Sequence[str],
+        *,
+        debugger: Debugger | None = None,
+    ) -> int:
         """Plays as the listing's module would, and gives the exit status."""
 
 

@@ -13,6 +13,8 @@ from transpile.runtime.state import UnusableState
 from transpile.runtime.text import printable
 
 Reports = Mapping[str, Callable[[], str]]
+LineHook = Callable[[str, "Console", Reports], str]
+"""A debugger's first look at a typed line. It gives what the machine is to take."""
 
 
 class UnknownKey(ValueError):
@@ -87,13 +89,20 @@ class Terminal(Console):
         time.sleep(1)
 
 
-def next_action(console: Console, reports: Reports, own: Container[str] = ()) -> str:
+def next_action(
+    console: Console,
+    reports: Reports,
+    on_line: LineHook | None,
+    own: Container[str] = (),
+) -> str:
     """Waits for a line that is meant for the machine, and answers the others.
 
     Those are `quit` and the names of the reports, unless the machine has such a word.
     """
     while True:
         line = console.read().removeprefix("\ufeff").strip()
+        if on_line:
+            line = on_line(line, console, reports)
         word = line.lower()
         if line in own:
             return line

@@ -7,7 +7,7 @@ import pytest
 
 import transpile
 from transpile import compiler
-from transpile.machines.basic.interpreter import statements as interpreter
+from transpile.machines.basic.interpreter import driver as interpreter
 
 
 @pytest.fixture

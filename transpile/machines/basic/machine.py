@@ -37,9 +37,9 @@ class BasicMachine(protocol.Machine["BasicListing"]):
         return program
 
     def interpreter(self) -> protocol.Interpreter[BasicListing]:
-        from transpile.machines.basic.interpreter import statements
+        from transpile.machines.basic.interpreter import driver
 
-        return statements
+        return driver
 
     def surveyor(self) -> protocol.Surveyor[BasicListing]:
         from transpile.machines.basic.analysis import survey

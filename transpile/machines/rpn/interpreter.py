@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic
 
+from transpile.machines.debugger import ConsoleDebugger, Debugger
 from transpile.machines.protocol import L, Trace
 from transpile.runtime.console import Console
 from transpile.runtime.frames import Frame
@@ -35,6 +36,14 @@ class Interpreter(Generic[L]):
         return self.driver(listing, trace).replay(inputs, **setup)
 
     def play(
-        self, listing: L, arguments: Sequence[str], console: Console | None = None
+        self,
+        listing: L,
+        arguments: Sequence[str],
+        console: Console | None = None,
+        *,
+        debugger: Debugger | None = None,
     ) -> int:
-        return self.driver(listing).play(arguments, console)
+        watch = ConsoleDebugger(debugger or Debugger(listing), run_key="R/S")
+        driver = self.driver(listing, watch.trace)
+        driver.on_line = watch.on_line
+        return driver.play(arguments, console)

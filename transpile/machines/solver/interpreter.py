@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from transpile.machines.debugger import ConsoleDebugger, Debugger
 from transpile.machines.protocol import Trace
 from transpile.machines.solver.syntax.jumps import steps_in
 from transpile.machines.solver.syntax.nodes import Equation, Node, bottom_up, chain
@@ -57,9 +58,16 @@ def interpret(
 
 
 def play(
-    listing: Equation, arguments: Sequence[str], console: Console | None = None
+    listing: Equation,
+    arguments: Sequence[str],
+    console: Console | None = None,
+    *,
+    debugger: Debugger | None = None,
 ) -> int:
-    return _driver(listing, None).play(arguments, console)
+    watch = ConsoleDebugger(debugger or Debugger(listing), own_words=listing.menu)
+    driver = _driver(listing, watch.trace_lines)
+    driver.on_line = watch.on_line
+    return driver.play(arguments, console)
 
 
 def _driver(equation: Equation, trace: Trace | None) -> Driver:

@@ -101,4 +101,4 @@ def play_game(
         return 2
     if isinstance(outcome, Report):
         return 130 if outcome.code == "L" else 0
-    return 1 if outcome else 0
+    return 1 if isinstance(outcome, Exception) else 0

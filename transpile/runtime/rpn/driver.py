@@ -7,7 +7,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Generic
 
-from transpile.runtime.console import Console, Reports, help_text, play_session
+from transpile.runtime.console import (
+    Console,
+    LineHook,
+    Reports,
+    help_text,
+    play_session,
+)
 from transpile.runtime.frames import Frame
 from transpile.runtime.rpn.calculator import Routine
 from transpile.runtime.rpn.calls import C, Caller
@@ -39,6 +45,7 @@ class Driver(Generic[C]):
         ]
         self.entries, self.notes = entries, notes
         self.on_step: Callable[[int, str], object] | None = None
+        self.on_line: LineHook | None = None
         self.stepper_runs = 0
         """How many runs of the last replay touched the stepper."""
 
@@ -108,6 +115,7 @@ class Driver(Generic[C]):
         m = self.switch_on(**setup)
         m.on_step = self.on_step
         player = self.player(m, console)
+        player.on_line = self.on_line
         with continuous_memory(state, self.language, m) as player.save:
             if seed is not None:
                 self.sow(m, seed)

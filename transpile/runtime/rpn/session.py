@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from transpile.runtime.console import (
     Console,
+    LineHook,
     Reports,
     Terminal,
     UnknownKey,
@@ -120,6 +121,7 @@ class Player(Session):
         super().__init__(m, read_keys)
         self.console, self.reports, self.ask_key = console, reports, ask_key
         self.save: Callable[[], None] = lambda: None
+        self.on_line: LineHook | None = None
         self.answered = True
         self.last_view: str | None = None
 
@@ -130,7 +132,8 @@ class Player(Session):
         self.answered, self.last_view = False, None
         while True:
             try:
-                return self.read_keys(next_action(self.console, self.reports))
+                line = next_action(self.console, self.reports, self.on_line)
+                return self.read_keys(line)
             except UnknownKey as problem:
                 self.console.tell(str(problem))
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from transpile.runtime.console import (
     Console,
+    LineHook,
     UnknownKey,
     UnusableSeed,
     help_text,
@@ -139,6 +140,7 @@ class Driver:
     menu: Mapping[str, Solution]
     notes: str = ""
     draws_randoms: bool = False
+    on_line: LineHook | None = None
 
     def replay(self, inputs: Iterable[str], **setup: Any) -> list[Frame]:
         """A frame for each input. RAN# repeats from run to run."""
@@ -170,7 +172,7 @@ class Driver:
         }
         own = {*self.menu, *map(str.lower, self.menu)}
         while True:
-            line = next_action(console, reports, own)
+            line = next_action(console, reports, self.on_line, own)
             try:
                 console.show(keyboard.press(line)["display"])
             except ValueError as mistake:

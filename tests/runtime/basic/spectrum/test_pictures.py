@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 import transpile
-from transpile.machines.basic.interpreter.statements import game_of
+from transpile.machines.basic.interpreter.driver import game_of
 from transpile.runtime.basic.console import Script
 from transpile.runtime.basic.sound import wav
 from transpile.runtime.basic.spectrum.board import SpectrumBoard

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import sys
 
+from transpile.machines import debugger as debugging
 from transpile.machines.basic.dialect import Dialect
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.parse import TextParser
-from transpile.runtime.text import printable
+from transpile.machines.debugger import Debugger, Reply, tell
+from transpile.runtime.console import Reports
 from transpile.source import ListingError, Source
 
 HELP = (
     "Type a statement, such as PRINT a, LET a=1, GO TO 10, LIST or CONTINUE. "
-    "quit, or Ctrl-D, leaves."
+    "variables shows them all, and help the debugger. quit, or Ctrl-D, leaves."
 )
 NO_EDITING = "a command has no line number; to change the program, edit its file"
 
 
 class CommandLine:
-    def __init__(self, dialect: Dialect) -> None:
+    def __init__(self, dialect: Dialect, debugger: Debugger, looks: Reports) -> None:
+        self.debugger, self.looks = debugger, looks
         self.parser = TextParser(dialect)
         self.is_live = sys.stdin.isatty() and sys.stdout.isatty()
         self.is_known = not self.is_live
@@ -27,7 +30,7 @@ class CommandLine:
         """Waits for a line that the machine would take. None ends the session."""
         if not self.is_known:
             self.is_known = True
-            _tell(HELP)
+            tell(HELP)
         while True:
             try:
                 text = input("> " if self.is_live else "").strip()
@@ -35,19 +38,20 @@ class CommandLine:
                 return None
             if text.lower() in ("quit", "exit"):
                 return None
-            if text.lower() == "help" or text[:1].isdigit():
-                _tell(NO_EDITING if text[0].isdigit() else HELP)
-            elif text and (line := self._parsed(text)):
+            reply = self.debugger.obey(text, self.looks)
+            if reply is Reply.RUN:
+                return self._parsed("CONTINUE")
+            if text.lower() == "help":
+                tell(f"{debugging.HELP}\n\n{HELP}")
+            elif text[:1].isdigit():
+                tell(NO_EDITING)
+            elif text and reply is Reply.FOREIGN and (line := self._parsed(text)):
                 return line
 
     def _parsed(self, text: str) -> s.Line | None:
         try:
             line = self.parser.parse(Source("command", f"0 {text}\n")).program.lines[0]
         except ListingError as error:
-            _tell(error.diagnostic.cause.removeprefix("line 0: "))
+            tell(error.diagnostic.cause.removeprefix("line 0: "))
             return None
         return line
-
-
-def _tell(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from types import FrameType
 from typing import Any, NamedTuple
 
 from transpile.machines.basic.deletion import deletable_lines
-from transpile.machines.basic.dialect import Need, StatementJump
-from transpile.machines.basic.interpreter.command_line import CommandLine
+from transpile.machines.basic.dialect import StatementJump
 from transpile.machines.basic.interpreter.devices import (
     array_attribute,
     carry_out_command,
@@ -21,7 +20,6 @@ from transpile.machines.basic.interpreter.devices import (
 )
 from transpile.machines.basic.interpreter.expressions import StackEvaluator
 from transpile.machines.basic.loading import (
-    counters_of,
     is_about_program,
     line_after_merge,
     loadable,
@@ -35,10 +33,7 @@ from transpile.machines.basic.syntax.walk import statements_of
 from transpile.machines.protocol import Trace
 from transpile.runtime.basic.arithmetic import is_negative
 from transpile.runtime.basic.arrays import checked_sizes, dim_string
-from transpile.runtime.basic.board import Frame
 from transpile.runtime.basic.computer import Computer, Loop
-from transpile.runtime.basic.console import Console
-from transpile.runtime.basic.game import Game
 from transpile.runtime.basic.jumps import (
     SAVED_GAME,
     STATEMENTS_A_LINE,
@@ -46,7 +41,6 @@ from transpile.runtime.basic.jumps import (
     statement_code,
 )
 from transpile.runtime.basic.numbers import Number, whole
-from transpile.runtime.basic.play import Turn, play_game
 from transpile.runtime.basic.reports import Report, unsupported
 from transpile.runtime.basic.variables import (
     Variables,
@@ -70,64 +64,6 @@ KEYWORD_OF = {
     s.Rem: "REM",
     s.Empty: ":",
 }
-
-
-def interpret(
-    listing: s.BasicListing,
-    inputs: Iterable[str],
-    *,
-    trace: Trace | None = None,
-    seed: int = 0,
-    frames: int | None = None,
-) -> list[Frame]:
-    return game_of(listing, trace).replay(inputs, seed, frames)
-
-
-def play(listing: s.BasicListing, arguments: Sequence[str]) -> int:
-    return Driver(listing, None).play(arguments)
-
-
-def game_of(listing: s.BasicListing, trace: Trace | None) -> Game:
-    return Driver(listing, trace).game
-
-
-class Driver:
-    """Runs a listing, and then whatever is typed at the command line."""
-
-    interpreter: Interpreter
-
-    def __init__(self, listing: s.BasicListing, trace: Trace | None) -> None:
-        self.listing, self.trace = listing, trace
-        self.current = CurrentPlace()
-        self.game = Game(
-            listing.dialect.computer,
-            self._run,
-            self.current,
-            size=len(listing.program.stored),
-            counters=counters_of(listing),
-            fittings=listing.dialect.memory.fittings(listing, set(Need)),
-        )
-
-    def _run(self, zx: Computer, v: Variables) -> None:
-        self.interpreter = Interpreter(zx, self.listing, self.current, self.trace)
-        self.interpreter.start()
-        self.interpreter.run(zx, v)
-
-    def play(self, arguments: Sequence[str]) -> int:
-        game, commands = self.game, CommandLine(self.listing.dialect)
-
-        def after_report(outcome: BaseException) -> Turn | None:
-            self.interpreter.note_report(outcome)
-            command = commands.next_command()
-            return partial(self._obey, command) if command else None
-
-        board = game.new_board()
-        return play_game(board, game.run_at, self.current, arguments, after_report)
-
-    def _obey(self, command: s.Line, console: Console) -> BaseException | None:
-        self.interpreter.take_command(command)
-        zx = self.interpreter.zx
-        return self.game.run_to_report(zx, self.interpreter.run)
 
 
 class CurrentPlace:
@@ -169,6 +105,7 @@ class Interpreter:
         self.current, self.trace = current, trace
         self.evaluator = StackEvaluator(zx, listing.dialect, self._note)
         self.values = vars(zx.variables)
+        self.before_statement: Callable[[Place], None] | None = None
         self.returns: list[int] = []
         self.next = 0
         """The index of the statement to run next."""
@@ -287,6 +224,8 @@ class Interpreter:
     def _step(self) -> None:
         self.running = self.next
         self.current.place, statement = self.statements[self.next]
+        if self.before_statement and self.running < self.length:
+            self.before_statement(self.current.place)
         self.next += 1
         self.evaluator.stack.clear()
         keyword = KEYWORD_OF.get(type(statement)) or vars(statement)["keyword"]
