@@ -119,6 +119,8 @@ class DebuggingDriver(Driver):
 
     def _next_turn(self, outcome: BaseException) -> Turn | None:
         self.debugger.tell = tell
+        if self.kept_back and isinstance(outcome, Held):
+            self.kept_back.append(str(outcome))
         while self.kept_back:
             tell(self.kept_back.popleft())
         self.interpreter.note_report(outcome)
