@@ -138,3 +138,9 @@ def test_what_cannot_be_followed_stops_when_it_is_reached(engine, lines, cause):
 def test_a_loop_may_count_in_register_a(engine):
     [frame] = engine(parse("3|STO a|LBL 01|2|*|DSE a|GTO 01")).replay(["R/S"])
     assert frame["x"] == "2.4E+1"
+
+
+@engines
+def test_a_special_character_is_raw_in_a_frame(engine):
+    [frame] = engine(parse(r'"\x11\xFE\x8DZ\xB5b\xFF"|RCL M')).replay(["R/S"])
+    assert (frame["x"], frame["display"]) == ({"raw": "11fe8d5ab562ff"}, "▒▒Z▒b")

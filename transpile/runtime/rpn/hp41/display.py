@@ -37,7 +37,8 @@ def text_display(text: str) -> str:
 
 def value_display(value: Number, flags: list[bool]) -> str:
     if isinstance(value, AlphaData):
-        return text_display(to_text(value.data[1:].replace(b"\0", b"")))
+        shown, _, _ = value.data[1:].partition(b"\xff")
+        return text_display(to_text(shown.replace(b"\0", b"")))
     mantissa, exponent = _numeral(abs(value.real), flags)
     if exponent is not None:
         scale = f"{'-' if exponent < 0 else ' '}{abs(exponent):02}"
