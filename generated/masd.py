@@ -2337,7 +2337,8 @@ def text_display(text: str) -> str:
 
 def value_display(value: Number, flags: list[bool]) -> str:
     if isinstance(value, AlphaData):
-        return text_display(to_text(value.data[1:].replace(b"\0", b"")))
+        shown, _, _ = value.data[1:].partition(b"\xff")
+        return text_display(to_text(shown.replace(b"\0", b"")))
     mantissa, exponent = _numeral(abs(value.real), flags)
     if exponent is not None:
         scale = f"{'-' if exponent < 0 else ' '}{abs(exponent):02}"
@@ -3009,7 +3010,8 @@ class Mainframe(Calculator[Number]):
             return read_scratch(self.alpha, register)
         if register == FLAGS_REGISTER:
             return flags_value([*map(self.flag, range(len(self.flags)))])
-        if register not in self.transient:
+        # The printer uses Q between any two steps.
+        if register not in self.transient or (register == "Q" and self.printer):
             raise unsupported(f"reading what the system leaves in register {register}")
         return self.transient[register]
 
@@ -3028,11 +3030,12 @@ class Mainframe(Calculator[Number]):
             self.transient = {**self.transient, register: value}
 
     def _store_flags(self, flags: list[bool]) -> None:
-        """The system clears flag 53 before the next step."""
+        """Flag 53 asks for service before the next step, which clears it and 54."""
         if not flags[50]:
             self.hidden_message, self.message = self.message, None
         elif self.message is None:
             self.message = self.hidden_message or GOOSE
+        flags[54] &= not flags[53]
         flags[50] = flags[53] = False
         self.flags[:] = flags
 
@@ -5045,7 +5048,7 @@ def _in_use(m: HP41) -> dict[str, Number]:
 def _frame_value(value: Number) -> str | dict[str, str]:
     if not isinstance(value, AlphaData):
         return canonical(value.decimal())
-    if value.is_text:
+    if value.data[0] in (0x10, 0x1F):  # from ASTO, or from RCLFLAG
         return {"alpha": to_text(value.text)}
     return {"raw": value.data.hex()}
 

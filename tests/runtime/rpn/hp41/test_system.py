@@ -144,3 +144,15 @@ def test_a_loop_may_count_in_register_a(engine):
 def test_a_special_character_is_raw_in_a_frame(engine):
     [frame] = engine(parse(r'"\x11\xFE\x8DZ\xB5b\xFF"|RCL M')).replay(["R/S"])
     assert (frame["x"], frame["display"]) == ({"raw": "11fe8d5ab562ff"}, "▒▒Z▒b")
+
+
+@engines
+def test_the_printer_overwrites_q(engine):
+    [frame] = engine(parse("STO Q|RCL Q")).replay(["R/S"], printer=True)
+    assert "register Q is not supported" in frame["error"]
+
+
+@engines
+def test_an_exponent_can_lose_bits_in_d(engine):
+    frames = engine(parse("X<> d|X<> d")).replay(["1E3 R/S", "1E7 R/S", "1E-4 R/S"])
+    assert [frame["x"] for frame in frames] == ["1E+3", "1E+1", "1E-10"]

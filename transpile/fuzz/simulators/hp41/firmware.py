@@ -216,7 +216,7 @@ class SimulatedCalculator:
 
 def _value(word: int) -> str | dict[str, str]:
     digits = f"{word:014x}"
-    if digits.startswith("10"):
+    if digits.startswith(("10", "1f")):
         return {"alpha": to_text(bytes.fromhex(digits[2:]).lstrip(b"\0"))}
     if word and not re.fullmatch(r"[09][1-9]\d{9}(0\d\d|9(?!00)\d\d)", digits):
         return {"raw": digits}

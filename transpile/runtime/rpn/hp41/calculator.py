@@ -180,7 +180,8 @@ class Mainframe(Calculator[Number]):
             return read_scratch(self.alpha, register)
         if register == FLAGS_REGISTER:
             return flags_value([*map(self.flag, range(len(self.flags)))])
-        if register not in self.transient:
+        # The printer uses Q between any two steps.
+        if register not in self.transient or (register == "Q" and self.printer):
             raise unsupported(f"reading what the system leaves in register {register}")
         return self.transient[register]
 
@@ -199,11 +200,12 @@ class Mainframe(Calculator[Number]):
             self.transient = {**self.transient, register: value}
 
     def _store_flags(self, flags: list[bool]) -> None:
-        """The system clears flag 53 before the next step."""
+        """Flag 53 asks for service before the next step, which clears it and 54."""
         if not flags[50]:
             self.hidden_message, self.message = self.message, None
         elif self.message is None:
             self.message = self.hidden_message or GOOSE
+        flags[54] &= not flags[53]
         flags[50] = flags[53] = False
         self.flags[:] = flags
 

@@ -169,6 +169,6 @@ def _in_use(m: HP41) -> dict[str, Number]:
 def _frame_value(value: Number) -> str | dict[str, str]:
     if not isinstance(value, AlphaData):
         return canonical(value.decimal())
-    if value.data[0] == 0x10:
+    if value.data[0] in (0x10, 0x1F):  # from ASTO, or from RCLFLAG
         return {"alpha": to_text(value.text)}
     return {"raw": value.data.hex()}
