@@ -2184,6 +2184,14 @@ class Pipe(Player):
 PNG_ENDING = b"\0\0\0\x12tEXtSoftware\0transpile\x1d\xfb\xc5\x19\0\0\0\0IEND\xaeB`\x82"
 
 
+class Raster(NamedTuple):
+    """A picture, border and all."""
+
+    rows: list[bytes]
+    palette: bytes
+    """Red, green and blue for each number that the rows may hold."""
+
+
 def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
     """Rows of indices into red, green and blue bytes, at twice the size."""
     import struct
@@ -3252,27 +3260,26 @@ def _uncoloured(text: str, attribute: int, memory: bytearray) -> str:
 BORDER_WIDTH = 16
 
 
-def _colour_rows(memory: bytearray) -> list[bytes]:
-    """Each pixel's colour, with 8 added if it is bright."""
-    border = bytes([memory[BORDCR] >> 3 & 7])
-    rows = []
-    for y in range(192):
-        row = bytearray()
-        for column in range(32):
-            pixels = memory[cell_address(y // 8, column) + 256 * (y % 8)]
-            attribute = memory[ATTRIBUTES + y // 8 * 32 + column]
-            colours = attribute >> 3 & 15, attribute & 7 | attribute >> 3 & 8
-            row += bytes(colours[pixels >> bit & 1] for bit in range(7, -1, -1))
-        rows.append(border * BORDER_WIDTH + row + border * BORDER_WIDTH)
-    edge = [border * len(rows[0])] * BORDER_WIDTH
-    return edge + rows + edge
+@lru_cache(maxsize=16384)
+def _eight_pixels(bits: int, attribute: int, flashing: bool) -> bytes:
+    """The colour of each, with 8 added if it is bright."""
+    colours = attribute >> 3 & 15, attribute & 7 | attribute >> 3 & 8
+    bits ^= 255 * (flashing and attribute >= 128)
+    return bytes(colours[bits >> bit & 1] for bit in range(7, -1, -1))
 
 
-def png(memory: bytearray) -> bytes:
+def raster_of(memory: bytearray, flashing: bool = False) -> Raster:
     """The screen and its border."""
+    border = bytes([memory[BORDCR] >> 3 & 7]) * BORDER_WIDTH
+    rows, phase = [], [flashing] * 32
+    for y in range(192):
+        start, colours = cell_address(y // 8, 0) + y % 8 * 256, ATTRIBUTES + y // 8 * 32
+        cells = memory[start : start + 32], memory[colours : colours + 32], phase
+        rows.append(border + b"".join(map(_eight_pixels, *cells)) + border)
+    edge = [border[:1] * len(rows[0])] * BORDER_WIDTH
     levels = [205] * 8 + [255] * 8
     palette = bytes(levels[n] * bool(n & bit) for n in range(16) for bit in (2, 4, 1))
-    return doubled_png(_colour_rows(memory), palette)
+    return Raster(edge + rows + edge, palette)
 
 
 class Recorder(Protocol):
@@ -3348,8 +3355,11 @@ class SpectrumBoard(Board):
     def terminal_lines(self, colour: bool, large: bool, flashing: bool) -> list[str]:
         return picture(self.memory[:], colour, large, flashing)
 
+    def raster(self, flashing: bool) -> Raster:
+        return raster_of(self.memory, flashing)
+
     def screenshot(self) -> bytes:
-        return png(self.memory)
+        return doubled_png(*self.raster(False))
 
     def add_options(self, parser: Any) -> None:
         early = "IN reads 255 with no key down"

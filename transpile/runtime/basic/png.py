@@ -2,8 +2,18 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 # The last two chunks: the maker's name, and the end.
 PNG_ENDING = b"\0\0\0\x12tEXtSoftware\0transpile\x1d\xfb\xc5\x19\0\0\0\0IEND\xaeB`\x82"
+
+
+class Raster(NamedTuple):
+    """A picture, border and all."""
+
+    rows: list[bytes]
+    palette: bytes
+    """Red, green and blue for each number that the rows may hold."""
 
 
 def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:

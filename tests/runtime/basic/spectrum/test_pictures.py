@@ -11,7 +11,6 @@ from transpile.runtime.basic.console import Script
 from transpile.runtime.basic.sound import wav
 from transpile.runtime.basic.spectrum.board import SpectrumBoard
 from transpile.runtime.basic.spectrum.picture import picture
-from transpile.runtime.basic.spectrum.recording import png
 
 
 def after(statements):
@@ -60,8 +59,8 @@ def test_colours(items, flashing, colours):
 
 
 def test_png():
-    memory = after("BORDER 1: PLOT INK 2;BRIGHT 1;0,175").board.memory
-    image = Image.open(io.BytesIO(png(memory))).convert("RGB")
+    board = after("BORDER 1: PLOT INK 2;BRIGHT 1;0,175").board
+    image = Image.open(io.BytesIO(board.screenshot())).convert("RGB")
     assert image.size == (576, 448)
     assert [image.getpixel((x, 33)) for x in (31, 33, 34, 48)] == [
         (0, 0, 205),
@@ -69,6 +68,12 @@ def test_png():
         (255, 255, 255),
         (205, 205, 205),
     ]
+
+
+def test_only_a_flashing_cell_swaps_its_colours():
+    board = after('PRINT FLASH 1;INK 2;" ";FLASH 0;" "').board
+    phases = (board.raster(flashing).rows[16] for flashing in (False, True))
+    assert [(row[16], row[24]) for row in phases] == [(7, 7), (2, 7)]
 
 
 def test_wav_has_the_pitch_and_the_rests():

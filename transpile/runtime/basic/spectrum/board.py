@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Protocol
 
 from transpile.runtime.basic.board import Board, Frame
+from transpile.runtime.basic.png import Raster, doubled_png
 from transpile.runtime.basic.spectrum.charset import encode, is_typable
 from transpile.runtime.basic.spectrum.frames import lower_text, observe, screen_text
 from transpile.runtime.basic.spectrum.memory import (
@@ -24,7 +25,7 @@ from transpile.runtime.basic.spectrum.memory import (
     fresh_memory,
 )
 from transpile.runtime.basic.spectrum.picture import picture
-from transpile.runtime.basic.spectrum.recording import png
+from transpile.runtime.basic.spectrum.recording import raster_of
 from transpile.runtime.basic.variables import Variables
 
 
@@ -101,8 +102,11 @@ class SpectrumBoard(Board):
     def terminal_lines(self, colour: bool, large: bool, flashing: bool) -> list[str]:
         return picture(self.memory[:], colour, large, flashing)
 
+    def raster(self, flashing: bool) -> Raster:
+        return raster_of(self.memory, flashing)
+
     def screenshot(self) -> bytes:
-        return png(self.memory)
+        return doubled_png(*self.raster(False))
 
     def add_options(self, parser: Any) -> None:
         early = "IN reads 255 with no key down"

@@ -1,31 +1,32 @@
-"""The screen as a PNG file."""
+"""The screen as pixels, for a PNG file or a canvas."""
 
 from __future__ import annotations
 
-from transpile.runtime.basic.png import doubled_png
+from functools import lru_cache
+
+from transpile.runtime.basic.png import Raster
 from transpile.runtime.basic.spectrum.memory import ATTRIBUTES, BORDCR, cell_address
 
 BORDER_WIDTH = 16
 
 
-def _colour_rows(memory: bytearray) -> list[bytes]:
-    """Each pixel's colour, with 8 added if it is bright."""
-    border = bytes([memory[BORDCR] >> 3 & 7])
-    rows = []
-    for y in range(192):
-        row = bytearray()
-        for column in range(32):
-            pixels = memory[cell_address(y // 8, column) + 256 * (y % 8)]
-            attribute = memory[ATTRIBUTES + y // 8 * 32 + column]
-            colours = attribute >> 3 & 15, attribute & 7 | attribute >> 3 & 8
-            row += bytes(colours[pixels >> bit & 1] for bit in range(7, -1, -1))
-        rows.append(border * BORDER_WIDTH + row + border * BORDER_WIDTH)
-    edge = [border * len(rows[0])] * BORDER_WIDTH
-    return edge + rows + edge
+@lru_cache(maxsize=16384)
+def _eight_pixels(bits: int, attribute: int, flashing: bool) -> bytes:
+    """The colour of each, with 8 added if it is bright."""
+    colours = attribute >> 3 & 15, attribute & 7 | attribute >> 3 & 8
+    bits ^= 255 * (flashing and attribute >= 128)
+    return bytes(colours[bits >> bit & 1] for bit in range(7, -1, -1))
 
 
-def png(memory: bytearray) -> bytes:
+def raster_of(memory: bytearray, flashing: bool = False) -> Raster:
     """The screen and its border."""
+    border = bytes([memory[BORDCR] >> 3 & 7]) * BORDER_WIDTH
+    rows, phase = [], [flashing] * 32
+    for y in range(192):
+        start, colours = cell_address(y // 8, 0) + y % 8 * 256, ATTRIBUTES + y // 8 * 32
+        cells = memory[start : start + 32], memory[colours : colours + 32], phase
+        rows.append(border + b"".join(map(_eight_pixels, *cells)) + border)
+    edge = [border[:1] * len(rows[0])] * BORDER_WIDTH
     levels = [205] * 8 + [255] * 8
     palette = bytes(levels[n] * bool(n & bit) for n in range(16) for bit in (2, 4, 1))
-    return doubled_png(_colour_rows(memory), palette)
+    return Raster(edge + rows + edge, palette)
