@@ -29,7 +29,7 @@ from transpile.fuzz.runner import Runner
 from transpile.fuzz.simulators.opinions import NoFirmware
 from transpile.machines.registry import MACHINES
 from transpile.port.draft import Numbers
-from transpile.reading.text import load
+from transpile.reading.files import load
 from transpile.runtime.text import printable
 
 EXAMPLES = 200

@@ -152,7 +152,7 @@ class Judge:
     def _with_firmware(
         self, case: Case, frames: list[Frame], verdict: Verdict
     ) -> Verdict:
-        if frames and "not supported" in _failure(frames[-1]).lower():
+        if any("not supported" in _failure(frame).lower() for frame in frames):
             return replace(verdict, firmware="something that is not supported")
         try:
             difference = compare(FIRMWARE, self._ask_firmware(case), frames)

@@ -25,7 +25,7 @@ from transpile.ir.nodes import (
     Return,
     Transfer,
 )
-from transpile.ir.summary import summary
+from transpile.ir.summary import effects_of
 from transpile.ir.walk import (
     Node,
     called_by,
@@ -140,11 +140,9 @@ class Usage:
         parts = list(subexpressions(call.args if call else operands(node)))
         inner = tuple(part.function for part in parts if isinstance(part, Call))
         stores = frozenset(t for t in targets_of(node) if isinstance(t, Cell))
-        effects = summary(node).effects
-        is_optional = (
-            isinstance(node, Assign)
-            and effects.writes <= {cell.location for cell in stores}
-            and not (effects.fails and self.variables.keeps_errors)
+        is_optional = isinstance(node, Assign) and not any(
+            effects.writes or (effects.fails and self.variables.keeps_errors)
+            for effects in map(effects_of, node.values)
         )
         reads = [p for p in parts if isinstance(p, Cell) and self.is_free(p)]
         return Access(

@@ -54,6 +54,8 @@ class Computer(Evaluator):
     deepest_go_sub: ClassVar[int] = FREE_BYTES // 3
     counter_bytes: ClassVar[int] = 19
     """The size of a FOR variable."""
+    beyond_ports: ClassVar[Mapping[int, str]] = {}
+    """What the addresses tell of, whose meaning a port cannot keep."""
 
     def __init__(self, console: Console, locator: Locator) -> None:
         super().__init__(console, locator)

@@ -16,8 +16,8 @@ from transpile.runtime.basic.board import Frame
 from transpile.runtime.basic.computer import Computer
 from transpile.runtime.basic.expressions import Term
 from transpile.runtime.basic.game import Game
-from transpile.runtime.basic.numbers import Number, Numeric
-from transpile.runtime.basic.reports import Report
+from transpile.runtime.basic.numbers import Number, Numeric, whole
+from transpile.runtime.basic.reports import Report, unsupported
 from transpile.runtime.basic.session import MachineError
 from transpile.runtime.basic.terminal import Terminal
 from transpile.runtime.basic.variables import Variables
@@ -130,6 +130,17 @@ class Ported(Computer):
 
     def position_of(self, error: BaseException) -> Position | None:
         return self.locator.of_error(error)
+
+    def peek(self, address: Numeric) -> int:
+        return super().peek(self._within_reach(address))  # type: ignore[safe-super]
+
+    def machine_code(self, address: Numeric) -> Number:
+        return super().machine_code(self._within_reach(address))
+
+    def _within_reach(self, address: Numeric) -> Numeric:
+        if what := self.beyond_ports.get(whole(address)):
+            unsupported(f"address {whole(address)} in a port (it tells {what})")
+        return address
 
     def _evaluate(self, terms: list[Term], scope: Variables | None) -> list[Any]:
         """An answer may name what the asking routine, `State` or a caller holds."""

@@ -68,7 +68,7 @@ RUNTIME = "transpile.runtime.basic.porting"
 PORT = Op(Form.FUNCTION, "Port", "Port")
 USAGE = "Run this file to play; --help lists the options. Ctrl-C is BREAK."
 # Of the module's driver. A port's has no use for them.
-UNWANTED = "names", "entries", "recurses", "pauses"
+UNWANTED = "names", "entries", "recurses", "pauses", "counters"
 
 
 def draft(listing: s.BasicListing, options: Options, numbers: Numbers) -> Draft:
@@ -90,7 +90,7 @@ class BasicDraft(Draft):
         assert isinstance(driver, Apply)
         self.computer = driver.args[0]
         self.tables = dict(zip(driver.keywords, driver.args[3:], strict=True))
-        self.sees_all = exposure.sees_all(lowering.units)
+        self.sees_all = exposure.sees_all(lowering.flow)
         self.forgone: set[Place] = set()
         """Where the machine may meet an error that the port meets otherwise, or not."""
         named = self._take_tables()
@@ -244,7 +244,7 @@ class BasicDraft(Draft):
 
     def _sleep(self, items: Expr) -> Expr:
         assert isinstance(items, Apply)
-        size = self.lowering.dialect.memory.program_size(self.lowering.listing.program)
+        size = len(self.lowering.listing.program.stored)
         seconds = (
             STATEMENT_SECONDS + min(size, MOST_BYTES_SEARCHED) * SEARCH_SECONDS_A_BYTE
         )

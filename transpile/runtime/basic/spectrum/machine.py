@@ -20,16 +20,36 @@ from transpile.runtime.basic.spectrum.memory import (
     ATTR_P,
     BORDCR,
     DF_SZ,
+    E_LINE,
+    ERR_SP,
     FLAGS2,
+    NXTLIN,
+    PPC,
     PRINTER_IN_USE,
+    STKBOT,
+    STKEND,
+    SUBPPC,
     SYSTEM_STREAM,
     UPPER,
+    VARS,
+    WORKSP,
 )
 from transpile.runtime.basic.variables import Variables
 from transpile.runtime.positions import Position, position_text
 
 # A line as LIST sees it: it ends at the first ENTER that is in no hidden number.
 LISTED_LINE = rb"(?s)([\0-?].)..((?:\x0e.{5}|[^\r])*)\r?"
+FREE_MEM = 7962
+WORDS_BEYOND_PORTS = {
+    **dict.fromkeys((VARS, E_LINE, WORKSP, STKBOT, STKEND), "where the variables lie"),
+    **dict.fromkeys((PPC, NXTLIN), "which line is running"),
+    ERR_SP: "the GO SUB stack",
+}
+BEYOND_PORTS = {
+    **{at + n: what for at, what in WORDS_BEYOND_PORTS.items() for n in range(2)},
+    SUBPPC: "which statement is running",
+    FREE_MEM: "how much room the variables take",
+}
 
 
 class Spectrum(Files):
@@ -37,6 +57,7 @@ class Spectrum(Files):
     maths = Maths()
     keywords = KEYWORDS_BY_CODE
     leaves_spares = True
+    beyond_ports = BEYOND_PORTS
 
     def builtins(self, scope: Variables | None) -> dict[str, Callable[..., Any]]:
         return super().builtins(scope) | {
