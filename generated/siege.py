@@ -1946,6 +1946,8 @@ class Computer(Evaluator):
     deepest_go_sub: ClassVar[int] = FREE_BYTES // 3
     counter_bytes: ClassVar[int] = 19
     """The size of a FOR variable."""
+    beyond_ports: ClassVar[Mapping[int, str]] = {}
+    """What the addresses tell of, whose meaning a port cannot keep."""
 
     def __init__(self, console: Console, locator: Locator) -> None:
         super().__init__(console, locator)
@@ -4289,11 +4291,25 @@ class Files(Hardware):
     """
 
 
+FREE_MEM = 7962
+WORDS_BEYOND_PORTS = {
+    **dict.fromkeys((VARS, E_LINE, WORKSP, STKBOT, STKEND), "where the variables lie"),
+    **dict.fromkeys((PPC, NXTLIN), "which line is running"),
+    ERR_SP: "the GO SUB stack",
+}
+BEYOND_PORTS = {
+    **{at + n: what for at, what in WORDS_BEYOND_PORTS.items() for n in range(2)},
+    SUBPPC: "which statement is running",
+    FREE_MEM: "how much room the variables take",
+}
+
+
 class Spectrum(Files):
     board_type = SpectrumBoard
     maths = Maths()
     keywords = KEYWORDS_BY_CODE
     leaves_spares = True
+    beyond_ports = BEYOND_PORTS
 
     def builtins(self, scope: Variables | None) -> dict[str, Callable[..., Any]]:
         return super().builtins(scope) | {

@@ -2,40 +2,38 @@
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from transpile.machines.basic.analysis.flow import Flow
-from transpile.machines.basic.analysis.steps import Step
+from transpile.machines.basic.analysis.steps import Unit
 from transpile.machines.basic.constants import constant
 from transpile.machines.basic.loading import tape_method
 from transpile.machines.basic.lower.functions import is_val
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.walk import Node, variable_of, walk
+from transpile.machines.basic.syntax.walk import variable_of
 
 
 def sees_all(flow: Flow) -> bool:
     """VAL can name any, a handler can follow any statement, and SAVE takes all."""
     nodes = [node for unit in flow.units for node in unit.nodes]
     texts = (n.arguments[0] for n in nodes if isinstance(n, s.Function) and is_val(n))
-    formulas = _strings_beyond_digits(nodes)
+    formulas = _strings_beyond_digits(flow.units)
     if flow.handlers or not all(_is_numeral(text, formulas) for text in texts):
         return True
     tapes = (at.action for at in flow.steps if isinstance(at.action, s.TapeCommand))
     return any(t.keyword != "LOAD" and tape_method(t)[-4:] != "code" for t in tapes)
 
 
-def _strings_beyond_digits(nodes: Sequence[Node]) -> set[str]:
+def _strings_beyond_digits(units: Sequence[Unit]) -> set[str]:
     """Those that are typed or read whole, and never tested for being a digit."""
+    nodes = [node for unit in units for node in unit.nodes]
     given = [node.target for node in nodes if isinstance(node, s.Ask)]
     given += (
         each for node in nodes if isinstance(node, s.Read) for each in node.targets
     )
     names = {variable_of(target) for target in given}
-    names |= {
-        node.name for node in nodes if isinstance(node, s.SavedScalar | s.SavedArray)
-    }
+    names |= {saved.name for unit in units for saved in unit.program.variables}
     names |= {name for n in nodes if isinstance(n, s.DefFn) for name in n.parameters}
     lets = [n for n in nodes if isinstance(n, s.Let) and s.is_string(n.target)]
     while more := {
@@ -67,23 +65,16 @@ def _is_numeral(text: s.Expression, formulas: Collection[str]) -> bool:
     return False
 
 
-def offered_answers(steps: Collection[Step]) -> set[str]:
-    """Constants that the prompt of a numeric INPUT names, as `y` in "Again (y/n)?"."""
-    words: set[str] = set()
-    values: dict[str, list[bool]] = defaultdict(list)
-    for step in steps:
-        nodes = list(walk(step.action)) if isinstance(step.action, s.Input) else []
-        asked = [node.target for node in nodes if isinstance(node, s.Ask)]
-        if not all(map(s.is_string, asked)):
-            texts = (node.value for node in nodes if isinstance(node, s.Text))
-            words.update(re.findall("[a-z]+", " ".join(texts).lower()))
-        for target in asked:
-            values[variable_of(target)].append(False)
+def offered_answers(flow: Flow) -> set[str]:
+    """Constants that only an answer could name: `LET yes=1: INPUT "Again? ";a`."""
+    nodes = [node for unit in flow.units for node in unit.nodes]
+    if not any(isinstance(n, s.Ask) and not s.is_string(n.target) for n in nodes):
+        return set()
+    counts = Counter(node.name for node in nodes if isinstance(node, s.Variable))
+    names = set()
+    for step in flow.steps:
         match step.action:
-            case s.Let(s.Variable(name), value):
-                values[name].append(
-                    constant(value, step.unit.dialect.numbers) is not None
-                )
-            case s.For(name=name):
-                values[name].append(False)
-    return {name for name in words - {"a", "i"} if values[name] == [True]}
+            case s.Let(s.Variable(name), value) if counts[name] == 1:
+                is_constant = constant(value, step.unit.dialect.numbers) is not None
+                names |= {name} if is_constant else set()
+    return names

@@ -157,7 +157,7 @@ class BasicDraft(Draft):
         attributes = self.lowering.attributes
         if self.sees_all:
             return attributes
-        answers = exposure.offered_answers(self.lowering.flow.steps)
+        answers = exposure.offered_answers(self.lowering.flow)
         return {name: attributes[name] for name in sorted(answers)}
 
     def _variables(self) -> Variables:
