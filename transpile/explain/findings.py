@@ -6,7 +6,7 @@ import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from transpile.explain.correspondence import Correspondence, Piece
 from transpile.machines.survey import Survey
@@ -23,6 +23,8 @@ class Finding:
     """Where it starts in the listing."""
     code: int | None = None
     """Or else, the line where it starts in the Python."""
+    details: Sequence[str] = ()
+    """Lines that are shown as they are."""
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,15 @@ def report(
         _about([sides.steps[place]], survey.noun, cause)
         for place, cause in sorted(survey.missing.items())
     ]
+    routines = [
+        replace(_about([sides.steps[place]], survey.noun, about), details=instructions)
+        for place, about, instructions in survey.machine_code
+    ]
     return [
         Section("Unreachable steps", list(_unreachable(sides, survey))),
         Section("Missing jump targets", missing),
         Section("Jumps left to dispatch", list(_tangled(sides, tangles))),
+        *([Section("Machine code", routines)] if routines else []),
     ]
 
 

@@ -100,6 +100,8 @@ class View:
                 "  ", (finding.subject, "yellow"), f": {finding.cause}"
             )
             yield from self.fold(line, self.width)
+            for detail in finding.details:
+                yield from self.fold(Text(f"    {detail}"), self.width)
 
     def step(self, piece: Piece, width: int) -> Iterator[Text]:
         mark = "?" if piece.misses_target else "-" if piece.unreachable else " "

@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from transpile.source import Place
+
+
+class Routine(NamedTuple):
+    """Machine code that the listing calls."""
+
+    place: Place
+    about: str
+    instructions: Sequence[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,3 +28,4 @@ class Survey:
     """Remarks and the like, of which it does not matter whether they are reached."""
     missing: Mapping[Place, str] = field(default_factory=dict)
     """The jumps whose target is not in the listing, and what the machine does."""
+    machine_code: Sequence[Routine] = ()

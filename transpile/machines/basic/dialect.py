@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -79,6 +79,8 @@ class Dialect:
     """The method of `computer` for each function that reads a device."""
     cautions: Callable[[BasicListing], tuple[Diagnostic, ...]]
     """Warns of what a listing asks for and a translation cannot give well."""
+    rom_routines: Mapping[int, str] = field(default_factory=dict)
+    """The name of each that machine code may call, by address."""
     clear_restores_data: bool = False
     run_keeps_go_subs: bool = False
     resumes_at_next_line: bool = False

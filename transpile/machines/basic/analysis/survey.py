@@ -9,6 +9,7 @@ from transpile.listing import Options
 from transpile.machines.basic.analysis.flow import JUMPS, LOST_LINE
 from transpile.machines.basic.analysis.jumps import settle_jumps
 from transpile.machines.basic.analysis.steps import INERT, End, Step, units_of
+from transpile.machines.basic.machine_code import routines_of
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.survey import Survey
 
@@ -24,6 +25,7 @@ def survey(listing: s.SpectrumListing, options: Options) -> Survey:
         why_unreachable="no path leads here from the start",
         inert={step.place for step in steps if isinstance(step.action, INERT)},
         missing={step.place: cause for step in steps if (cause := _missing(step))},
+        machine_code=routines_of(listing),
     )
 
 

@@ -13,6 +13,7 @@ from transpile.runtime.basic.spectrum import items
 from transpile.runtime.basic.spectrum.addresses import RESERVED_BYTES
 from transpile.runtime.basic.spectrum.machine import Spectrum
 from transpile.runtime.basic.spectrum.memory import ERR_SP
+from transpile.runtime.basic.spectrum.rom import ROM_ROUTINES
 
 NAMED_ALIKE = (
     *("INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER", "BORDER", "CLS", "COPY"),
@@ -56,4 +57,5 @@ SPECTRUM = Dialect(
         "USR": "usr",
     },
     cautions=cautions,
+    rom_routines={address: name for address, (name, _) in ROM_ROUTINES.items()},
 )

@@ -55,7 +55,7 @@ def needs(listing: s.BasicListing, node: Node, range_of: RangeOf) -> Iterator[Ne
                 yield Need.BYTES
         case s.Text(codes):  # which VAL may get
             if NOTATION.code_of_word["USR"] in codes:
-                yield from (Need.PROCESSOR, Need.BYTES, Need.TAPE)
+                yield from Need
             if NOTATION.code_of_word["PEEK"] in codes:
                 yield Need.BYTES
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import TypeGuard
 
 from transpile.machines.basic.syntax import nodes as s
 from transpile.source import Place
@@ -42,6 +43,14 @@ def may_displace(operand: s.Expression) -> bool:
         or (isinstance(node, s.Function) and node.name in ("STR$", "SCREEN$"))
         for node in walk(operand)
     )
+
+
+def is_machine_code(node: Node) -> TypeGuard[s.Function]:
+    """Whether it is USR of a number."""
+    match node:
+        case s.Function("USR", (argument,)):
+            return not s.is_string(argument)
+    return False
 
 
 def is_whole_variable(target: s.Expression) -> bool:

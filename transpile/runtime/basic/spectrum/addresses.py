@@ -49,7 +49,7 @@ RESERVED_BYTES = 100
 STACK_IN_USE, STACK_AT_TIMES = 21, 64
 # And how far its calculator reaches above the variables.
 CALCULATOR_BYTES = 64
-END_OF_GO_SUBS = 0x3E
+END_OF_GO_SUBS, THEN = 0x3E, b"\xcb"
 
 # The words that are worked out when they are read.
 COMPUTED_WORDS = ERR_SP, PPC, SUBPPC, NXTLIN, E_LINE, WORKSP, STKBOT, STKEND, DF_CC
@@ -265,7 +265,7 @@ class Addresses(Display):
         first = self.stored_lines[0]
         # Listings make their first REM line 0, so that it cannot be edited.
         is_lowered = offset < 2 and byte < self.memory[address]
-        if not (is_lowered and first.statements == 1 and first.remark < first.end):
+        if not (is_lowered and not first.separators and first.remark < first.end):
             self._refuse(verb, address, "it would change a statement")
         del self.stored_lines
 
@@ -284,8 +284,10 @@ class Addresses(Display):
         line = next((each for each in lines if each.number >= number), None)
         if number >= 32768 or (rank and (line is None or line.number != number)):
             raise Report("N")
-        if line and rank > line.statements:
-            if rank > line.statements + 1:
+        if line and rank > 1 and line.separators[rank - 2 : rank - 1] == THEN:
+            raise Report("C", (number, rank - 1))
+        if line and rank > len(line.separators) + 1:
+            if rank > len(line.separators) + 2:
                 raise Report("N", (number, rank - 1))
             if not (line := next(lines, None)):
                 raise Report("0", (number, rank - 1))

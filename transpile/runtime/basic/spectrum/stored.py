@@ -20,7 +20,8 @@ class StoredLine(NamedTuple):
     end: int
     remark: int
     """Where the text after a REM starts, or else the end."""
-    statements: int
+    separators: bytes
+    """The colon or THEN before each statement but the first."""
 
 
 def lines_in(text: bytes) -> Iterator[StoredLine]:
@@ -31,11 +32,11 @@ def lines_in(text: bytes) -> Iterator[StoredLine]:
             return
         length = int.from_bytes(text[start + 2 : start + 4], "little")
         remark = end = min(start + 4 + length, len(text))
-        statements = 1
+        separators = b""
         for found in parts.finditer(text, start + 4, end):
-            statements += found.lastgroup == "end"
+            separators += found["end"] or b""
             remark = found.start("remark") if found.lastgroup == "remark" else remark
-        yield StoredLine(number, start, end, remark, statements)
+        yield StoredLine(number, start, end, remark, separators)
         start = end
 
 
