@@ -3919,7 +3919,8 @@ class StoredLine(NamedTuple):
     end: int
     remark: int
     """Where the text after a REM starts, or else the end."""
-    statements: int
+    separators: bytes
+    """The colon or THEN before each statement but the first."""
 
 
 def lines_in(text: bytes) -> Iterator[StoredLine]:
@@ -3930,11 +3931,11 @@ def lines_in(text: bytes) -> Iterator[StoredLine]:
             return
         length = int.from_bytes(text[start + 2 : start + 4], "little")
         remark = end = min(start + 4 + length, len(text))
-        statements = 1
+        separators = b""
         for found in parts.finditer(text, start + 4, end):
-            statements += found.lastgroup == "end"
+            separators += found["end"] or b""
             remark = found.start("remark") if found.lastgroup == "remark" else remark
-        yield StoredLine(number, start, end, remark, statements)
+        yield StoredLine(number, start, end, remark, separators)
         start = end
 
 
@@ -3942,10 +3943,13 @@ def lines_in(text: bytes) -> Iterator[StoredLine]:
 STACK_IN_USE, STACK_AT_TIMES = 21, 64
 # And how far its calculator reaches above the variables.
 CALCULATOR_BYTES = 64
-END_OF_GO_SUBS = 0x3E
+END_OF_GO_SUBS, THEN = 0x3E, b"\xcb"
 # The words that are worked out when they are read.
-COMPUTED_WORDS = ERR_SP, PPC, SUBPPC, NXTLIN, E_LINE, WORKSP, STKBOT, STKEND, DF_CC
-COMPUTED_AT = {at + n: at for at in COMPUTED_WORDS for n in range(2 - (at == SUBPPC))}
+COMPUTED_WORDS = ERR_SP, PPC, NXTLIN, E_LINE, WORKSP, STKBOT, STKEND, DF_CC
+COMPUTED_AT = {
+    **{at + n: at for at in COMPUTED_WORDS for n in range(2)},
+    **{at: at for at in (SUBPPC, TV_FLAG)},
+}
 # The ROM would follow these to where a translation cannot.
 POINTERS = {
     *(STRMS, STRMS + 4, *range(STRMS + 1, STRMS + 38, 2), *range(PPC, SUBPPC + 1)),
@@ -4103,6 +4107,10 @@ class Addresses(Display):
         if word == ERR_SP:
             poked = self.poked_err_sp
             return self.stack_start() - 3 if poked is None else poked
+        if word == TV_FLAG:
+            if self.output.channel == PRINTER:
+                self._refuse("reading", word, "TV FLAG, while the printer is in use")
+            return int(self.output.channel == LOWER)
         if word == DF_CC:
             return self.output.print_address()
         if word == E_LINE:
@@ -4143,7 +4151,7 @@ class Addresses(Display):
         first = self.stored_lines[0]
         # Listings make their first REM line 0, so that it cannot be edited.
         is_lowered = offset < 2 and byte < self.memory[address]
-        if not (is_lowered and first.statements == 1 and first.remark < first.end):
+        if not (is_lowered and not first.separators and first.remark < first.end):
             self._refuse(verb, address, "it would change a statement")
         del self.stored_lines
 

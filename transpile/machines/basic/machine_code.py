@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from transpile.machines.basic.constants import constant_whole
 from transpile.machines.basic.disassembly import disassemble
-from transpile.machines.basic.interpreter.statements import game_of
+from transpile.machines.basic.interpreter.driver import game_of
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import (
     is_machine_code,

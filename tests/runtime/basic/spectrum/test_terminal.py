@@ -9,7 +9,12 @@ import sys
 import pytest
 
 import transpile
-from transpile.runtime.basic.keyboard import events_in
+from transpile.runtime.basic.keyboard import (
+    ASK_FOR_RELEASES,
+    SEND_NO_RELEASES,
+    SEND_RELEASES,
+    events_in,
+)
 from transpile.runtime.basic.spectrum.charset import is_typable
 from transpile.runtime.basic.terminal import USUAL_SCREEN
 
@@ -80,7 +85,7 @@ def start(module):
     # A test run in the background ignores Ctrl-C, and so would its children.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
 
-    def start(*arguments, **environment):
+    def start(*arguments, module=module, **environment):
         sessions.append(Session(module, *arguments, **environment))
         return sessions[-1]
 
@@ -101,6 +106,32 @@ def test_live_keys_and_clock_and_then_break(start, arguments):
     session.expect("L BREAK into program")
     assert session.status() == 130
     assert "38;5;160" in session.shown
+
+
+def test_a_terminal_that_tells_of_releases_has_several_keys_down(start, module):
+    keys = """10 IF IN 64510<>188 THEN GO TO 10
+        20 PRINT "both"
+        25 IF IN 31<>1 THEN GO TO 25
+        30 PRINT "right"
+        40 IF INKEY$<>"" THEN GO TO 40
+        50 PRINT "none": PAUSE 0"""
+    other = module.with_name("keys.py")
+    other.write_text(transpile.to_python(transpile.parse(keys, "spectrum")), "utf-8")
+    session = start("--kempston", module=other)
+    session.expect(ASK_FOR_RELEASES, "\x1b[?0u")
+    session.expect(SEND_RELEASES, "\x1b[113;;113u\x1b[119;;119u")
+    session.expect("both", "\x1b[C")
+    session.expect("right", "\x1b[113;1:3u\x1b[119;1:3u\x1b[1;1:3C")
+    session.expect("none", "\x1b[99;5u")
+    assert session.status() == 130
+    assert SEND_NO_RELEASES in session.shown
+
+
+def test_too_small_a_terminal_is_told_so(start):
+    session = start()
+    termios.tcsetwinsize(session.line, (20, 80))
+    session.expect("Too small: needs 36x24", "\x04")
+    assert session.status() == 0
 
 
 def test_no_color_and_the_end_of_input(start):

@@ -20,11 +20,13 @@ from transpile.runtime.basic.spectrum.memory import (
     P_FLAG,
     PIXELS,
     RAMTOP,
+    TV_FLAG,
     UDG,
 )
 
 # From a pointer's high byte to the end of the shapes that it points at.
 SHAPES_REACH = 1280
+SET_BY_PRINT = (TV_FLAG, TV_FLAG), (FLAGS2, FLAGS2), (ATTR_T, P_FLAG)
 
 
 def needs(listing: s.BasicListing, node: Node, range_of: RangeOf) -> Iterator[Need]:
@@ -39,7 +41,7 @@ def needs(listing: s.BasicListing, node: Node, range_of: RangeOf) -> Iterator[Ne
             known = range_of(address)
             if _meets(known, start, end) or _meets(known, NXTLIN, NXTLIN + 1):
                 yield Need.BYTES
-            if _meets(known, FLAGS2, FLAGS2) or _meets(known, ATTR_T, P_FLAG):
+            if any(_meets(known, *each) for each in SET_BY_PRINT):
                 yield Need.BEGUN_STATEMENT
         case s.Command("POKE", (address, value)):
             known, page = range_of(address), range_of(value)

@@ -20,12 +20,14 @@ from transpile.runtime.basic.spectrum.memory import (
     GLYPHS,
     KEPT_VARIABLES,
     LAST_K,
+    LOWER,
     NEWPPC,
     NSPPC,
     NXTLIN,
     OLDPPC,
     PIXELS,
     PPC,
+    PRINTER,
     PROG,
     PROGRAM,
     RAMTOP,
@@ -52,8 +54,11 @@ CALCULATOR_BYTES = 64
 END_OF_GO_SUBS, THEN = 0x3E, b"\xcb"
 
 # The words that are worked out when they are read.
-COMPUTED_WORDS = ERR_SP, PPC, SUBPPC, NXTLIN, E_LINE, WORKSP, STKBOT, STKEND, DF_CC
-COMPUTED_AT = {at + n: at for at in COMPUTED_WORDS for n in range(2 - (at == SUBPPC))}
+COMPUTED_WORDS = ERR_SP, PPC, NXTLIN, E_LINE, WORKSP, STKBOT, STKEND, DF_CC
+COMPUTED_AT = {
+    **{at + n: at for at in COMPUTED_WORDS for n in range(2)},
+    **{at: at for at in (SUBPPC, TV_FLAG)},
+}
 # The ROM would follow these to where a translation cannot.
 POINTERS = {
     *(STRMS, STRMS + 4, *range(STRMS + 1, STRMS + 38, 2), *range(PPC, SUBPPC + 1)),
@@ -225,6 +230,10 @@ class Addresses(Display):
         if word == ERR_SP:
             poked = self.poked_err_sp
             return self.stack_start() - 3 if poked is None else poked
+        if word == TV_FLAG:
+            if self.output.channel == PRINTER:
+                self._refuse("reading", word, "TV FLAG, while the printer is in use")
+            return int(self.output.channel == LOWER)
         if word == DF_CC:
             return self.output.print_address()
         if word == E_LINE:
