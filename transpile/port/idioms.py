@@ -14,8 +14,10 @@ from transpile.ir.builder import apply
 from transpile.ir.nodes import Apply, Assign, Cell, Const, Expr, Local, Logic
 from transpile.ir.ops import BOOL, STR, TUPLE, Form, Op
 from transpile.ir.summary import effects_of
+from transpile.ir.walk import changed
+from transpile.passes.naming import UNUSED
 from transpile.port.rewriting import rewrite_code
-from transpile.structure.tree import Code, If, Item, sequence, with_parts
+from transpile.structure.tree import Code, If, Item, Loop, sequence, with_parts
 
 BETWEEN = Op(Form.FUNCTION, "between", BOOL)
 """Of low, a sign, a value, a sign and high: a chain of two comparisons."""
@@ -23,12 +25,28 @@ MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
 def with_idioms(code: Code) -> Code:
-    return rewrite_code(_with_extremes(code), _joined_tests)
+    return rewrite_code(_statements(code), _joined_tests)
 
 
-def _with_extremes(code: Code) -> Code:
-    items = (with_parts(item, _with_extremes) for item in code)
-    return sequence(_extreme(item) or item for item in items)
+def _statements(code: Code) -> Code:
+    items = (with_parts(item, _statements) for item in code)
+    return sequence(_extreme(item) or _repetition(item) or item for item in items)
+
+
+def _repetition(item: Item) -> Loop | None:
+    """`for _ in range(10)`, whatever the listing counts from."""
+    match item:
+        case Loop(Local(name), Apply(Op(name="range"), bounds) as over) if (
+            name == UNUSED
+        ):
+            ends = [end.value for end in bounds if isinstance(end, Const)]
+            if len(ends) == len(bounds):
+                turns = len(range(*(n for n in ends if isinstance(n, int))))
+                return replace(item, over=changed(over, args=(Const(turns),)))
+            match bounds:
+                case Const(1), Apply(Op(Form.INFIX, "+"), (count, Const(1))):
+                    return replace(item, over=changed(over, args=(count,)))
+    return None
 
 
 def _extreme(item: Item) -> Assign | None:

@@ -146,15 +146,15 @@ class Localiser:
         for web in self.webs.values():
             web.is_field |= cost(web) > MOST_SIGNATURES
         for name, function in usage.functions.items():
-            for cells, room in (
-                (usage.inputs[name], MOST_PARAMETERS - len(function.parameters)),
-                (usage.outputs[name], MOST_RESULTS - len(function.results)),
+            for cells, room, left in (
+                (usage.inputs[name], MOST_PARAMETERS - len(function.parameters), 2),
+                (usage.outputs[name], MOST_RESULTS - len(function.results), 0),
             ):
                 webs = [self.webs[name, cell] for cell in self._passed(name, cells)]
                 if len(webs) > room and name not in self.starts:
-                    # Sharing some and passing the rest would be the hardest to follow.
+                    # Just enough fields to fit would leave the hardest mix to follow.
                     most_used = sorted(filter(cost, webs), key=cost, reverse=True)
-                    for web in most_used[: len(webs) - room // 2]:
+                    for web in most_used[: len(webs) - left]:
                         web.is_field = True
 
     def _in_order(self, cells: Iterable[Cell]) -> list[Cell]:

@@ -171,4 +171,5 @@ def _inferred(value: Expr, target: Expr) -> Type | None:
         case Select(_, then, otherwise):
             one, other = _inferred(then, target), _inferred(otherwise, target)
             return one if one == other else None
-    return value.type
+    # The lowering leaves out what an array holds.
+    return target.type if target.type.startswith(f"{value.type}[") else value.type

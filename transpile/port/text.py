@@ -5,12 +5,13 @@ from __future__ import annotations
 import ast
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 
 from transpile.emit.frame import import_lines
 from transpile.emit.module import program_lines
 from transpile.emit.page import Page
-from transpile.emit.prose import docstring
+from transpile.emit.prose import docstring, flowing, share_a_line
 from transpile.emit.runtime import Import, mentioned, shake
 from transpile.emit.shared import SharedRuntime, shared_runtime
 from transpile.emit.statements import Line
@@ -19,9 +20,14 @@ from transpile.listing import Listing
 from transpile.machines.registry import MACHINES
 from transpile.port.draft import Draft, Ending, Numbers
 from transpile.port.printing import PortPrinter, ambients_needed
+from transpile.port.rewriting import in_text_order
 from transpile.structure.tree import Structured
 
 GAME = "GAME"
+ORNAMENTS = " *-=#_"
+LOOPS_ON_FIELD = """\
+# `for state.i in ...` sets a field, which ruff mistakes for `state` itself.
+# ruff: noqa: B020"""
 OWN_IMPORTS: dict[str, Import] = {
     "Any": ("typing", "Any"),
     "dataclass": ("dataclasses", "dataclass"),
@@ -38,6 +44,7 @@ def port_text(
     program, needs = draft.program, ambients_needed(draft, functions)
     ending = draft.ending({a.name for taken in needs.values() for a in taken})
     printer = PortPrinter(draft, needs)
+    listing = _with_headings_as_docstrings(listing, functions)
     page = Page(listing, exact_places=program.exact_places, wrap=True)
     page.write(list(program_lines(program, functions, printer)))
     body = "\n".join(page.text)
@@ -53,10 +60,36 @@ def port_text(
     # Helpers follow the program, whose annotations may name them.
     future = {("__future__", "annotations")} if helpers else set()
     imports = ("\n".join(import_lines(each)) for each in (future, standard, own))
-    opening = "\n\n".join(filter(None, [_docstring(listing, ending), *imports]))
+    opening = "\n\n".join(
+        filter(
+            None,
+            [
+                _docstring(listing, ending),
+                LOOPS_ON_FIELD * printer.loops_on_own_attribute,
+                *imports,
+            ],
+        )
+    )
     opening += "\n\n\n" if body.startswith(("def ", "@", "class ")) else "\n\n"
     text = opening + "\n\n\n".join(filter(None, [body, helpers, main])) + "\n"
     return text, shared if own else None
+
+
+def _with_headings_as_docstrings(
+    listing: Listing, functions: Sequence[Structured]
+) -> Listing:
+    """Gives the listing without the remarks that it has moved."""
+    remarks = dict(listing.remarks)
+    headings = {place.index: place for place in remarks}
+    for each in functions:
+        function, place = each.function, headings.get(each.function.entry.order)
+        items = in_text_order(each.code)
+        if place not in remarks or not place or not place.index or function.doc:
+            continue
+        if not any(share_a_line(place, p) for item in items for p in item.places[-1:]):
+            function.doc = flowing(remarks[place]).strip(ORNAMENTS)
+            remarks.pop(place)
+    return replace(listing, remarks=remarks)
 
 
 def _main_lines(ending: Ending, printer: PortPrinter) -> Iterator[str]:

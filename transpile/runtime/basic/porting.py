@@ -20,7 +20,7 @@ from transpile.runtime.basic.numbers import Number, Numeric, whole
 from transpile.runtime.basic.reports import Report, unsupported
 from transpile.runtime.basic.session import MachineError
 from transpile.runtime.basic.terminal import Terminal
-from transpile.runtime.basic.variables import Variables
+from transpile.runtime.basic.variables import Variables, rename
 from transpile.runtime.positions import Position
 
 Counter = TypeVar("Counter", Number, float)
@@ -143,12 +143,12 @@ class Ported(Computer):
         return address
 
     def _evaluate(self, terms: list[Term], scope: Variables | None) -> list[Any]:
-        """An answer may name what the asking routine, `State` or a caller holds."""
+        """An answer may name what its routine, `State` or a caller holds."""
         state, known = self.variables, Variables()
-        if state._attributes or self.definitions:
-            return super()._evaluate(terms, scope)
+        rename(known, state._attributes)
+        named = {n.lower(): v for n, v in self.locator.module.items() if n.isupper()}
         own, *callers = [frame.f_locals for frame in self.locator.frames()]
-        for values in *reversed(callers), vars(state), own:
+        for values in named, *reversed(callers), vars(state), own:
             for name, value in values.items():
                 if isinstance(value, int | float | Number):
                     setattr(known, name, self.maths.num(value))

@@ -1,80 +1,104 @@
-"""The variables that the machine itself can find by name, which must stay fields."""
+"""The variables that the machine may look for by name, which must stay fields.
+
+Besides these, a text for VAL or INPUT can name what its routine and the callers hold.
+"""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
+from transpile.analysis.graphs import reachable
 from transpile.machines.basic.analysis.flow import Flow
-from transpile.machines.basic.analysis.steps import Unit
 from transpile.machines.basic.constants import constant
 from transpile.machines.basic.loading import tape_method
 from transpile.machines.basic.lower.functions import is_val
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.walk import variable_of
+from transpile.machines.basic.syntax.walk import Node, variable_of, walk
+
+DATA, TYPED = "DATA", "INPUT"
+Origin = str | s.Text
+"""Of a string: a variable, an FN, a literal, or one of the two above."""
 
 
-def sees_all(flow: Flow) -> bool:
-    """VAL can name any, a handler can follow any statement, and SAVE takes all."""
-    nodes = [node for unit in flow.units for node in unit.nodes]
-    texts = (n.arguments[0] for n in nodes if isinstance(n, s.Function) and is_val(n))
-    formulas = _strings_beyond_digits(flow.units)
-    if flow.handlers or not all(_is_numeral(text, formulas) for text in texts):
-        return True
-    tapes = (at.action for at in flow.steps if isinstance(at.action, s.TapeCommand))
-    return any(t.keyword != "LOAD" and tape_method(t)[-4:] != "code" for t in tapes)
+class Exposure:
+    def __init__(self, flow: Flow) -> None:
+        self._flow = flow
+        self._nodes = [node for unit in flow.units for node in unit.nodes]
+        tapes = [at.action for at in flow.steps if isinstance(at.action, s.TapeCommand)]
+        self.is_total = bool(flow.handlers) or any(map(_takes_variables, tapes))
+        """A handler can follow any statement, and SAVE takes all the variables."""
+        origins = self._evaluated()
+        self.takes_formulas = TYPED in origins
+        """Whether VAL may be given a text that is not in the listing."""
+        texts = " ".join(each.value for each in origins if isinstance(each, s.Text))
+        self._words = set(re.findall("[a-z][a-z0-9]*", texts.lower()))
+
+    @property
+    def calls_functions(self) -> bool:
+        return self.takes_formulas or bool(self._words)
+
+    def has(self, name: str) -> bool:
+        """Of a name such as "b", "b$" or "b()"."""
+        return self.is_total or name.rstrip("$()") in self._words
+
+    def answers(self) -> set[str]:
+        """Constants that only an answer could name: `LET yes=1: INPUT "More? ";a`."""
+        asked = (node.target for node in self._nodes if isinstance(node, s.Ask))
+        if all(map(s.is_string, asked)):
+            return set()
+        counts = Counter(n.name for n in self._nodes if isinstance(n, s.Variable))
+        names = set()
+        for step in self._flow.steps:
+            match step.action:
+                case s.Let(s.Variable(name), value) if counts[name] == 1:
+                    if constant(value, step.unit.dialect.numbers) is not None:
+                        names.add(name)
+        return names
+
+    def _evaluated(self) -> set[Origin]:
+        """All that can flow into a VAL."""
+        feeds: dict[Origin, list[Origin]] = defaultdict(list)
+        for node in self._nodes:
+            for target, origin in _flows(node):
+                feeds[target].append(origin)
+        for unit in self._flow.units:
+            for saved in unit.program.variables:
+                feeds[saved.name].append(TYPED)
+        vals = (n for n in self._nodes if isinstance(n, s.Function) and is_val(n))
+        texts = (origin for val in vals for origin in _origins(val.arguments[0]))
+        return reachable(texts, feeds.__getitem__)
 
 
-def _strings_beyond_digits(units: Sequence[Unit]) -> set[str]:
-    """Those that are typed or read whole, and never tested for being a digit."""
-    nodes = [node for unit in units for node in unit.nodes]
-    given = [node.target for node in nodes if isinstance(node, s.Ask)]
-    given += (
-        each for node in nodes if isinstance(node, s.Read) for each in node.targets
-    )
-    names = {variable_of(target) for target in given}
-    names |= {saved.name for unit in units for saved in unit.program.variables}
-    names |= {name for n in nodes if isinstance(n, s.DefFn) for name in n.parameters}
-    lets = [n for n in nodes if isinstance(n, s.Let) and s.is_string(n.target)]
-    while more := {
-        variable_of(let.target) for let in lets if not _is_numeral(let.value, names)
-    }.difference(names):
-        names |= more
-    for node in nodes:
+def _takes_variables(command: s.TapeCommand) -> bool:
+    return command.keyword != "LOAD" and not tape_method(command).endswith("code")
+
+
+def _flows(node: Node) -> Iterator[tuple[str, Origin]]:
+    match node:
+        case s.Let(target, value):
+            yield from ((variable_of(target), origin) for origin in _origins(value))
+        case s.Ask(target):
+            yield variable_of(target), TYPED
+        case s.Read(targets):
+            yield from ((variable_of(target), DATA) for target in targets)
+        case s.Data():
+            yield from ((DATA, origin) for origin in _origins(node))
+        case s.DefFn(name, _, body):
+            yield from ((f"FN {name}", origin) for origin in _origins(body))
+        case s.FnCall(_, arguments):
+            yield from (("FN", o) for each in arguments for o in _origins(each))
+    if isinstance(node, s.DefFn):
+        yield from ((parameter, "FN") for parameter in node.parameters)
+
+
+def _origins(root: Node) -> Iterator[Origin]:
+    for node in walk(root):
         match node:
-            case s.Operation(
-                "<" | ">" | "<=" | ">=", s.StringVariable(name), s.Text(text)
-            ):
-                names -= {name} if text.isdigit() else set()
-    return names
-
-
-def _is_numeral(text: s.Expression, formulas: Collection[str]) -> bool:
-    """Whether it is meant as digits. If it names a variable, that must be at hand."""
-    match text:
-        case s.Function("INKEY$" | "STR$" | "CHR$" | "SCREEN$"):
-            return True
-        case s.Text(codes):
-            return not codes.strip("0123456789 .+-")
-        case s.Slice(whole) | s.Operation("AND", whole, _):
-            return _is_numeral(whole, formulas)
-        case s.Operation("+", left, right):
-            return _is_numeral(left, formulas) and _is_numeral(right, formulas)
-        case s.StringVariable(name):
-            return name not in formulas
-    return False
-
-
-def offered_answers(flow: Flow) -> set[str]:
-    """Constants that only an answer could name: `LET yes=1: INPUT "Again? ";a`."""
-    nodes = [node for unit in flow.units for node in unit.nodes]
-    if not any(isinstance(n, s.Ask) and not s.is_string(n.target) for n in nodes):
-        return set()
-    counts = Counter(node.name for node in nodes if isinstance(node, s.Variable))
-    names = set()
-    for step in flow.steps:
-        match step.action:
-            case s.Let(s.Variable(name), value) if counts[name] == 1:
-                is_constant = constant(value, step.unit.dialect.numbers) is not None
-                names |= {name} if is_constant else set()
-    return names
+            case s.Text():
+                yield node
+            case s.StringVariable(name):
+                yield name
+            case s.FnCall(name):
+                yield f"FN {name}"

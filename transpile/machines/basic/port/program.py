@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from types import ModuleType
 
@@ -17,6 +17,7 @@ from transpile.ir.nodes import (
     Const,
     Expr,
     Global,
+    Iterate,
     Program,
     Record,
 )
@@ -34,8 +35,8 @@ from transpile.machines.basic.lower.operations import (
     function,
 )
 from transpile.machines.basic.lower.program import Lowering, lower
-from transpile.machines.basic.port import exposure
 from transpile.machines.basic.port.endings import loop_for_run, return_at_ends
+from transpile.machines.basic.port.exposure import Exposure
 from transpile.machines.basic.port.floats import on_floats
 from transpile.machines.basic.port.keys import label_keys, unlabel_single_keys
 from transpile.machines.basic.port.loops import Records, free_loops
@@ -47,6 +48,7 @@ from transpile.machines.basic.port.statements import (
 )
 from transpile.machines.basic.syntax import nodes as s
 from transpile.passes.conditions import merge_conditions
+from transpile.port.constants import name_constants
 from transpile.port.delays import sleep_for_delays
 from transpile.port.draft import Draft, Ending, Numbers, Pass, Run, Shown
 from transpile.port.localise import STATE, localise
@@ -90,7 +92,12 @@ class BasicDraft(Draft):
         assert isinstance(driver, Apply)
         self.computer = driver.args[0]
         self.tables = dict(zip(driver.keywords, driver.args[3:], strict=True))
-        self.sees_all = exposure.sees_all(lowering.flow)
+        self.exposure = Exposure(lowering.flow)
+        names = filter(self.exposure.has, lowering.attributes)
+        self.exposed: set[object] = {
+            lowering.attributes[name] for name in (*names, *self.exposure.answers())
+        }
+        """The attributes of the variables that the machine may look for."""
         self.forgone: set[Place] = set()
         """Where the machine may meet an error that the port meets otherwise, or not."""
         named = self._take_tables()
@@ -102,7 +109,7 @@ class BasicDraft(Draft):
 
     def _take_tables(self) -> set[str]:
         """Leaves those that a port needs, and gives the functions of the entries."""
-        unwanted = [*UNWANTED, *["functions"] * (not self.sees_all)]
+        unwanted = [*UNWANTED, *["functions"] * (not self.exposure.calls_functions)]
         gone = {key: self.tables.pop(key, None) for key in unwanted}
         definitions = {Global(each.name): each for each in self.program.definitions}
         entries = (
@@ -122,10 +129,11 @@ class BasicDraft(Draft):
     def _leave_the_machine(self, program: Program) -> None:
         lowering = self.lowering
         drop_bookkeeping(program)
-        if not lowering.flow.handlers:
-            self.forgone |= loosen_statements(program, lowering.dialect)
+        self._loosen(program)
         loop_for_run(program, self.main)
         Records(program, self._counters()).run()
+        if self.exposure.takes_formulas:
+            self.exposed.update(list(self._set_for_formulas()))
         loops = lowering.loops.loops.blocks
         assigned = {step.place for step, loop in loops.items() if loop.assigned}
         free_loops(program, self._variables(), assigned)
@@ -133,6 +141,10 @@ class BasicDraft(Draft):
         if self._is_library():
             program.functions.remove(self.main)
             rewrite_program(program, _surely_set)
+
+    def _loosen(self, program: Program) -> None:
+        if not self.lowering.flow.handlers:
+            self.forgone |= loosen_statements(program, self.lowering.dialect)
 
     def _is_library(self) -> bool:
         """Whether the listing starts with a subroutine that Python is to call."""
@@ -152,18 +164,28 @@ class BasicDraft(Draft):
                 found[step.place, str(cell.key)] = replace(cell, fails=fails)
         return found
 
-    def _exposed(self) -> dict[str, str]:
-        """The attributes of the variables that the machine may look for, by name."""
-        attributes = self.lowering.attributes
-        if self.sees_all:
-            return attributes
-        answers = exposure.offered_answers(self.lowering.flow)
-        return {name: attributes[name] for name in sorted(answers)}
+    def _set_for_formulas(self) -> Iterator[object]:
+        """The variables that a LET or FOR sets, and that only a VAL could then read."""
+        usage = Usage(self.program, self._variables())
+        steps = self.lowering.flow.steps
+        lets = {step.place for step in steps if isinstance(step.action, s.Let)}
+        for name, blocks in usage.blocks.items():
+            for node, wanted in (
+                pair for b in blocks for pair in usage.backward(name, b)
+            ):
+                stores = usage.access(node).stores
+                if isinstance(node, Iterate):
+                    unused = {c for c in stores if not usage.is_wanted(c, node.body)}
+                else:
+                    unused = set(
+                        stores - wanted if lets.issuperset(node.places) else ()
+                    )
+                yield from (cell.key for cell in unused if cell.type in (INT, NUMBER))
 
     def _variables(self) -> Variables:
         parts = list(mentions(all_blocks(self.program)))
         cells = {part for part in parts if isinstance(part, Cell)}
-        keys: set[object] = set(self._exposed().values())
+        keys = set(self.exposed)
         # A string that is plain here and has a DIM there is found by its attribute.
         plain = {cell.key for cell in cells if cell.type == STR}
         keys |= plain & {cell.key for cell in cells if cell.type == "StringArray"}
@@ -182,6 +204,7 @@ class BasicDraft(Draft):
 
     def _localise(self, program: Program) -> None:
         rewrite_program(program, self._with_element_type)
+        self._loosen(program)
         if self.numbers is Numbers.FLOATS:
             on_floats(program)
         starts = {}
@@ -191,6 +214,8 @@ class BasicDraft(Draft):
         variables = self._variables()
         variables = replace(variables, results=self._results(Usage(program, variables)))
         self.forgone |= drop_unused_stores(program, variables)
+        if not self.entries:
+            name_constants(program, variables)
         localise(program, variables, starts)
         if not program.records and (
             exported(program) - {f.name for f in program.functions if f.public}
@@ -273,7 +298,7 @@ class BasicDraft(Draft):
             return Ending("")
         state = [Global(STATE.type)] * bool(self.program.records)
         tables = dict(self.tables)
-        if self.sees_all and self.lowering.renamed:
+        if self.lowering.renamed and self.exposed:
             names = self.lowering.attributes.items()
             tables["names"] = table(
                 {name: Const(_legible(key, name)) for name, key in names}

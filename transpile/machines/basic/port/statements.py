@@ -13,19 +13,19 @@ from dataclasses import replace
 from transpile.analysis.graphs import all_blocks
 from transpile.ir.builder import apply
 from transpile.ir.conditions import combined
-from transpile.ir.nodes import Apply, Const, Do, Expr, Program, Select
+from transpile.ir.nodes import Apply, Cell, Const, Do, Expr, Program, Select
 from transpile.ir.ops import NONE, STR, Effects, Form, Op, overlap
 from transpile.ir.summary import effects_of
 from transpile.ir.walk import (
     Node,
     changed,
     nodes_of,
+    operands,
     rewrite_node,
     set_nodes,
-    with_operands,
 )
 from transpile.machines.basic.dialect import Dialect
-from transpile.machines.basic.lower.operations import SEED, ZX, Value, function
+from transpile.machines.basic.lower.operations import ITEM, SEED, ZX, Value, function
 from transpile.source import Place
 
 # What counts the machine's calls and bytes, or notes a place for its report.
@@ -67,11 +67,16 @@ def loosen_statements(program: Program, dialect: Dialect) -> set[Place]:
     """Gives the places at which the port may meet an error otherwise, or not at all."""
     loosener, places = Loosener(dialect), set[Place]()
     for block in all_blocks(program):
-        old = nodes_of(block)
-        new = [rewrite_node(n, loosener.change) for n in old if not _forgets(n)]
-        set_nodes(block, _with_prompts_joined(new))
-        if nodes_of(block) != old:
-            places.update(place for node in old for place in node.places)
+        nodes: list[Node] = []
+        for old in nodes_of(block):
+            new = rewrite_node(old, loosener.change)
+            if nodes and (joined := loosener.joined(nodes[-1], new)):
+                nodes.pop()
+                new = joined
+            if new != old or _forgets(old):
+                places.update(old.places[-1:])
+            nodes += [new] * (not _forgets(old))
+        set_nodes(block, nodes)
     return places
 
 
@@ -112,7 +117,34 @@ class Loosener:
             case Apply(opener, earlier), *items if OPENERS.get(name) == opener.name:
                 if self._can_go_first(_total(items)):
                     return changed(expr, args=(*earlier, *items))
+            case Apply(Op(name="pen"), (owner, *colours)), *place if name != "pen":
+                is_plain = all(operand.type != ITEM for operand in place)
+                if (
+                    is_plain
+                    and self._can_go_first(_total(place))
+                    and not _total(colours).writes
+                ):
+                    return changed(expr, args=(owner, *place, *colours))
         return expr
+
+    def joined(self, first: Node, second: Node) -> Node | None:
+        """One call for the parts of a PRINT or INPUT, if these are two of them."""
+        if not isinstance(first, Do) or first.places[-1:] != second.places[-1:]:
+            return None
+        if not machine_call(first.value, "write", "prompt") or not operands(second):
+            return None
+        whole = part = operands(second)[0]
+        match whole:
+            case Apply(Op(Form.SET_ITEM), (part, *_)):
+                pass
+            case Apply(Op(Form.METHOD, "let"), (Cell(), part)):
+                pass
+        if not (call := machine_call(part, *OPENERS)):
+            return None
+        both = self.change(changed(call, args=(first.value, *call.args[1:])))
+        if not machine_call(both, *OPENERS):
+            return None
+        return rewrite_node(second, lambda expr: both if expr is call else expr)
 
     def _can_go_first(self, items: Effects) -> bool:
         return not overlap(
@@ -137,20 +169,3 @@ def _choice(name: str, a: Expr, b: Expr) -> Expr:
         return Select(b, a, Const(""))
     kept, fixed = Value(a).boxed, Value(Const(int(name == "or_"))).boxed
     return Select(b, fixed, kept) if name == "or_" else Select(b, kept, fixed)
-
-
-def _with_prompts_joined(nodes: list[Node]) -> list[Node]:
-    """`a[i] = zx.input_number("Size? ")`, in place of a prompt and then the rest."""
-    joined: list[Node] = []
-    for node in nodes:
-        match joined[-1:], node:
-            case [Do(Apply(Op(name="prompt"), earlier))], Do(
-                Apply(Op(Form.SET_ITEM), (asking, *item)) as store
-            ) if (call := machine_call(asking, *OPENERS)) and not _total(
-                [*call.args]
-            ).writes:
-                asking = changed(call, args=(*earlier, *call.args[1:]))
-                joined[-1] = with_operands(node, [changed(store, args=(asking, *item))])
-            case _:
-                joined.append(node)
-    return joined
