@@ -50,6 +50,13 @@ def test_keys_are_down_until_their_release_or_the_loss_of_focus():
     assert taken(presses, 1) == "A\x08"
 
 
+def test_a_key_that_a_port_has_shown_ends_no_later_pause():
+    presses = Presses()
+    presses.sees_releases = True
+    presses.add(KeyEvent("q", name="113"), 1)
+    assert (presses.take_down(), presses.next_press(1)) == ("q", None)
+
+
 def test_the_protocol_keeps_enter_delete_and_the_control_keys():
     sent = "\x1b[13u\x1b[127u\x1b[100;5u\x1b[57441;2u\x1b[97;3u\x1b[99999999;1u"
     assert [event.key for event in events(sent)] == ["\r", "\x0c", "\x04"]

@@ -60,6 +60,8 @@ class MemoryMap:
     )
     go_sub_addresses: frozenset[int] = frozenset()
     """A program that names one of these may look at its open GO SUBs."""
+    size_addresses: frozenset[int] = frozenset()
+    """One that names one of these may measure its variables."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

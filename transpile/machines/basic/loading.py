@@ -9,7 +9,7 @@ from typing import TypeGuard
 
 from transpile.machines.basic.constants import constant_whole
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.walk import programs_in, statements_of
+from transpile.machines.basic.syntax.walk import programs_in, statements_of, walk
 from transpile.runtime.basic.functions import Maths
 from transpile.runtime.basic.jumps import NO_START_LINE, PAST_ALL_LINES, SAVED_GAME
 from transpile.source import Place
@@ -111,8 +111,27 @@ def list_operands(command: s.Command) -> tuple[s.Expression, ...]:
     return (*(command.arguments or [s.Numeral("0")] * len(streams)), *streams)
 
 
+def measures_variables(listing: s.BasicListing) -> bool:
+    """Whether it may show the very number of bytes that they take."""
+    maths, addresses = listing.dialect.numbers, listing.dialect.memory.size_addresses
+    programs = programs_in([listing.program, *listing.tape])
+    nodes = (
+        n for each in programs for _, root in statements_of(each) for n in walk(root)
+    )
+    return any(
+        node == s.Function("FREE")
+        or (
+            isinstance(node, s.Numeral | s.Function)
+            and constant_whole(node, maths) in addresses
+        )
+        for node in nodes
+    )
+
+
 def counters_of(listing: s.BasicListing) -> str:
-    """The letters of all FOR variables."""
+    """The letters of all FOR variables, unless each FOR is to tell of its own."""
+    if measures_variables(listing):
+        return ""
     programs = programs_in([listing.program, *listing.tape])
     statements = [each for program in programs for _, each in statements_of(program)]
     saved = [variable for program in programs for variable in program.variables]

@@ -71,3 +71,10 @@ class Presses:
         if self.sees_releases:
             return 0
         return max(HOLD_SECONDS, 1.25 * self.last.gap * self.last.is_repeat)
+
+    def take_down(self) -> str:
+        """The keys that are down. Once seen so, their presses no longer wait."""
+        down = "".join(self.down.values())
+        while self.waiting and self.waiting[0].key in down:
+            self.waiting.popleft()
+        return down

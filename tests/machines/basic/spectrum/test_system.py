@@ -37,6 +37,8 @@ PROGRAMS = [
     (f"10 PRINT {word(23641)}-({word(23627)})", "1", "0 OK, 10:1"),
     (f"10 GO SUB 20\n20 PRINT {word(23613)};PEEK 23623", "653611", "0 OK, 20:1"),
     ("10 PRINT 65536-USR 7962", "41467", "0 OK, 10:1"),
+    (f"10 LET i=0: LET a={word(23641)}: FOR i=1 TO 1: PRINT {word(23641)}-a: NEXT i",
+     "19", "0 OK, 10:5"),
     ("10 DIM a$(41481)", "", "0 OK, 10:1"),
     ("10 DIM a$(41482)", "", "4 Out of memory, 10:1"),
     ("10 DIM a$(25000): LET b$=a$", "", "4 Out of memory, 10:2"),

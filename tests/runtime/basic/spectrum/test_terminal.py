@@ -114,7 +114,8 @@ def test_a_terminal_that_tells_of_releases_has_several_keys_down(start, module):
         25 IF IN 31<>1 THEN GO TO 25
         30 PRINT "right"
         40 IF INKEY$<>"" THEN GO TO 40
-        50 PRINT "none": PAUSE 0"""
+        50 PRINT "none"
+        60 GO TO 60"""
     other = module.with_name("keys.py")
     other.write_text(transpile.to_python(transpile.parse(keys, "spectrum")), "utf-8")
     session = start("--kempston", module=other)

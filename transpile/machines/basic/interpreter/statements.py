@@ -175,6 +175,7 @@ class Interpreter:
             if isinstance(saved, s.SavedLoop):
                 body = bisect_left(self.positions, (saved.line, saved.statement))
                 limit, step = map(self.maths.from_bytes, (saved.limit, saved.step))
+                self.zx.enlarge(saved.name)
                 self.loops[saved.name] = ForLoop(limit, step, body)
 
     def _start_at(self, line: int | None) -> None:
@@ -303,6 +304,7 @@ class Interpreter:
 
     def _for(self, statement: s.For) -> None:
         operands = statement.start, statement.limit, statement.step or s.Numeral("1")
+        self.zx.enlarge(statement.name)
         start, limit, step = self.evaluator.numbers(operands)
         self.values[statement.name] = start
         loop = self.loops[statement.name] = ForLoop(limit, step, self.next)

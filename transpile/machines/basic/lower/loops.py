@@ -19,6 +19,7 @@ from transpile.machines.basic.analysis.loops import (
     name_of,
 )
 from transpile.machines.basic.analysis.steps import Step
+from transpile.machines.basic.loading import measures_variables
 from transpile.machines.basic.lower import operators
 from transpile.machines.basic.lower.expressions import Expressions
 from transpile.machines.basic.lower.operations import (
@@ -45,6 +46,7 @@ class LoopLowering:
         self.storage, self.builder, self.block = storage, builder, block
         self.loops = storage.values.loops
         self.flow = self.loops.flow
+        self._is_measured = measures_variables(self.flow.units[0].listing)
         self._heads: dict[Step, Block] = {}
         self._on_line = Counter((name_of(at), at.line) for at in self.loops.nexts)
 
@@ -52,6 +54,7 @@ class LoopLowering:
         nodes = [loop.start, loop.limit, *filter(None, [loop.step])]
         operands = expressions.operands(nodes)
         cell = self.storage.scalar_set_by(step, loop.name)
+        self._enlarge(loop.name)
         if step in self.loops.blocks:
             self._block_loop(step, self.loops.blocks[step], cell, operands)
             return
@@ -63,10 +66,15 @@ class LoopLowering:
             enters = self._goes_on(Value(cell, operands[0].range), step, expressions)
         self._enter(step, loop, enters)
 
+    def _enlarge(self, name: str) -> None:
+        if self._is_measured:
+            self.builder.do(method(ZX, "enlarge", Const(name)))
+
     def restore(self, step: Step, saved: s.SavedLoop, expressions: Expressions) -> None:
         nodes = [s.Numeral("", saved.value), *bounds_of(step)]
         operands = expressions.operands(nodes)
         cell = self.storage.scalar_set_by(step, saved.name)
+        self._enlarge(saved.name)
         if self.loops.needs_record(step):
             self.builder.do(self._record(step, cell, operands))
         else:

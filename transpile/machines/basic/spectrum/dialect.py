@@ -12,7 +12,13 @@ from transpile.runtime.basic.devices import NEWLINE
 from transpile.runtime.basic.spectrum import items
 from transpile.runtime.basic.spectrum.addresses import RESERVED_BYTES
 from transpile.runtime.basic.spectrum.machine import Spectrum
-from transpile.runtime.basic.spectrum.memory import ERR_SP
+from transpile.runtime.basic.spectrum.memory import (
+    E_LINE,
+    ERR_SP,
+    STKBOT,
+    STKEND,
+    WORKSP,
+)
 from transpile.runtime.basic.spectrum.rom import ROM_ROUTINES
 
 NAMED_ALIKE = (
@@ -32,6 +38,7 @@ SPECTRUM = Dialect(
         fittings=fittings,
         poked_jumps=poked_jumps,
         go_sub_addresses=frozenset({ERR_SP, ERR_SP + 1, FREE_MEM}),
+        size_addresses=frozenset({E_LINE, WORKSP, STKBOT, STKEND, FREE_MEM}),
     ),
     computer=Spectrum,
     runtime="transpile.runtime.basic.spectrum.api",

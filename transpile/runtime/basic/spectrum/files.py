@@ -192,7 +192,9 @@ class Files(Hardware):
                 attribute = attribute_for(self.variables, name)
                 setattr(self.variables, attribute, value)
                 self.loops.pop(attribute, None)
-                self.loops.update({attribute: loop} if loop else {})
+                if loop:
+                    self.loops[attribute] = loop
+                    self.enlarge(name)
         except ValueError:
             unsupported("loading a program whose variables are damaged")
 
