@@ -1990,6 +1990,7 @@ class Computer(Evaluator):
         self.loops: dict[str, Loop] = {}
         self.go_subs = self.recursive_calls = self.program_size = 0
         self.counters: Container[str] = ()
+        self.enlarged: set[str] = set()
         self.safe_length = self.safe_depth = 0
         """Below these, a string and a GO SUB need no count of the free bytes."""
         self.data: Mapping[int, Sequence[Any]] = {}
@@ -1998,7 +1999,9 @@ class Computer(Evaluator):
         """Called now and then, so that a trace can end a run of machine code."""
 
     def install(self, size: int, counters: str) -> None:
-        """Takes the program's length in bytes, and the letters of its FORs."""
+        """Takes the program's length in bytes, and the letters that always count as
+        FOR variables.
+        """
         self.program_size, self.counters = size, frozenset(counters)
 
     def use(
@@ -2048,9 +2051,9 @@ class Computer(Evaluator):
     def forget_variables(self) -> None:
         vars(self.variables).clear()
         self.loops.clear()
+        self.enlarged.clear()
 
     def variable_bytes(self) -> int:
-        """A number counts as a FOR variable if any FOR has its name."""
         total, v = 0, self.variables
         for attribute, value in vars(v).items():
             if type(value) is str:
@@ -2061,7 +2064,8 @@ class Computer(Evaluator):
                     if len(attribute) == 1
                     else name_of_attribute(v, attribute)
                 )
-                total += self.counter_bytes if name in self.counters else 5 + len(name)
+                is_large = name in self.counters or name in self.enlarged
+                total += self.counter_bytes if is_large else 5 + len(name)
             else:
                 total += value.bytes_used()
         return total

@@ -23,17 +23,21 @@ def is_about_program(statement: object, *keywords: str) -> TypeGuard[s.TapeComma
     )
 
 
+def may_name(command: s.TapeCommand, program: s.BasicProgram) -> bool:
+    name = command.name.value[:10] if isinstance(command.name, s.Text) else ""
+    return not name or program.name == name.ljust(10)
+
+
 def loadable(
     listing: s.BasicListing, running: s.BasicProgram, command: s.TapeCommand
 ) -> dict[int, s.BasicProgram | None]:
     """By the number that the runtime gives for each. None is one that has been saved
     since: for LOAD, the running program; for MERGE, variables alone.
     """
-    name = command.name.value[:10] if isinstance(command.name, s.Text) else ""
     named = {
         program.block: program
         for program in programs_in([listing.program, *listing.tape])
-        if program.block is not None and (not name or program.name == name.ljust(10))
+        if program.block is not None and may_name(command, program)
     }
     later = {at: each for at, each in named.items() if at > (running.block or 0)}
     is_known = isinstance(command.name, s.Text)

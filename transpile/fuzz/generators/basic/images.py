@@ -7,9 +7,15 @@ from random import Random
 
 from transpile.fuzz.images import Harm, Image
 from transpile.listing import Listing
-from transpile.machines.basic.spectrum.binary import CODE, HEADER, NUMBERS, PROGRAM
-from transpile.machines.basic.spectrum.tapes import TZX_SIGNATURE, block_of
+from transpile.machines.basic.spectrum.tapes import TZX_SIGNATURE
 from transpile.machines.basic.syntax.nodes import BasicListing
+from transpile.runtime.basic.spectrum.blocks import (
+    CODE_FILE,
+    NUMBERS_FILE,
+    PROGRAM_FILE,
+    Header,
+    block_of,
+)
 
 ARRAY = b"\x01\x02\x00" + bytes(10)
 # A number, a long name, a string, an array and a FOR variable.
@@ -37,13 +43,13 @@ def _tape_blocks(listing: Listing, random: Random, harm: Harm) -> list[bytes]:
     assert isinstance(listing, BasicListing)
     lines = listing.program.stored
     files = [
-        (PROGRAM, harm(lines + VARIABLES), random.choice((1, 32768)), len(lines)),
-        (CODE, random.randbytes(16), 65368, 32768),
-        (NUMBERS, random.choice((ARRAY, harm(ARRAY))), 0x8300, 32768),
+        (PROGRAM_FILE, harm(lines + VARIABLES), random.choice((1, 32768)), len(lines)),
+        (CODE_FILE, random.randbytes(16), 65368, 32768),
+        (NUMBERS_FILE, random.choice((ARRAY, harm(ARRAY))), 0x8300, 32768),
     ]
     blocks: list[bytes] = []
     for kind, data, first, second in files:
-        header = HEADER.pack(kind, b"fuzz".ljust(10), len(data), first, second)
+        header = Header(kind, b"fuzz".ljust(10), len(data), first, second).packed()
         header = harm(header) if random.random() < 0.1 else header
         blocks += _block(0, header), _block(255, data)
     return blocks

@@ -1,16 +1,15 @@
-"""Reading a tape or a snapshot. A program's listing includes the files it can load."""
+"""Reading a tape or a snapshot. A listing includes the programs that it can load."""
 
 from __future__ import annotations
 
-import contextlib
 import re
-import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from transpile.listing import Listing
 from transpile.machines.basic.dialect import Dialect
+from transpile.machines.basic.loading import is_about_program, may_name
 from transpile.machines.basic.spectrum import snapshots, tapes
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.assemble import assemble, with_warnings
@@ -18,17 +17,19 @@ from transpile.machines.basic.syntax.listed import parse_stored
 from transpile.machines.basic.syntax.notation import Notation
 from transpile.machines.basic.syntax.saved import (
     Damage,
-    saved_array,
     saved_lines,
     sound_variables,
 )
-from transpile.machines.basic.syntax.walk import programs_in, statements_of
+from transpile.machines.basic.syntax.walk import statements_of
+from transpile.runtime.basic.jumps import PAST_ALL_LINES
+from transpile.runtime.basic.spectrum.blocks import (
+    DATA_FLAG,
+    PROGRAM_FILE,
+    header_in,
+    heard_of,
+)
 from transpile.source import Source
 
-HEADER = struct.Struct("<B10s3H")
-PROGRAM, NUMBERS, CHARACTERS, CODE = range(4)
-NO_AUTO_START = 16384
-READS = "LOAD", "MERGE"
 SNAPSHOT_SUFFIXES = (".z80", ".sna", ".szx")
 # A signature, or the length and flag of a .tap file's first header.
 SIGNATURE = re.compile(rb"ZXTape!\x1a|PZXT|PLUS3DOS\x1a|ZXST|\x13\x00\x00[\x00-\x03]")
@@ -68,7 +69,6 @@ class TapeReader:
         loads = {
             rank: _loads(self._listing(name, [file]).program, files, rank)
             for rank, file in enumerate(files)
-            if isinstance(file, s.BasicProgram)
         }
         if not loads:
             raise Source(name, "").error("the tape holds no BASIC program")
@@ -78,37 +78,27 @@ class TapeReader:
         ]
         return list(listings) if loaded else standalone(listings)
 
-    def _files(self, blocks: Sequence[bytes], name: str) -> Iterator[s.TapeFile]:
-        """Those that LOAD can read. Only a flaw in the first program is an error."""
+    def _files(self, blocks: Sequence[bytes], name: str) -> Iterator[s.BasicProgram]:
+        """The programs that LOAD can read. Only a flaw in the first is an error."""
         is_first = True
-        for index, header in enumerate(blocks):
-            if tapes.flaw_of(header, tapes.HEADER_FLAG, HEADER.size):
+        for index, header in enumerate(map(header_in, blocks)):
+            if header is None or header.kind != PROGRAM_FILE:
                 continue
-            kind, codes, length, first, second = HEADER.unpack_from(header, 1)
-            title = codes.decode("latin-1")
+            title = header.name.decode("latin-1")
             body = b"".join(blocks[index + 1 : index + 2])
-            flaw = (
-                tapes.flaw_of(body, tapes.DATA_FLAG, length) if body else "is missing"
-            )
-            data = body[1 : 1 + length]
-            if kind == PROGRAM and not flaw:
-                start = first if first < NO_AUTO_START else None
-                program = self._program(data, second, title, start)
+            data, is_good = heard_of(body, DATA_FLAG, header.length)
+            if is_good:
+                start = header.start if header.start < PAST_ALL_LINES else None
+                program = self._program(data, header.text_length, title, start)
                 if any(saved_lines(program.stored, self.notation)):
                     is_first = False
                     yield replace(program, block=index)
-            elif kind == PROGRAM and is_first:
+            elif is_first and header.length:
                 what = self.notation.readable(title)
                 raise Source(name, "").error(
                     f'the data block of the program "{what}", block {index + 2} of '
-                    f"the tape, {flaw}"
+                    f"the tape, {_flaw_of(body, header.length)}"
                 )
-            elif kind == CODE and not flaw:
-                yield s.CodeFile(title, first, data)
-            elif kind in (NUMBERS, CHARACTERS) and not flaw:
-                letter = chr(first >> 8 & 31 | 96) + "$" * (kind == CHARACTERS)
-                with contextlib.suppress(Damage):
-                    yield s.ArrayFile(title, saved_array(data, letter))
 
     def _program(
         self, data: bytes, length: int, title: str, start: int | None
@@ -142,14 +132,13 @@ class TapeReader:
     def _listing(
         self,
         name: str,
-        files: Sequence[s.TapeFile],
+        files: Sequence[s.BasicProgram],
         blocks: tuple[bytes, ...] = (),
         memory: tuple[tuple[int, bytes], ...] = (),
     ) -> s.BasicListing:
         notation = self.notation
-        source, programs, doubts = parse_stored(name, programs_in(files), notation)
-        first, parsed = programs[0], iter(programs[1:])
-        tape = [next(parsed) if isinstance(f, s.BasicProgram) else f for f in files[1:]]
+        source, programs, doubts = parse_stored(name, files, notation)
+        first, *tape = programs
         _, damage = sound_variables(first.stored_variables, notation)
         if damage and first.auto_start is not None:
             doubts.append(source.warning(damage))
@@ -167,7 +156,7 @@ def standalone(listings: Sequence[s.BasicListing]) -> list[Listing]:
     for listing in listings:
         if (listing.program.name, listing.program.stored) not in loaded:
             kept.append(listing)
-        loaded.update((each.name, each.stored) for each in programs_in(listing.tape))
+        loaded.update((each.name, each.stored) for each in listing.tape)
     return kept
 
 
@@ -180,23 +169,24 @@ def _reached(rank: int, loads: dict[int, set[int]]) -> list[int]:
     return [rank, *sorted(found)]
 
 
-def _loads(program: s.BasicProgram, files: list[s.TapeFile], rank: int) -> set[int]:
-    """The files after the program that its own LOADs and MERGEs can mean."""
+def _loads(program: s.BasicProgram, files: list[s.BasicProgram], rank: int) -> set[int]:
+    """The programs after this one that its own LOADs and MERGEs can mean."""
     loaded: set[int] = set()
     for _, statement in statements_of(program):
-        if isinstance(statement, s.TapeCommand) and statement.keyword in READS:
+        if is_about_program(statement, "LOAD", "MERGE"):
             later = range(rank + 1, len(files))
-            found = [each for each in later if _can_load(statement, files[each])]
-            is_plain_load = statement.keyword == "LOAD" and not statement.kind
-            only_first = is_plain_load and isinstance(statement.name, s.Text)
-            loaded.update(found[:1] if only_first else found)
+            found = [each for each in later if may_name(statement, files[each])]
+            is_certain = statement.keyword == "LOAD" and isinstance(
+                statement.name, s.Text
+            )
+            loaded.update(found[:1] if is_certain else found)
     return loaded
 
 
-def _can_load(command: s.TapeCommand, file: s.TapeFile) -> bool:
-    kinds = {"": s.BasicProgram, "DATA": s.ArrayFile}
-    if not isinstance(file, kinds.get(command.kind, s.CodeFile)):
-        return False
-    if not isinstance(command.name, s.Text) or not command.name.value:
-        return True
-    return file.name == command.name.value[:10].ljust(10)
+def _flaw_of(block: bytes, length: int) -> str:
+    """Why the ROM fails to read so many bytes of data from it."""
+    if not block:
+        return "is missing"
+    if block[0] != DATA_FLAG:
+        return "is of the wrong kind"
+    return "is cut off" if len(block) < length + 2 else "has a bad checksum"

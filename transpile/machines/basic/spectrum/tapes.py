@@ -6,15 +6,14 @@ when it reads the block.
 
 from __future__ import annotations
 
-import functools
-import operator
 import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from transpile.runtime.basic.spectrum.blocks import DATA_FLAG, HEADER_FLAG, block_of
+
 TZX_SIGNATURE, PZX_SIGNATURE, PLUS3_SIGNATURE = b"ZXTape!\x1a", b"PZXT", b"PLUS3DOS\x1a"
 TZX_HEADER, PLUS3_HEADER = 10, 128
-HEADER_FLAG, DATA_FLAG = 0x00, 0xFF
 # The pulses of a 0 and of a 1 that the ROM tells apart. Its own last 855 and 1710.
 SHORT_PULSES, LONG_PULSES = range(500, 1101), range(1400, 2401)
 # Jumps can make a tape endless.
@@ -65,20 +64,6 @@ def tape_blocks(file: bytes) -> tuple[bytes, ...]:
     readers = {TZX_SIGNATURE: _tzx, PZX_SIGNATURE: _pzx, PLUS3_SIGNATURE: _plus3dos}
     reader = next((it for mark, it in readers.items() if file.startswith(mark)), _tap)
     return tuple(filter(None, reader(file)))
-
-
-def block_of(flag: int, data: bytes) -> bytes:
-    return bytes([flag, *data, functools.reduce(operator.xor, data, flag)])
-
-
-def flaw_of(block: bytes, flag: int, length: int) -> str:
-    """Why the ROM would fail to read so many bytes from it. It ignores further ones."""
-    if block[0] != flag:
-        return "is of the wrong kind"
-    if len(block) < length + 2:
-        return "is cut off"
-    is_bad = functools.reduce(operator.xor, block[: length + 2])
-    return "has a bad checksum" if is_bad else ""
 
 
 def _number(data: bytes, start: int, size: int = 2) -> int:

@@ -350,20 +350,7 @@ class BasicProgram:
         return frozenset(index for index, (above, key) in pairs if above == key)
 
 
-@dataclass(frozen=True)
-class CodeFile:
-    name: str
-    address: int
-    data: bytes
-
-
-@dataclass(frozen=True)
-class ArrayFile:
-    name: str
-    array: SavedArray
-
-
-TapeFile = BasicProgram | CodeFile | ArrayFile
+TapeFile = BasicProgram
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -373,7 +360,7 @@ class BasicListing(Listing):
     dialect: Dialect
     program: BasicProgram
     tape: tuple[TapeFile, ...] = ()
-    """The files that follow the program, for LOAD."""
+    """The later programs that LOAD or MERGE can bring."""
     blocks: tuple[bytes, ...] = ()
     """All that the ROM can hear on the tape: a flag, data and a checksum each."""
     memory: tuple[tuple[int, bytes], ...] = ()
