@@ -9,11 +9,7 @@ from transpile.machines.registry import MACHINES
 # Those of the back end. A machine's generator lists its own.
 PLANTS: Plants = {
     "passes.modes": [
-        (
-            "a mode keeps its first value",
-            "modes[target] = value",
-            "modes.setdefault(target, value)",
-        ),
+        ("one copy serves every mode", "frozenset(known.items())", "frozenset()"),
     ],
     "passes.jumps": [
         (
