@@ -3195,23 +3195,36 @@ def printer_text(memory: bytearray) -> str:
 def screen_text(memory: bytearray, rows: range = range(22)) -> str:
     shapes = _known_shapes(memory)
     lines = (
-        "".join(shapes.get(cell_pixels(memory, row, x), "▒")[0] for x in range(32))
+        "".join([shapes.get(cell, "▒")[0] for cell in _cells(memory, row)])
         for row in rows
     )
     return "\n".join(line.rstrip(" ") for line in lines).rstrip("\n")
+
+
+def _cells(memory: bytearray, row: int) -> list[bytes]:
+    """The pixels of each cell in a row. Most of a frame's time goes here."""
+    start = cell_address(row, 0)
+    lines = bytes(memory[start : start + 7 * 256 + 32])
+    return [lines[column::256] for column in range(32)]
 
 
 def lower_text(memory: bytearray) -> str:
     return screen_text(memory, range(max(0, 24 - memory[DF_SZ]), 24)).lstrip("\n")
 
 
+@cache
+def _blanks() -> dict[bytes, bytes]:
+    return {
+        cell: b"\xff" * 8 if is_inverse else bytes(8)
+        for cell, (letter, is_inverse) in built_in_shapes().items()
+        if letter not in BLOCKS
+    }
+
+
 def _without_letters(memory: bytearray) -> bytes:
     """The pixels with each letter blanked, so that any font gives the same."""
-    shapes, pixels = built_in_shapes(), bytearray()
-    for cell in (cell_pixels(memory, row, x) for row in range(22) for x in range(32)):
-        letter, is_inverse = shapes.get(cell, (" ", False))
-        pixels += cell if letter in BLOCKS else b"\xff" * 8 if is_inverse else bytes(8)
-    return bytes(pixels)
+    blank = _blanks().get
+    return b"".join([blank(c, c) for row in range(22) for c in _cells(memory, row)])
 
 
 def _digest(data: bytes | bytearray) -> str:
