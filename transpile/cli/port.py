@@ -105,7 +105,9 @@ def _missing_runtime(port: Port, output: Path) -> dict[Path, str]:
 
 def _account(path: Path, listing: Listing, check: Check, numbers: Numbers) -> list[str]:
     if not check.compared:
-        return [f"{path}: not checked, since no session ends or waits soon enough"]
+        return [
+            f"{path}: not checked, since no random session gave anything to compare"
+        ]
     reach = 100 * len(check.places) // max(len(listing.places), 1)
     count = f"{check.agreeing} of {check.compared} random sessions"
     lines = [f"{path}: {count} agree with the interpreter, in {reach}% of the listing"]

@@ -30,21 +30,25 @@ STEPS_A_SESSION, STEPS_IN_ALL = 20_000, 100_000
 class LoadedPort:
     def __init__(self, port: Port) -> None:
         self._draft, self._module = port.draft, port.load()
+        self.has_compared = False
+        """In the latest session."""
 
     def hold(
         self, case: Case, frames: list[Frame], events: Sequence[Event]
     ) -> Difference | None:
         last = next(filter(None, reversed(events)), None)
         run = Run(case.inputs, case.setup, frames, last[0] if last else None)
+        self.has_compared = True
         try:
-            by_machine, by_port = self._replay(run, len(events))
+            shown = self._replay(run, len(events))
         except Endless:
             return Difference(PORT, "endless", "the port does not end")
         except Exception as error:  # noqa: BLE001
             return crash(PORT, error)
-        return compare(PORT, by_port, by_machine)
+        self.has_compared = shown is not None
+        return shown and compare(PORT, shown.by_port, shown.by_machine)
 
-    def _replay(self, run: Run, steps: int) -> Shown:
+    def _replay(self, run: Run, steps: int) -> Shown | None:
         if can_time():  # Counting lines is slow.
             with suppress(Endless), timed(SECONDS_A_STEP * steps + SPARE_SECONDS):
                 return self._draft.replay(self._module, run)
@@ -57,7 +61,6 @@ class LoadedPort:
 class Check:
     agreeing: int = 0
     compared: int = 0
-    endless: int = 0
     places: frozenset[int] = frozenset()
     """The indexes of those that the sessions reached."""
     shortest: tuple[Case, Difference] | None = None
@@ -73,18 +76,15 @@ def check_port(
     for number in range(sessions):
         session = Session(stage, Plan(), Random(f"{seed} {number}"))
         case, steps = session.case, steps + len(session.events)
-        try:
+        with suppress(Endless):
             frames, events = traced(case, STEPS_A_SESSION)
-        except Endless:
-            check.endless += 1
-        else:
-            check.compared += 1
+            difference = loaded.hold(case, frames, events)
+            check.compared += loaded.has_compared
+            check.agreeing += loaded.has_compared and not difference
             check.places |= {event[0].index for event in events if event}
-            if difference := loaded.hold(case, frames, events):
+            if difference:
                 found = filter(None, [check.shortest, _cut(case, difference, loaded)])
                 check.shortest = min(found, key=lambda each: len(each[0].inputs))
-            else:
-                check.agreeing += 1
         if steps >= STEPS_IN_ALL:
             break
     return check

@@ -61,8 +61,8 @@ class Draft(ABC):
         """Given the names of the ambients that any function has a use for."""
 
     @abstractmethod
-    def replay(self, port: ModuleType, run: Run) -> Shown:
-        """Plays the session on the port."""
+    def replay(self, port: ModuleType, run: Run) -> Shown | None:
+        """Plays the session on the port. None if nothing can be compared."""
 
 
 class Ending(NamedTuple):

@@ -14,6 +14,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from transpile.analysis.graphs import all_blocks, reachable
 from transpile.ir.names import AMBIGUOUS, Namespace
@@ -63,14 +64,20 @@ class Web:
     is_field: bool = False
 
 
+class Signature(NamedTuple):
+    """The variables of a function, after the parameters and results that it had."""
+
+    taken: list[Cell]
+    given: list[Cell]
+
+
 def localise(
     program: Program, variables: Variables, starts: Starts | None = None
-) -> dict[str, list[Cell]]:
-    """Gives the variables that each function now takes, after its other parameters.
+) -> dict[str, Signature]:
+    """Each block must belong to one function.
 
-    Each block must belong to one function. `starts` names the public functions that
-    take no variables, and gives a first value for any that seem to be read unset; a
-    variable that has none becomes a field.
+    `starts` names the public functions that take no variables, and gives a first value
+    for any that seem to be read unset. A variable that has none becomes a field.
     """
     return Localiser(program, variables, starts or {}).run()
 
@@ -83,7 +90,7 @@ class Localiser:
         self.fields: dict[Cell, Cell] = {}
         self.own_results = {f.name: len(f.results) for f in program.functions}
 
-    def run(self) -> dict[str, list[Cell]]:
+    def run(self) -> dict[str, Signature]:
         self._find_webs()
         self._share_what_cannot_be_passed()
         self._share_what_crowds()
@@ -93,7 +100,7 @@ class Localiser:
         self.given = {n: self._passed(n, usage.outputs[n]) for n in usage.functions}
         for function in self.program.functions:
             self._rewrite(function)
-        return self.taken
+        return {n: Signature(self.taken[n], self.given[n]) for n in usage.functions}
 
     def _crossing(self, name: str) -> Cells:
         return self.usage.inputs[name] | self.usage.outputs[name]

@@ -6,18 +6,19 @@ import sys
 from dataclasses import dataclass
 from types import ModuleType
 
+from transpile.analysis.graphs import all_blocks
 from transpile.compiler import PASSES
 from transpile.emit.runtime import runtime_names
 from transpile.emit.shared import SharedRuntime
 from transpile.ir.names import Namespace, reserved_names
-from transpile.ir.nodes import Call, Const, Expr, Global, Local, Program
+from transpile.ir.nodes import Call, Const, Expr, Global, Local, Program, Transfer
 from transpile.ir.walk import changed
 from transpile.listing import Listing, Options
 from transpile.machines.registry import MACHINES
 from transpile.port.draft import Draft, Numbers
 from transpile.port.idioms import with_idioms
 from transpile.port.localise import STATE
-from transpile.port.rewriting import rewrite_program
+from transpile.port.rewriting import mentions, rewrite_program
 from transpile.port.text import GAME, OWN_IMPORTS, port_text
 from transpile.structure.program import structure
 
@@ -53,7 +54,7 @@ def make_port(listing: Listing, options: Options, numbers: Numbers) -> Port:
     _avoid_clashes(program)
     for stage in "lower", *PASSES:
         if stage == "naming":
-            rewrite_program(program, _unlike_the_frame)
+            _avoid_clashes(program)
         for run_pass in (*PASSES.get(stage, ()), *own.get(stage, ())):
             run_pass(program)
     functions = structure(program)
@@ -64,10 +65,12 @@ def make_port(listing: Listing, options: Options, numbers: Numbers) -> Port:
 
 
 def _avoid_clashes(program: Program) -> None:
-    """A routine may have been given a name that only a port's runtime uses."""
+    """The listing may have names that only a port's runtime or imports use."""
     taken = runtime_names(program.runtime) | FRAME_NAMES
     names = Namespace(reserved_names(program) | taken)
     new = {f.name: names.claim(f.name) for f in program.functions if f.name in taken}
+    used = {e.name for e in mentions(all_blocks(program)) if isinstance(e, Global)}
+    modules = used & OWN_IMPORTS.keys()
 
     def change(expr: Expr) -> Expr:
         match expr:
@@ -75,17 +78,16 @@ def _avoid_clashes(program: Program) -> None:
                 return changed(expr, function=new[name])
             case Global(name) if name in new:
                 return changed(expr, name=new[name])
+            case Local(name) if name in modules:
+                return changed(expr, name=f"{name}_")
         return expr
 
     rewrite_program(program, change)
     for function in program.functions:
         function.name = new.get(function.name, function.name)
-
-
-def _unlike_the_frame(expr: Expr) -> Expr:
-    if isinstance(expr, Local) and expr.name in OWN_IMPORTS:
-        return changed(expr, name=f"{expr.name}_")
-    return expr
+    for block in all_blocks(program):
+        if isinstance(block.exit, Transfer) and block.exit.function in new:
+            block.exit = changed(block.exit, function=new[block.exit.function])
 
 
 def _module(name: str, text: str, file: str) -> ModuleType:

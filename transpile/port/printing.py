@@ -123,6 +123,13 @@ class PortPrinter(Printer):
         body = rank + 1 + bool(function.doc)
         declared = (f"{local.name}: {local.type}" for local in _unclear(structured))
         lines[body:body] = (Line(1, text) for text in declared)
+        if any(isinstance(item, Transfer) for item in in_text_order(structured.code)):
+            # Beside returns of where to go on, that of nowhere is spelled out.
+            lines += [Line(1, "return")] * structured.code.falls
+            return (
+                replace(n, text="return None") if n.text == "return" else n
+                for n in lines
+            )
         return iter(lines)
 
     def _signature(self, function: Function) -> str:

@@ -31,8 +31,7 @@ LOOPS_ON_FIELD = """\
 OWN_IMPORTS: dict[str, Import] = {
     "Any": ("typing", "Any"),
     "dataclass": ("dataclasses", "dataclass"),
-    "math": ("math", ""),
-    "sys": ("sys", ""),
+    **{name: (name, "") for name in ("math", "random", "sys", "time")},
 }
 """What a port may name, whatever its runtime imports."""
 

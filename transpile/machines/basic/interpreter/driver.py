@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from transpile.machines.basic.dialect import Need
 from transpile.machines.basic.interpreter.command_line import CommandLine
@@ -18,12 +20,15 @@ from transpile.machines.debugger import Debugger, tell
 from transpile.machines.protocol import Trace
 from transpile.runtime.basic.board import Frame
 from transpile.runtime.basic.computer import Computer
-from transpile.runtime.basic.console import Console
+from transpile.runtime.basic.console import Console, Script
 from transpile.runtime.basic.game import Game
 from transpile.runtime.basic.play import Turn, play_game
+from transpile.runtime.basic.reports import Report, Unsupported
 from transpile.runtime.basic.terminal import Terminal
 from transpile.runtime.basic.variables import (
     Variables,
+    attribute_of,
+    values_by_name,
     variables_in_frame,
 )
 from transpile.runtime.console import tabulate
@@ -57,6 +62,26 @@ def play(
     debugger: Debugger | None = None,
 ) -> int:
     return DebuggingDriver(listing, debugger or Debugger(listing)).play(arguments)
+
+
+def call_subroutine(
+    listing: s.BasicListing, line: int, values: Mapping[str, str | float], steps: int
+) -> dict[str, Any] | None:
+    """The plain variables after a GO SUB, by name; None if it fails or is too long."""
+    driver, maths = Driver(listing, None), listing.dialect.numbers
+    zx = driver.game.switch_on(Script(driver.game.new_board(), ()))
+    interpreter = Interpreter(zx, listing, driver.current, None)
+    for name, value in values.items():
+        held = value if isinstance(value, str) else maths.num(value)
+        interpreter.values[attribute_of(name)] = held
+    go_sub = s.Command("GO SUB", (s.Numeral(str(line)),))
+    interpreter.take_command(s.Line(0, (go_sub,), listing.places[:1]))
+    with suppress(Report, Unsupported, EOFError):
+        for _ in range(steps):
+            interpreter.step()
+            if not interpreter.returns:
+                return values_by_name(zx.variables)
+    return None
 
 
 def game_of(listing: s.BasicListing, trace: Trace | None) -> Game:

@@ -46,8 +46,7 @@ def return_at_ends(program: Program, main: Function) -> None:
     blocks = blocks_of(main)
     is_called = any(main.name in callees(function) for function in program.functions)
     if is_called or any(isinstance(block.exit, Transfer) for block in blocks):
-        if any(isinstance(block.exit, Return | Transfer) for block in blocks):
-            _wrap(program, main)
+        _wrap(program, main)
         return
     for block in blocks:
         match block.exit:
@@ -67,5 +66,7 @@ def _wrap(program: Program, main: Function) -> None:
         return changed(expr, function=name) if calls_main else expr
 
     rewrite_program(program, change)
-    call = Do(inner.call(()))
-    main.entry = Block(main.name, -1, [call], Halt(report("7")))
+    call, exits = inner.call(()), (block.exit for block in blocks_of(inner))
+    main.entry = Block(main.name, -1, [], Halt(call))
+    if any(isinstance(exit, Return | Transfer) for exit in exits):
+        main.entry = Block(main.name, -1, [Do(call)], Halt(report("7")))

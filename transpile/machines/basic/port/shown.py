@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from types import ModuleType
 
 from transpile.port.draft import Run, Shown
+from transpile.runtime.basic.porting import Port
 from transpile.runtime.frames import Frame
 from transpile.source import Place
 
@@ -15,25 +15,26 @@ END, ERROR = "the end", "an error"
 OF_THE_MACHINE = "147"
 
 
-def shown(port: ModuleType, run: Run, forgone: Collection[Place]) -> Shown:
+def shown(game: Port, run: Run, forgone: Collection[Place], *, prompts: bool) -> Shown:
     """Where the machine stops for an error that a port need not have, up to there."""
-    expected = list(map(_seen, run.frames))
-    report = run.frames[-1].get("report", "0") if run.frames else "0"
+    unseen = (*VARIABLES, *["prompt"] * (not prompts))
+    expected, inputs = [_seen(frame, unseen) for frame in run.frames], run.inputs
+    if expected[-1].get("report") == ERROR and _is_forgone(run, forgone):
+        # Each wait makes a frame before it takes an input.
+        expected, inputs = expected[:-1], inputs[: len(expected) - 2]
+    frames = game.replay(inputs, **run.setup) if expected else []
+    return Shown(expected, [_seen(frame, unseen) for frame in frames])
+
+
+def _is_forgone(run: Run, forgone: Collection[Place]) -> bool:
     # An FN has no position, and its errors are reported where it is called.
     in_function = any(not place.position for place in forgone)
-    is_forgone = report[0] in OF_THE_MACHINE or run.last_place in forgone or in_function
-    if not (expected and expected[-1].get("report") == ERROR and is_forgone):
-        return Shown(
-            expected, list(map(_seen, port.GAME.replay(run.inputs, **run.setup)))
-        )
-    # Each wait makes a frame before it takes an input.
-    waits = len(expected) - 1
-    frames = port.GAME.replay(run.inputs[: waits - 1], **run.setup) if waits else []
-    return Shown(expected[:waits], list(map(_seen, frames)))
+    is_machines = run.frames[-1]["report"][0] in OF_THE_MACHINE
+    return is_machines or run.last_place in forgone or in_function
 
 
-def _seen(frame: Frame) -> Frame:
-    seen = {key: value for key, value in frame.items() if key not in VARIABLES}
+def _seen(frame: Frame, unseen: Collection[str]) -> Frame:
+    seen = {key: value for key, value in frame.items() if key not in unseen}
     if "report" in seen:
         seen["report"] = END if seen["report"][0] in "09" else ERROR
     return seen

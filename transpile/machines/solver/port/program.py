@@ -103,12 +103,12 @@ class EquationDraft(Draft):
         )
         variables = with_lasting(program, variables, again=_searched(program))
         drop_unused_stores(program, variables)
-        taken = localise(program, variables)
+        signatures = localise(program, variables)
         for name, solver in zip(self.equation.menu, self.solvers, strict=True):
             optional = self.keys[name], ANGLE_MODE.key
             self.keywords[solver.name] = tuple(
                 self._initial(cell) if cell.key in optional else None
-                for cell in taken[solver.name]
+                for cell in signatures[solver.name].taken
             )
         rewrite_program(program, _as_search)
 

@@ -1,0 +1,104 @@
+"""A port's variables: their names and types, and those that must stay fields."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from transpile.analysis.graphs import all_blocks
+from transpile.ir.names import AMBIGUOUS
+from transpile.ir.nodes import Ambient, Apply, Cell, Const, Expr, Iterate, Program
+from transpile.ir.ops import INT, STR
+from transpile.ir.walk import changed
+from transpile.machines.basic.analysis.loops import name_of
+from transpile.machines.basic.lower.operations import NUMBER, V, Value
+from transpile.machines.basic.lower.program import Lowering
+from transpile.machines.basic.port.exposure import Exposure
+from transpile.machines.basic.syntax import nodes as s
+from transpile.port.floats import FLOAT
+from transpile.port.rewriting import mentions
+from transpile.port.usage import Usage, Variables
+from transpile.source import Place
+
+ZERO = Value(Const(0))
+FIRST_VALUES = {INT: ZERO.expr, NUMBER: ZERO.boxed, STR: Const(""), FLOAT: Const(0.0)}
+
+
+class PortVariables:
+    def __init__(self, lowering: Lowering, program: Program) -> None:
+        self.lowering, self.program = lowering, program
+        self.exposure = Exposure(lowering.flow)
+        attributes = lowering.attributes
+        self.names: dict[object, str] = {key: name for name, key in attributes.items()}
+        """In BASIC, by attribute."""
+        exposed = *filter(self.exposure.has, attributes), *self.exposure.answers()
+        self.exposed: set[object] = {attributes[name] for name in exposed}
+        """The attributes of those that the machine may look for."""
+
+    def now(self) -> Variables:
+        """For the program as the passes have left it."""
+        parts = list(mentions(all_blocks(self.program)))
+        cells = {part for part in parts if isinstance(part, Cell)}
+        # A string that is plain here and has a DIM there is found by its attribute.
+        plain = {cell.key for cell in cells if cell.type == STR}
+        keys = self.exposed | plain & {c.key for c in cells if c.type == "StringArray"}
+        for part in parts:
+            match part:
+                case Apply(_, (Ambient(name), Const(key))) if name == V.name:
+                    keys.add(key)
+        return Variables(
+            groups=["variables"],
+            pinned={cell for cell in cells if cell.key in keys},
+            name=lambda cell: self.spelled(str(cell.key)),
+            keeps_errors=bool(self.lowering.flow.handlers),
+        )
+
+    def spelled(self, attribute: str) -> str:
+        """Linters refuse a lone `l`. VAL knows these other spellings."""
+        if attribute not in AMBIGUOUS:
+            return attribute
+        return attribute + ("_a" if self.names[attribute].endswith("()") else "_")
+
+    def expose_for_formulas(self) -> None:
+        """What a LET or FOR sets, and only a VAL could then read, is set for that."""
+        if self.exposure.takes_formulas:
+            cells = list(self._unused())
+            self.exposed |= {cell.key for cell in cells if cell.type in (INT, NUMBER)}
+
+    def _unused(self) -> Iterator[Cell]:
+        usage, steps = Usage(self.program, self.now()), self.lowering.flow.steps
+        lets = {step.place for step in steps if isinstance(step.action, s.Let)}
+        for name, blocks in usage.blocks.items():
+            for block in blocks:
+                for node, wanted in usage.backward(name, block):
+                    stores = usage.access(node).stores
+                    if isinstance(node, Iterate):
+                        yield from (
+                            c for c in stores if not usage.is_wanted(c, node.body)
+                        )
+                    elif lets.issuperset(node.places):
+                        yield from stores - wanted
+
+    def counters(self) -> dict[tuple[Place, str], Cell]:
+        """The variable of each FOR and NEXT, by its place and attribute."""
+        storage, found = self.lowering.storage, {}
+        for step in self.lowering.flow.steps:
+            if isinstance(step.action, s.For | s.Next | s.SavedLoop):
+                cell = storage.scalar_set_by(step, name_of(step))
+                facts = storage.definitions.facts_at(step)
+                exists = storage.definitions.exists(name_of(step), facts)
+                fails = isinstance(step.action, s.Next) and not exists
+                found[step.place, str(cell.key)] = replace(cell, fails=fails)
+        return found
+
+    def with_element_type(self, expr: Expr) -> Expr:
+        if not isinstance(expr, Cell) or expr.type != "Array":
+            return expr
+        letter = self.names[expr.key].removesuffix("()")
+        held = INT if self.lowering.storage.holds_plain(letter) else NUMBER
+        return changed(expr, type=f"Array[{held}]")
+
+
+def first_value(cell: Cell) -> Expr | None:
+    """For one that the lowering has proved to be set before it is read."""
+    return FIRST_VALUES.get(cell.type)
