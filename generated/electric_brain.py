@@ -1016,25 +1016,25 @@ class StringArray(Grid):
 
     bytes_each = 1
 
-    def __init__(self, sizes: tuple[int, ...], codes: bytearray) -> None:
-        self.sizes, self.codes = sizes, codes
+    def __init__(self, sizes: tuple[int, ...], characters: list[str]) -> None:
+        self.sizes, self.characters = sizes, characters
 
     def __getitem__(self, key: Subscript | tuple[Subscript, ...]) -> str:
         start, stop = self._find(key)
-        return self.codes[start:stop].decode("latin-1")
+        return "".join(self.characters[start:stop])
 
     def __setitem__(self, key: Subscript | tuple[Subscript, ...], text: str) -> None:
         self._store(*self._find(key), text)
 
     def __copy__(self) -> StringArray:
-        return StringArray(self.sizes, self.codes[:])
+        return StringArray(self.sizes, self.characters[:])
 
     def contents(self) -> str:
-        return self.codes.decode("latin-1")
+        return "".join(self.characters)
 
     def _store(self, start: int, stop: int, text: str) -> Self:
         length = stop - start
-        self.codes[start:stop] = text[:length].ljust(length).encode("latin-1")
+        self.characters[start:stop] = text[:length].ljust(length)
         return self
 
     def _find(self, key: Any) -> tuple[int, int]:
@@ -1180,6 +1180,8 @@ class Board(ABC):
     name: str
     """For messages: "the Spectrum has no ..."."""
     frames_a_second = 50
+    idle_release_counts = True
+    """Whether INPUT and CLS are news to INKEY$, even if no key was held."""
     seed_address: int
     clock_address: int
     memory: bytearray
@@ -1286,7 +1288,7 @@ class Console(ABC):
 
     def read_line(self, editor: LineEditor) -> str:
         line = self._take(editor.kind)
-        self.release_key()
+        self.let_key_go()
         return line
 
     def read_key(self, site: Hashable) -> str:
@@ -1315,6 +1317,10 @@ class Console(ABC):
         self.held = ""
         self.polled.clear()
 
+    def let_key_go(self) -> None:
+        if self.held or self.board.idle_release_counts:
+            self.release_key()
+
     def play_note(self, seconds: float, hertz: float) -> None:
         self.sound(seconds, hertz)
 
@@ -1327,7 +1333,7 @@ class Console(ABC):
         return
 
     def before_clearing(self) -> None:
-        self.release_key()
+        self.let_key_go()
 
     def before_scrolling(self) -> None:
         """The screen says "scroll?"."""
@@ -3254,21 +3260,21 @@ def braille(dots: list[list[bool]]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def shrunk(pixels: bytes) -> str:
-    """A cell as one character. Thin lines survive, and dense shapes keep holes."""
-    needed = 1 if int.from_bytes(pixels).bit_count() <= 20 else 4
-    bands = [pixels[y] << 8 | pixels[y + 1] for y in range(0, 8, 2)]
-    halves = 0xF0F0, 0x0F0F
-    return braille([[(b & h).bit_count() >= needed for h in halves] for b in bands])
-
-
-@lru_cache(maxsize=4096)
 def dotted(half_cell: bytes) -> str:
     """Four rows of pixels as four characters, with a dot for each pixel."""
     return "".join(
         braille([[bool(row << x & 128), bool(row << x & 64)] for row in half_cell])
         for x in range(0, 8, 2)
     )
+
+
+@lru_cache(maxsize=4096)
+def shrunk(pixels: bytes) -> str:
+    """A cell as one character. Thin lines survive, and dense shapes keep holes."""
+    needed = 1 if int.from_bytes(pixels).bit_count() <= 20 else 4
+    bands = [pixels[y] << 8 | pixels[y + 1] for y in range(0, 8, 2)]
+    halves = 0xF0F0, 0x0F0F
+    return braille([[(b & h).bit_count() >= needed for h in halves] for b in bands])
 
 
 @lru_cache(maxsize=8)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from transpile.machines.basic.spectrum.machine import SpectrumMachine
+from transpile.machines.basic.zx81.machine import ZX81Machine
 from transpile.machines.protocol import AnyMachine
 from transpile.machines.rpn.hp25.machine import HP25Machine
 from transpile.machines.rpn.hp41.machine import HP41Machine
@@ -13,6 +14,7 @@ _ALL: tuple[AnyMachine, ...] = (
     HP41Machine(),
     SolverMachine(),
     SpectrumMachine(),
+    ZX81Machine(),
 )
 MACHINES = {machine.language: machine for machine in _ALL}
 

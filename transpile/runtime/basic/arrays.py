@@ -96,8 +96,8 @@ class StringArray(Grid):
 
     bytes_each = 1
 
-    def __init__(self, sizes: tuple[int, ...], codes: bytearray) -> None:
-        self.sizes, self.codes = sizes, codes
+    def __init__(self, sizes: tuple[int, ...], characters: list[str]) -> None:
+        self.sizes, self.characters = sizes, characters
 
     @property
     def text(self) -> str:
@@ -105,16 +105,16 @@ class StringArray(Grid):
 
     def __getitem__(self, key: Subscript | tuple[Subscript, ...]) -> str:
         start, stop = self._find(key)
-        return self.codes[start:stop].decode("latin-1")
+        return "".join(self.characters[start:stop])
 
     def __setitem__(self, key: Subscript | tuple[Subscript, ...], text: str) -> None:
         self._store(*self._find(key), text)
 
     def __copy__(self) -> StringArray:
-        return StringArray(self.sizes, self.codes[:])
+        return StringArray(self.sizes, self.characters[:])
 
     def contents(self) -> str:
-        return self.codes.decode("latin-1")
+        return "".join(self.characters)
 
     def at(self, *subscripts: Subscript) -> Target:
         start, stop = self._find(subscripts)
@@ -125,7 +125,7 @@ class StringArray(Grid):
 
     def _store(self, start: int, stop: int, text: str) -> Self:
         length = stop - start
-        self.codes[start:stop] = text[:length].ljust(length).encode("latin-1")
+        self.characters[start:stop] = text[:length].ljust(length)
         return self
 
     def _find(self, key: Any) -> tuple[int, int]:
@@ -201,11 +201,11 @@ def dim_whole(*sizes: Numeric) -> Array[int]:
 
 def dim_string(*sizes: Numeric) -> StringArray:
     shape = checked_sizes(sizes, 1)
-    return StringArray(shape, bytearray(b" " * prod(shape)))
+    return StringArray(shape, [" "] * prod(shape))
 
 
 def string_array_of(sizes: tuple[int, ...], text: str) -> StringArray:
-    return StringArray(sizes, bytearray(text, "latin-1"))
+    return StringArray(sizes, list(text))
 
 
 def element(string: str | StringArray, *subscripts: Subscript) -> str:

@@ -17,6 +17,8 @@ class Board(ABC):
     name: str
     """For messages: "the Spectrum has no ..."."""
     frames_a_second = 50
+    idle_release_counts = True
+    """Whether INPUT and CLS are news to INKEY$, even if no key was held."""
     seed_address: int
     clock_address: int
     memory: bytearray

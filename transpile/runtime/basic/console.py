@@ -50,7 +50,7 @@ class Console(ABC):
 
     def read_line(self, editor: LineEditor) -> str:
         line = self._take(editor.kind)
-        self.release_key()
+        self.let_key_go()
         return line
 
     def read_key(self, site: Hashable) -> str:
@@ -79,6 +79,14 @@ class Console(ABC):
         self.held = ""
         self.polled.clear()
 
+    def let_key_go(self) -> None:
+        if self.held or self.board.idle_release_counts:
+            self.release_key()
+
+    def continues(self, report: str) -> bool:
+        """Whether the person answers this report with CONT, within the same run."""
+        return False
+
     def wait_frames(self, count: int) -> None:
         """PAUSE"""
         if count:
@@ -100,7 +108,11 @@ class Console(ABC):
         return
 
     def before_clearing(self) -> None:
-        self.release_key()
+        self.let_key_go()
+
+    def before_row_is_lost(self) -> None:
+        """The top row is about to scroll off, with no question asked."""
+        return
 
     def before_scrolling(self) -> None:
         """The screen says "scroll?"."""
@@ -156,6 +168,13 @@ class Script(Console):
 
     def show_report(self, text: str) -> None:
         self._record(report=text)
+
+    def continues(self, report: str) -> bool:
+        if next(self.inputs, "").upper() != "CONT":
+            return False
+        self.show_report(report)
+        self.board.tick(self.board.frames_a_second)
+        return True
 
     def _record(self, **keys: str) -> None:
         self.recorded.append(keys | self.board.observe(self.variables))

@@ -56,6 +56,15 @@ class Pipe(Player):
     def before_scrolling(self) -> None:
         self._print_screen()
 
+    def before_row_is_lost(self) -> None:
+        self._print_screen()
+
+    def continues(self, report: str) -> bool:
+        self.show_report(report)
+        if sys.stdin.readline().strip().upper() != "CONT":
+            raise EOFError
+        return True
+
     def wait_frames(self, count: int) -> None:
         self._print_screen()
         super().wait_frames(count)

@@ -188,6 +188,10 @@ class Terminal(Player):
         if self._held_for(2 * HOLD_SECONDS) and not self.presses.is_down(self.held_raw):
             self.held = ""
 
+    def continues(self, report: str) -> bool:
+        self.presses.waiting.clear()
+        return self.answer("key") in ("C", ENTER)
+
     def before_scrolling(self) -> None:
         if self.answer("key") in " nN":
             raise Report("D")

@@ -60,11 +60,14 @@ class Expressions:
         if random.random() < 0.55:
             return str(random.randint(low, high))
         varying = self.one_of(
-            lambda: f"FN m({self.scalar()},{count})",
+            lambda: self.modulo(self.scalar(), count),
             lambda: f"INT (RND*{count})",
             lambda: f"({self.scalar()}>{self.literal()})*{count - 1}",
         )
         return f"{varying}{low:+}" if low else varying
+
+    def modulo(self, operand: str, count: int) -> str:
+        return f"FN m({operand},{count})"
 
     def cell(self) -> str:
         return self.one_of(

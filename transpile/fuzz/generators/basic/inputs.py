@@ -11,18 +11,18 @@ from transpile.listing import Options
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import programs_in, statements_of, walk
 
-KEY, TEXT = Blank(PLAIN_CHARACTERS, 1), Blank(PLAIN_CHARACTERS, 28)
-
 
 def draw_setup(random: Random) -> dict[str, int]:
     return {"seed": random.randrange(65536), "frames": random.randrange(100_000)}
 
 
 class BasicPlayer:
-    def __init__(self, listing: s.SpectrumListing, options: Options) -> None:
+    key, text = Blank(PLAIN_CHARACTERS, 1), Blank(PLAIN_CHARACTERS, 28)
+
+    def __init__(self, listing: s.BasicListing, options: Options) -> None:
         self._questions = {
             place: [
-                TEXT if s.is_string(node.target) else NUMBER
+                self.text if s.is_string(node.target) else NUMBER
                 for node in walk(statement)
                 if isinstance(node, s.Ask)
             ]
@@ -42,5 +42,5 @@ class BasicPlayer:
             elif event[0] not in self._questions:
                 break
             elif event[1] == "INPUT":
-                return self._questions[event[0]][answered:][:1] or [KEY]
-        return [KEY]
+                return self._questions[event[0]][answered:][:1] or [self.key]
+        return [self.key]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from transpile.fuzz.simulators.spectrum.recorder import Recorder
-from transpile.fuzz.simulators.spectrum.z80 import SP, Z80, Traps
+from transpile.fuzz.simulators.z80 import SP, Z80, Traps
 from transpile.machines.basic.syntax.listed import typed_lines
 from transpile.machines.basic.syntax.nodes import BasicListing
 from transpile.runtime.basic.spectrum.addresses import END_OF_GO_SUBS

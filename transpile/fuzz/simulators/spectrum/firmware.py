@@ -7,13 +7,14 @@ import re
 from collections.abc import Hashable, Iterable
 
 from transpile.fuzz.simulators.opinions import NoFirmware, NoOpinion
+from transpile.fuzz.simulators.spectrum.booting import booted
 from transpile.fuzz.simulators.spectrum.editor import (
     REPORT,
     enter_program,
     start_program,
 )
-from transpile.fuzz.simulators.spectrum.variables import variables_in
-from transpile.fuzz.simulators.spectrum.z80 import PC, Z80, A, C, Traps
+from transpile.fuzz.simulators.variables import variables_in
+from transpile.fuzz.simulators.z80 import PC, Z80, A, C, Traps
 from transpile.machines.basic.spectrum import escapes
 from transpile.machines.basic.spectrum.notation import NOTATION
 from transpile.machines.basic.syntax.coded import Refusal
@@ -68,7 +69,7 @@ def load(roms: Iterable[bytes]) -> Firmware:
 def _frames(
     listing: BasicListing, inputs: Iterable[str], seed: int = 0, frames: int = 0
 ) -> list[Frame]:
-    z80 = Z80()
+    z80 = Z80(booted())
     recorder, starts_itself = enter_program(z80, listing)
     put_word(z80.memory, SEED, seed)
     z80.memory[LAST_K] = ord(ENTER)
@@ -138,7 +139,7 @@ class Person:
         screen = observe(memory, Variables())
         if paper := "\n".join(self.paper).rstrip("\n"):
             screen["paper"] = paper
-        self.frames.append(keys | screen | variables_in(bytes(area)))
+        self.frames.append(keys | screen | variables_in(bytes(area), NOTATION))
 
     def _wait(self, kind: str, prompt: str) -> str:
         """Records a frame and takes the next input. With none left, the run ends."""

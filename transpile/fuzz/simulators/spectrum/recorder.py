@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from transpile.fuzz.simulators.opinions import NoOpinion
-from transpile.fuzz.simulators.spectrum.z80 import DE, IX, Z80, A, F, Traps
+from transpile.fuzz.simulators.z80 import DE, IX, Z80, A, F, Traps
 from transpile.runtime.basic.spectrum.blocks import block_of, heard_of
 from transpile.runtime.basic.spectrum.memory import PIXELS
 

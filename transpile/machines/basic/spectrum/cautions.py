@@ -8,6 +8,7 @@ from typing import TypeGuard
 
 from transpile.machines.basic.constants import constant_whole
 from transpile.machines.basic.syntax import nodes as s
+from transpile.machines.basic.syntax.assemble import STOPS, warnings_at
 from transpile.machines.basic.syntax.walk import Node, programs_in, statements_of, walk
 from transpile.runtime.basic.spectrum.addresses import is_modelled
 from transpile.runtime.basic.spectrum.memory import PIXELS
@@ -15,7 +16,6 @@ from transpile.runtime.basic.spectrum.rom import ROM_ROUTINES
 from transpile.runtime.basic.spectrum.stored import lines_in
 from transpile.source import Diagnostic, Place
 
-STOPS = "the program stops if it gets here"
 # With bit 6 set, as only an issue 2 machine has it while the tape is silent.
 ISSUE_2_READINGS = range(224, 256)
 KEMPSTON_PORTS = 31, 223
@@ -43,16 +43,7 @@ def cautions(listing: s.BasicListing) -> tuple[Diagnostic, ...]:
         for node in walk(statement)
         for keyword, cause in _causes(node, listing, saves or bool(found))
     ]
-    rows = listing.source.text.upper().split("\n")
-    warnings = (
-        listing.source.warning(
-            f"line {place.label}: {cause}",
-            place.line,
-            rows[place.line - 1].find(keyword, place.column - 1) + 1 or place.column,
-        )
-        for place, keyword, cause in found
-    )
-    return tuple(dict.fromkeys(warnings))
+    return warnings_at(listing, found)
 
 
 def _kind_of_program(

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from transpile.machines.basic.dialect import Dialect
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import programs_in, statements_of
 from transpile.source import Diagnostic, Place, Source
+
+STOPS = "the program stops if it gets here"
 
 
 def assemble(
@@ -46,3 +48,19 @@ def with_warnings(
     listing: s.BasicListing, doubts: Sequence[Diagnostic]
 ) -> s.BasicListing:
     return replace(listing, warnings=(*doubts, *listing.dialect.cautions(listing)))
+
+
+def warnings_at(
+    listing: s.BasicListing, found: Iterable[tuple[Place, str, str]]
+) -> tuple[Diagnostic, ...]:
+    """Each has a statement, the keyword in it to point at, and a cause."""
+    rows = listing.source.text.upper().split("\n")
+    warnings = (
+        listing.source.warning(
+            f"line {place.label}: {cause}",
+            place.line,
+            rows[place.line - 1].find(keyword, place.column - 1) + 1 or place.column,
+        )
+        for place, keyword, cause in found
+    )
+    return tuple(dict.fromkeys(warnings))

@@ -67,6 +67,8 @@ class Notation:
     line_end: str
     spaces_in_names: bool
     """Whether the machine stores them."""
+    lone_point: bool = False
+    """Whether "." is a number."""
     number_bytes: Callable[[str], bytes | None]
     """What the ROM makes of digits such as "1.5E3", or None if they are too big."""
     program_address: int

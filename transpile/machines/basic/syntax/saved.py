@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import struct
 from collections.abc import Iterator
+from dataclasses import replace
 
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.coded import LINE_HEAD, CodedLine
@@ -80,10 +81,14 @@ def saved_variables(stored: bytes, notation: Notation) -> Iterator[s.SavedVariab
             statement = area.take(1)[0] if notation.has_colons else 1
             yield s.SavedLoop(name, value, limit, step, line, statement)
         elif kind == STRING:
-            yield s.SavedScalar(f"{name}$", area.take(area.word()).decode("latin-1"))
+            codes = area.take(area.word()).decode("latin-1")
+            yield s.SavedScalar(f"{name}$", notation.held(codes))
         else:
             name += "$" * (kind == CHARACTERS)
-            yield saved_array(area.take(area.word()), name)
+            array = saved_array(area.take(area.word()), name)
+            if isinstance(array.contents, str):
+                array = replace(array, contents=notation.held(array.contents))
+            yield array
 
 
 def saved_array(stored: bytes, name: str) -> s.SavedArray:

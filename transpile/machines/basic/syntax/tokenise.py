@@ -174,10 +174,11 @@ def _spellings(notation: Notation) -> tuple[re.Pattern[str], Mapping[str, str]]:
 def _valued(notation: Notation) -> re.Pattern[str]:
     """Finds numbers and the headings of DEF FN, and steps over all else with digits."""
     tokens = notation.tokens
+    point = r"| \. (?: E [-+]? [0-9]+ )?" if notation.lone_point else ""
     return re.compile(
         rf"""{GAP}+ | {STRING} | {NAME} | \x0e .{{5}}
         | (?P<heading> {tokens["DEF FN"]} [^)=:]* \) )
-        | (?P<digits> {tokens["BIN"]} (?: {GAP}* [01] )* | {DIGITS} )
+        | (?P<digits> {tokens["BIN"]} (?: {GAP}* [01] )* | {DIGITS} {point} )
           (?P<given> \x0e .{{5}} )?
         """,
         re.VERBOSE | re.DOTALL,

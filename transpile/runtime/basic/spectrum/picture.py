@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from transpile.runtime.basic.dots import braille, dotted
 from transpile.runtime.basic.spectrum.charset import LETTERS
 from transpile.runtime.basic.spectrum.frames import built_in_shapes, shapes_of
 from transpile.runtime.basic.spectrum.memory import (
@@ -15,15 +16,6 @@ from transpile.runtime.basic.spectrum.memory import (
 )
 from transpile.runtime.basic.words import get_word
 
-# The bit of each dot in a Braille pattern, row by row.
-BRAILLE_DOTS = (1, 8), (2, 16), (4, 32), (64, 128)
-
-
-def braille(dots: list[list[bool]]) -> str:
-    pairs = zip(BRAILLE_DOTS, dots, strict=True)
-    bits = sum(left * row[0] + right * row[1] for (left, right), row in pairs)
-    return "█" if bits == 255 else chr(0x2800 + bits) if bits else " "
-
 
 @lru_cache(maxsize=4096)
 def shrunk(pixels: bytes) -> str:
@@ -32,15 +24,6 @@ def shrunk(pixels: bytes) -> str:
     bands = [pixels[y] << 8 | pixels[y + 1] for y in range(0, 8, 2)]
     halves = 0xF0F0, 0x0F0F
     return braille([[(b & h).bit_count() >= needed for h in halves] for b in bands])
-
-
-@lru_cache(maxsize=4096)
-def dotted(half_cell: bytes) -> str:
-    """Four rows of pixels as four characters, with a dot for each pixel."""
-    return "".join(
-        braille([[bool(row << x & 128), bool(row << x & 64)] for row in half_cell])
-        for x in range(0, 8, 2)
-    )
 
 
 @lru_cache(maxsize=8)

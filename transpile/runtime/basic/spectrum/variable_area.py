@@ -30,7 +30,7 @@ def array_bytes(array: Array[Any] | StringArray | str) -> bytes:
         return array.encode("latin-1")
     shape = struct.pack(f"<B{len(array.sizes)}H", len(array.sizes), *array.sizes)
     if isinstance(array, StringArray):
-        return shape + array.codes
+        return shape + array.contents().encode("latin-1")
     return shape + b"".join(map(number_form, array.cells))
 
 
@@ -44,7 +44,7 @@ def array_in(
     if not sizes or not cells or len(cells) != prod(sizes) * (1 if of_strings else 5):
         raise ValueError
     if of_strings:
-        return StringArray(sizes, bytearray(cells))
+        return StringArray(sizes, list(cells.decode("latin-1")))
     return maths.array_from_bytes(sizes, cells)
 
 

@@ -6,14 +6,13 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from transpile.machines.basic.spectrum.notation import NOTATION
 from transpile.machines.basic.syntax.nodes import SavedArray
 from transpile.machines.basic.syntax.notation import Notation
 from transpile.machines.basic.syntax.saved import saved_variables
 from transpile.runtime.basic.board import Frame
 
 
-def variables_in(area: bytes, notation: Notation = NOTATION) -> Frame:
+def variables_in(area: bytes, notation: Notation) -> Frame:
     numbers: dict[str, Any] = {}
     strings: dict[str, Any] = {}
     for variable in saved_variables(area, notation):

@@ -1,7 +1,7 @@
-"""A 48K Spectrum on skoolkit's Z80 simulator, which stops at chosen ROM addresses.
+"""skoolkit's Z80 simulator, made to stop at chosen ROM addresses.
 
 Interrupts are off and nothing else comes back to Python, so BASIC runs at the speed
-of C. The ROM's letters are replaced by the project's own, so that the pixels agree.
+of C.
 """
 
 from __future__ import annotations
@@ -9,37 +9,26 @@ from __future__ import annotations
 import functools
 import importlib
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 from transpile.fuzz.simulators.opinions import TOO_SLOW, NoOpinion
-from transpile.runtime.basic.spectrum.font import FONT
-from transpile.runtime.basic.spectrum.memory import GLYPHS
 from transpile.runtime.basic.words import get_word
 
 # The simulator's registers.
 A, F, B, C, DE, IX, SP, PC, CLOCK = 0, 1, 2, 3, 4, 8, 12, 24, 25
-COPYRIGHT_SHOWN, HALT_BEFORE_REPORT = 0x12A9, 0x1303
 RST_0 = 0xC7
 # Ten minutes of the machine's time.
 MOST_CYCLES = 600 * 3_500_000
 
 Traps = Mapping[int, Callable[[], None]]
+Start = tuple[bytes, tuple[int, ...]]
+"""The memory and the registers of a machine that is ready."""
 
 
 @functools.cache
-def _skoolkit() -> Any:
+def skoolkit() -> Any:
     # An optional dependency, and one without type annotations.
     return importlib.import_module("skoolkit")
-
-
-@functools.cache
-def _booted() -> tuple[bytes, tuple[int, ...]]:
-    rom = Path(_skoolkit().ROM48).read_bytes()[:GLYPHS] + FONT
-    simulator = _skoolkit().CSimulator(list(rom.ljust(65536, b"\0")))
-    simulator.run(0, COPYRIGHT_SHOWN)
-    simulator.memory[HALT_BEFORE_REPORT] = 0
-    return bytes(simulator.memory), tuple(simulator.registers)
 
 
 class Z80:
@@ -51,9 +40,9 @@ class Z80:
     border = 0
     """The simulator wants this of its tracer."""
 
-    def __init__(self) -> None:
-        self.rom, registers = _booted()
-        self._simulator = _skoolkit().CSimulator(list(self.rom))
+    def __init__(self, start: Start) -> None:
+        self.rom, registers = start
+        self._simulator = skoolkit().CSimulator(list(self.rom))
         self._simulator.set_tracer(self)
         self.memory: bytearray = self._simulator.memory
         self.registers: list[int] = self._simulator.registers

@@ -1,0 +1,11 @@
+"""Faults to plant in the ZX81's own code."""
+
+from __future__ import annotations
+
+from transpile.fuzz.plants import Plants
+
+PLANTS: Plants = {
+    "machines.basic.lower.expressions": [
+        ("strings compare as in ASCII", "if is_ordering and not", "if False and not"),
+    ],
+}

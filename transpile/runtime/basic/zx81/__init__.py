@@ -1,0 +1,1 @@
+"""The ZX81 with 16K of memory."""

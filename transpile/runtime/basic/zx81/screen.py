@@ -1,0 +1,128 @@
+"""PRINT, PLOT and INPUT on the ZX81."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Self
+
+from transpile.runtime.basic.computer import Computer
+from transpile.runtime.basic.console import Console
+from transpile.runtime.basic.devices import NEWLINE, Item, Stream
+from transpile.runtime.basic.numbers import Numeric, signed_byte
+from transpile.runtime.basic.reports import Report
+from transpile.runtime.basic.zx81.board import ZX81Board
+from transpile.runtime.basic.zx81.charset import (
+    CHARACTERS,
+    QUOTE_IMAGE,
+    codes_of,
+)
+from transpile.runtime.basic.zx81.display import COLUMNS, ROWS, DisplayFile
+from transpile.runtime.basic.zx81.items import AT, COMMA, TAB
+from transpile.runtime.basic.zx81.memory import DF_SZ
+from transpile.runtime.positions import Locator
+
+CURSOR = "Ｌ"
+
+
+class Editor:
+    """The line that a person types at an INPUT."""
+
+    def __init__(self, board: ZX81Board, kind: str) -> None:
+        self.board, self.kind, self.refused = board, kind, ""
+
+    def show(self, typed: str) -> None:
+        quote = '"' * (self.kind == "string")
+        self.board.bottom_row = codes_of(quote + typed + CURSOR + quote)
+
+    def refuse(self, typed: str, codes: str) -> None:
+        self.refused = typed
+
+
+class Screen(Computer):
+    def __init__(self, console: Console, locator: Locator) -> None:
+        super().__init__(console, locator)
+        assert isinstance(console.board, ZX81Board)
+        self.board = console.board
+        self.display = DisplayFile(self.memory)
+        self.to_printer = False
+
+    def write(self, *items: Item) -> Self:
+        self.put_items(items)
+        return self
+
+    def print(self, *items: Item, end: str = NEWLINE) -> None:
+        super().print(*items, end=end)
+        self.to_printer = False
+
+    def abandon_statement(self) -> None:
+        self.to_printer = False
+
+    def put_items(self, items: Iterable[Item]) -> None:
+        display = self.display
+        for item in items:
+            if isinstance(item, Report):
+                raise item
+            if isinstance(item, Stream):
+                self.to_printer = True
+            elif self.to_printer:
+                self._check_for_printer(item)
+            elif not isinstance(item, str):
+                display.write(codes_of(self.maths.str_(item)))
+            elif item == NEWLINE:
+                display.new_line()
+            elif item == COMMA:
+                display.comma()
+            elif item.startswith(AT):
+                display.at(ord(item[1]), ord(item[2]))
+            elif item.startswith(TAB):
+                display.tab(ord(item[1]))
+            else:
+                display.write(codes_of(item))
+
+    def _check_for_printer(self, item: Item) -> None:
+        """None is attached, but AT is checked as for the screen."""
+        if isinstance(item, str) and item.startswith(AT):
+            row, column = map(ord, item[1:])
+            if self.display.rows_for_print <= row < ROWS:
+                raise Report("5")
+            if row >= ROWS or column >= COLUMNS:
+                raise Report("B")
+
+    def cls(self) -> None:
+        self.console.before_clearing()
+        self.display.clear()
+
+    def reset_screen(self) -> None:
+        """As the editor does before each command."""
+        self.memory[DF_SZ] = 2
+        self.cls()
+
+    def scroll(self) -> None:
+        self.console.before_row_is_lost()
+        self.display.scroll()
+
+    def plot(self, x: Numeric, y: Numeric) -> None:
+        self.display.plot(abs(signed_byte(x)), abs(signed_byte(y)), black=True)
+
+    def unplot(self, x: Numeric, y: Numeric) -> None:
+        self.display.plot(abs(signed_byte(x)), abs(signed_byte(y)), black=False)
+
+    def copy(self) -> None:
+        """No printer is attached."""
+
+    def prompt(self, *items: Item) -> Self:
+        return self
+
+    def input(self, *items: Item) -> None:
+        return
+
+    def edit(self, items: tuple[Item, ...], kind: str, quoted: bool = False) -> Editor:
+        self.display.clear_lower()
+        return Editor(self.board, kind)
+
+    def accept(self, editor: Editor, text: str) -> None:
+        self.board.bottom_row = b""
+        self.memory[DF_SZ] = 2
+
+    def input_string(self, *items: Item, more: bool = False) -> str:
+        return super().input_string().replace('"', CHARACTERS[QUOTE_IMAGE])
