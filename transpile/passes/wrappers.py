@@ -17,6 +17,7 @@ from transpile.analysis.references import callees, callees_first, exported
 from transpile.ir.nodes import (
     Assign,
     Block,
+    Do,
     Function,
     Halt,
     Jump,
@@ -83,6 +84,13 @@ def _inline(wrapper: Function, number: int, routine: Function) -> None:
             if isinstance(site, Assign):
                 results = Assign(site.targets, ending.values, places=ending.places)
                 body.insert(-len(after), results)
+            else:  # Nothing takes the results, but giving them may have effects.
+                acting = (
+                    value for value in ending.values if not isinstance(value, Local)
+                )
+                body[-len(after) : -len(after)] = [
+                    Do(value, places=ending.places) for value in acting
+                ]
         set_nodes(block, body)
     parameters = tuple(fresh[local] for local in routine.parameters)
     passing = [Assign(parameters, call.args)] if parameters else []

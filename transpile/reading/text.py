@@ -6,7 +6,6 @@ import math
 import re
 
 from transpile.listing import Listing
-from transpile.reading.files import load as load  # noqa: PLC0414
 from transpile.source import ListingError, Source
 
 # Latin-1 fits any bytes, so that a stray one in a remark refuses no file.
