@@ -108,14 +108,14 @@ def orphans(output: Path, wanted: Collection[Path]) -> Iterator[Module]:
             yield Module(path, None, found)
 
 
-def write(path: Path, text: str) -> None:
+def write(path: Path, text: str | bytes) -> None:
     """Put the text in place in one step, so that nobody ever sees half of it."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".transpile-{os.getpid()}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(text.encode())
+            draft.write_bytes(text.encode() if isinstance(text, str) else text)
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

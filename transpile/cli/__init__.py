@@ -17,6 +17,7 @@ COMMANDS = {
     "build": "Write a Python module for each listing.",
     "port": "Write Python to keep and edit.",
     "run": "Play a listing on the reference interpreter.",
+    "web": "Write a static site that plays listings.",
     "explain": "Show a listing beside its Python.",
     "fuzz": "Test translations on random programs and inputs.",
 }

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from transpile import compiler
+from transpile.emit.module import Translation
 from transpile.explain.correspondence import Correspondence
 from transpile.explain.findings import Section, report
 from transpile.ir.printer import format_program
@@ -22,6 +23,7 @@ class Explanation:
     machine: str
     sides: Correspondence
     report: list[Section]
+    translation: Translation
 
 
 def explain(listing: Listing, options: Options) -> Explanation:
@@ -35,6 +37,7 @@ def explain(listing: Listing, options: Options) -> Explanation:
         machine.title,
         sides,
         report(sides, survey, translation.tangles),
+        translation,
     )
 
 

@@ -31,3 +31,13 @@ def tokens(line: str) -> Iterator[tuple[str, str]]:
     for token, text in _LEXER.get_tokens(line):
         kinds = (kind for kind in KINDS if is_token_subtype(token, KINDS[kind]))
         yield next(kinds, ""), text
+
+
+def tokens_by_line(text: str) -> list[list[tuple[str, str]]]:
+    """For a whole file, in which a string may run over several lines."""
+    lines: list[list[tuple[str, str]]] = [[]]
+    for kind, token in tokens(text.removesuffix("\n")):
+        first, *others = token.split("\n")
+        lines[-1].append((kind, first))
+        lines += [[(kind, part)] for part in others]
+    return lines

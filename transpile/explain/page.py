@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,31 +10,30 @@ import jinja2
 from transpile.build.errors import FileError
 from transpile.build.modules import write
 from transpile.explain import Explanation
-from transpile.explain.colours import tokens
+from transpile.explain.colours import tokens, tokens_by_line
 
 SIGNATURE = "<!DOCTYPE html>\n<!-- Written by transpile explain. -->"
 
 
-def render(
-    explanation: Explanation, passes: Iterable[tuple[str, list[str]]] = ()
-) -> str:
+def templates(*more: jinja2.BaseLoader) -> jinja2.Environment:
+    """This page's, among them the side-by-side view that other pages may import."""
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."),
+        loader=jinja2.ChoiceLoader([*more, jinja2.PackageLoader(__package__, ".")]),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    sides = explanation.sides
-    lines = itertools.groupby(sides.pieces, key=lambda piece: piece.line)
-    body = environment.get_template("page.html.jinja").render(
-        explanation=explanation,
-        sides=sides,
-        lines=[list(pieces) for _, pieces in lines],
-        tokens=tokens,
-        passes=list(passes),
-    )
-    return f"{SIGNATURE}\n{body}\n"
+    environment.globals |= {"tokens": tokens, "tokens_by_line": tokens_by_line}
+    return environment
+
+
+def render(
+    explanation: Explanation, passes: Iterable[tuple[str, list[str]]] = ()
+) -> str:
+    template = templates().get_template("page.html.jinja")
+    body = template.render(explanation=explanation, passes=list(passes))
+    return f"{SIGNATURE}\n{body.lstrip()}\n"
 
 
 def save(page: str, path: Path) -> None:

@@ -10,7 +10,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, NoReturn, Protocol, TypeVar
 
 from transpile.listing import Listing, Options
 from transpile.machines.finding.lines import Find, Line
@@ -19,6 +19,7 @@ from transpile.source import Place, Source
 
 if TYPE_CHECKING:
     from random import Random
+    from types import ModuleType
 
     from transpile.fuzz.actions import Player
     from transpile.fuzz.edits import Edit
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from transpile.fuzz.tangles import Tangle
     from transpile.ir.nodes import Program
     from transpile.machines.debugger import Debugger
+    from transpile.machines.exhibit import Face, Page
     from transpile.port.draft import Draft, Numbers
 
 L = TypeVar("L", bound=Listing)
@@ -91,6 +93,18 @@ class Interpreter(Protocol[L_contra]):
 
 class Surveyor(Protocol[L_contra]):
     def survey(self, listing: L_contra, options: Options) -> Survey: ...
+
+
+class Exhibitor(Protocol[L_contra]):
+    """What a web page needs. It imports no library, since a listing's page has none."""
+
+    def face(self, listing: L_contra) -> Face: ...
+
+    def picture(self, listing: L_contra) -> bytes | None:
+        """A PNG of the program at play, if the machine has a screen."""
+
+    def play(self, module: ModuleType, page: Page) -> NoReturn:
+        """Plays a generated module, in the browser."""
 
 
 class Generator(Protocol[L_contra]):
@@ -168,6 +182,9 @@ class Machine(ABC, Generic[L]):
 
     @abstractmethod
     def generator(self) -> Generator[L]: ...
+
+    @abstractmethod
+    def exhibitor(self) -> Exhibitor[L]: ...
 
     def binary_reader(self) -> BinaryReader | None:
         return None

@@ -36,6 +36,11 @@ class BasicMachine(protocol.Machine["BasicListing"]):
 
         return program
 
+    def exhibitor(self) -> protocol.Exhibitor[BasicListing]:
+        from transpile.machines.basic import exhibit
+
+        return exhibit
+
     def interpreter(self) -> protocol.Interpreter[BasicListing]:
         from transpile.machines.basic.interpreter import driver
 

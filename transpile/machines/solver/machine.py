@@ -36,6 +36,11 @@ class SolverMachine(protocol.Machine["Equation"]):
 
         return program
 
+    def exhibitor(self) -> protocol.Exhibitor[Equation]:
+        from transpile.machines.solver import exhibit
+
+        return exhibit
+
     def interpreter(self) -> protocol.Interpreter[Equation]:
         from transpile.machines.solver import interpreter
 

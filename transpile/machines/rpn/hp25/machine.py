@@ -30,6 +30,11 @@ class HP25Machine(protocol.Machine["HP25Listing"]):
 
         return program
 
+    def exhibitor(self) -> protocol.Exhibitor[HP25Listing]:
+        from transpile.machines.rpn.hp25 import exhibit
+
+        return exhibit
+
     def interpreter(self) -> protocol.Interpreter[HP25Listing]:
         from transpile.machines.rpn.hp25.interpreter import INTERPRETER
 

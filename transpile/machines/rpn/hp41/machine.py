@@ -43,6 +43,11 @@ class HP41Machine(protocol.Machine["Focal"]):
 
         return program
 
+    def exhibitor(self) -> protocol.Exhibitor[Focal]:
+        from transpile.machines.rpn.hp41 import exhibit
+
+        return exhibit
+
     def interpreter(self) -> protocol.Interpreter[Focal]:
         from transpile.machines.rpn.hp41.interpreter import INTERPRETER
 
