@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: build check test bench lint clean
+.PHONY: build check site test bench lint clean
 
 build: $(VENV)/installed
 	$(BIN)/python -m transpile build
 
 check: $(VENV)/installed
 	$(BIN)/python -m transpile build --check --diff
+
+site: $(VENV)/installed
+	$(BIN)/python -m transpile web $(if $(PYODIDE),--pyodide '$(PYODIDE)')
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest -q -n auto

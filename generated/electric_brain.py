@@ -1088,6 +1088,36 @@ def element(string: str | StringArray, *subscripts: Subscript) -> str:
     return string[start:stop]
 
 
+# The last two chunks: the maker's name, and the end.
+PNG_ENDING = b"\0\0\0\x12tEXtSoftware\0transpile\x1d\xfb\xc5\x19\0\0\0\0IEND\xaeB`\x82"
+
+
+class Raster(NamedTuple):
+    """A picture, border and all."""
+
+    rows: list[bytes]
+    palette: bytes
+    """Red, green and blue for each number that the rows may hold."""
+
+
+def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
+    """Rows of indices into red, green and blue bytes, at twice the size."""
+    import struct
+    import zlib
+
+    def chunk(content: bytes) -> bytes:
+        length, checksum = len(content) - 4, zlib.crc32(content)
+        return length.to_bytes(4) + content + checksum.to_bytes(4)
+
+    rows = [bytes(n for n in row for _ in range(2)) for row in pixels]
+    chunks = [
+        b"IHDR" + struct.pack(">2I5B", len(rows[0]), 2 * len(rows), 8, 3, 0, 0, 0),
+        b"PLTE" + palette,
+        b"IDAT" + zlib.compress(b"".join(2 * (b"\0" + row) for row in rows)),
+    ]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks)) + PNG_ENDING
+
+
 class Variables(SimpleNamespace):
     """b is `v.b`, b$ is `v.b_s`, and b() is `v.b_a` or, if that is free, `v.b`.
 
@@ -1232,8 +1262,11 @@ class Board(ABC):
         """The picture. The program may be running in another thread."""
 
     @abstractmethod
+    def raster(self, flashing: bool) -> Raster:
+        """The picture's pixels. A web page asks many times a second."""
+
     def screenshot(self) -> bytes:
-        """The picture as a PNG file."""
+        return doubled_png(*self.raster(False))
 
     def add_options(self, parser: Any) -> None:
         """Adds the machine's own to an `argparse` parser."""
@@ -2227,36 +2260,6 @@ class Pipe(Player):
         for line in new[len(unchanged) :]:
             print(line)
         self.printed = text
-
-
-# The last two chunks: the maker's name, and the end.
-PNG_ENDING = b"\0\0\0\x12tEXtSoftware\0transpile\x1d\xfb\xc5\x19\0\0\0\0IEND\xaeB`\x82"
-
-
-class Raster(NamedTuple):
-    """A picture, border and all."""
-
-    rows: list[bytes]
-    palette: bytes
-    """Red, green and blue for each number that the rows may hold."""
-
-
-def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
-    """Rows of indices into red, green and blue bytes, at twice the size."""
-    import struct
-    import zlib
-
-    def chunk(content: bytes) -> bytes:
-        length, checksum = len(content) - 4, zlib.crc32(content)
-        return length.to_bytes(4) + content + checksum.to_bytes(4)
-
-    rows = [bytes(n for n in row for _ in range(2)) for row in pixels]
-    chunks = [
-        b"IHDR" + struct.pack(">2I5B", len(rows[0]), 2 * len(rows), 8, 3, 0, 0, 0),
-        b"PLTE" + palette,
-        b"IDAT" + zlib.compress(b"".join(2 * (b"\0" + row) for row in rows)),
-    ]
-    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks)) + PNG_ENDING
 
 
 SAMPLE_RATE = 44100
@@ -3427,9 +3430,6 @@ class SpectrumBoard(Board):
 
     def raster(self, flashing: bool) -> Raster:
         return raster_of(self.memory, flashing)
-
-    def screenshot(self) -> bytes:
-        return doubled_png(*self.raster(False))
 
     def add_options(self, parser: Any) -> None:
         early = "IN reads 255 with no key down"

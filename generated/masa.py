@@ -5000,9 +5000,9 @@ class HP41Driver(Driver[HP41]):
 
     def key_help(self) -> str:
         listed = f"\n\nThis listing has: {'  '.join(self.starts.values())}"
-        return HELP + listed * bool(self.starts) + WANTS_PRINTER * self._prints()
+        return HELP + listed * bool(self.starts) + WANTS_PRINTER * self.prints()
 
-    def _prints(self) -> bool:
+    def prints(self) -> bool:
         return any(step.name in PRINTER_FUNCTIONS for step in self.steps)
 
     def player(self, m: HP41, console: Console) -> Player:

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from typing import Any
 
+from transpile.runtime.basic.png import Raster, doubled_png
 from transpile.runtime.basic.variables import Variables
 from transpile.runtime.basic.words import get_word, put_word
 
@@ -69,8 +70,11 @@ class Board(ABC):
         """The picture. The program may be running in another thread."""
 
     @abstractmethod
+    def raster(self, flashing: bool) -> Raster:
+        """The picture's pixels. A web page asks many times a second."""
+
     def screenshot(self) -> bytes:
-        """The picture as a PNG file."""
+        return doubled_png(*self.raster(False))
 
     def add_options(self, parser: Any) -> None:
         """Adds the machine's own to an `argparse` parser."""

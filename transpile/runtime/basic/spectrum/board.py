@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Protocol
 
 from transpile.runtime.basic.board import Board, Frame
-from transpile.runtime.basic.png import Raster, doubled_png
+from transpile.runtime.basic.png import Raster
 from transpile.runtime.basic.spectrum.charset import encode, is_typable
 from transpile.runtime.basic.spectrum.frames import lower_text, observe, screen_text
 from transpile.runtime.basic.spectrum.memory import (
@@ -104,9 +104,6 @@ class SpectrumBoard(Board):
 
     def raster(self, flashing: bool) -> Raster:
         return raster_of(self.memory, flashing)
-
-    def screenshot(self) -> bytes:
-        return doubled_png(*self.raster(False))
 
     def add_options(self, parser: Any) -> None:
         early = "IN reads 255 with no key down"

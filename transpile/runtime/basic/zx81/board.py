@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from transpile.runtime.basic.board import Board, Frame
-from transpile.runtime.basic.png import Raster, doubled_png
+from transpile.runtime.basic.png import Raster
 from transpile.runtime.basic.variables import Variables, variables_in_frame
 from transpile.runtime.basic.words import get_word, put_word
 from transpile.runtime.basic.zx81.charset import CODES, text_of
@@ -86,9 +86,6 @@ class ZX81Board(Board):
 
     def parting_words(self) -> str:
         return "SAVE has kept nothing: no recorder is attached." * self.has_saved
-
-    def screenshot(self) -> bytes:
-        return doubled_png(*self.raster(False))
 
     def raster(self, flashing: bool) -> Raster:
         return screen_raster(self._shown())
