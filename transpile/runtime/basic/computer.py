@@ -21,8 +21,6 @@ from transpile.runtime.basic.variables import name_of_attribute
 from transpile.runtime.positions import Locator, Position
 
 Allotted = TypeVar("Allotted", bound=Grid | str)
-# The compiler takes a string of unknown length to be no longer than this.
-SHORT_STRING = 256
 GO_SUB_MARGIN = 17
 # About where the machine's memory runs out.
 DEEPEST_FN = 2000
@@ -61,6 +59,8 @@ class Computer(Evaluator):
         super().__init__(console, locator)
         self.loops: dict[str, Loop] = {}
         self.go_subs = self.recursive_calls = self.program_size = 0
+        self.poked_err_sp: int | None = None
+        """What a POKE has made of ERR SP, until GO SUB or RETURN sets it anew."""
         self.counters: Container[str] = ()
         self.enlarged: set[str] = set()
         self.safe_length = self.safe_depth = 0
@@ -161,7 +161,7 @@ class Computer(Evaluator):
         if spare < 0:
             raise Report("4")
         # Neither all strings at this length nor so many GO SUBs can use that up.
-        self.safe_length = min(spare // 128, SHORT_STRING)
+        self.safe_length = spare // 40
         self.safe_depth = min(self.go_subs + spare // 12, self.deepest_go_sub)
 
     def allot(self, value: Allotted) -> Allotted:
@@ -178,6 +178,7 @@ class Computer(Evaluator):
     def push(self) -> None:
         """Counts a GO SUB."""
         self.go_subs += 1
+        self.poked_err_sp = None
         if self.go_subs > self.safe_depth:
             self.need(GO_SUB_MARGIN if self.go_subs <= self.deepest_go_sub else 65536)
 
@@ -186,6 +187,7 @@ class Computer(Evaluator):
         if not self.go_subs:
             raise Report("7")
         self.go_subs -= 1
+        self.poked_err_sp = None
 
     def recurse(self) -> None:
         """Counts a call of an FN that calls itself. It has no way to stop."""

@@ -13,10 +13,9 @@ from transpile.machines.basic.analysis.steps import Step
 from transpile.machines.basic.strings import is_joined, is_opaque
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import variable_of, walk
-from transpile.runtime.basic.computer import SHORT_STRING
 
 ANY_STRING = "$"
-LONGEST_NUMBER = 14
+LONGEST_NUMBER, SHORT_STRING = 14, 256
 # For a FOR variable, or the head of an array.
 LARGEST_SMALL_VARIABLE = 19
 

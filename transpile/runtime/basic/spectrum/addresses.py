@@ -50,7 +50,7 @@ RESERVED_BYTES = 100
 # How far its stack reaches below the GO SUBs: as a statement runs, and at times.
 STACK_IN_USE, STACK_AT_TIMES = 21, 64
 # And how far its calculator reaches above the variables.
-CALCULATOR_BYTES = 64
+CALCULATOR_BYTES, FAR_ABOVE_VARIABLES = 64, 4096
 END_OF_GO_SUBS, THEN = 0x3E, b"\xcb"
 
 # The words that are worked out when they are read.
@@ -85,7 +85,7 @@ class Addresses(Display):
         self.program_start = board.program_address
         self.stack_top = get_word(self.memory, RAMTOP)
         self.memory[self.stack_top] = END_OF_GO_SUBS
-        self.poked_err_sp: int | None = None
+        self.last_count = 0, 65536
         put_word(self.memory, PROG, self.program_start)
 
     def install(self, size: int, counters: str) -> None:
@@ -100,6 +100,7 @@ class Addresses(Display):
         put_word(self.memory, VARS, start + size)
         self.has_text = text is not None
         self.safe_length = self.safe_depth = 0
+        self.last_count = 0, 65536
         for stale in "stored_lines", "statement_bytes":
             vars(self).pop(stale, None)
 
@@ -153,14 +154,6 @@ class Addresses(Display):
         self.memory[top], self.unknown[top] = END_OF_GO_SUBS, 0
         self.stack_top, self.go_subs, self.poked_err_sp = top, 0, None
 
-    def push(self) -> None:
-        self.poked_err_sp = None
-        super().push()
-
-    def pop(self) -> None:
-        super().pop()
-        self.poked_err_sp = None
-
     def peek(self, address: Numeric) -> int:
         index = whole(address)
         byte = self.byte_at(index, "PEEK")
@@ -193,12 +186,16 @@ class Addresses(Display):
             self.memory[address], self.unknown[address] = byte, 0
 
     def shape_at(self, address: int) -> bytes | bytearray:
-        if address >= self.stack_top and self.unknown[address : address + 8] == bytes(
-            8
+        verb, end = "a character's shape", address + 8
+        if (
+            self.program_start <= address <= 0xFFF8
+            and self.unknown.find(1, address, end) < 0
         ):
-            return self.memory[address : address + 8]
-        rows = range(address, address + 8)
-        return bytes(self.byte_at(at & 0xFFFF, "a character's shape") for at in rows)
+            if address < self.stack_top:
+                self._before_access(address, verb, STACK_AT_TIMES)
+                self._before_access(end - 1, verb, STACK_AT_TIMES)
+            return self.memory[address:end]
+        return bytes(self.byte_at(at & 0xFFFF, verb) for at in range(address, end))
 
     def _before_access(self, address: int, verb: str, stack_bytes: int) -> None:
         if address < self.program_start:
@@ -207,12 +204,16 @@ class Addresses(Display):
                 self.console.before_reading_key()
         elif address >= self.stack_start() - stack_bytes:
             self._refuse(verb, address, "the ROM's stack")
-        elif (
-            self.variables_start()
-            <= address
-            < self.calculator_start() + CALCULATOR_BYTES
-        ):
+        elif address >= self.variables_start() and self._holds_variables(address):
             self._refuse(verb, address, "the variables area")
+
+    def _holds_variables(self, address: int) -> bool:
+        """Far above them, the last count will do while no variable has been added."""
+        count, end = self.last_count
+        if count != len(vars(self.variables)) or address < end + FAR_ABOVE_VARIABLES:
+            end = self.calculator_start() + CALCULATOR_BYTES
+            self.last_count = len(vars(self.variables)), end
+        return address < end
 
     def _why_unknown(self, address: int) -> str:
         if address < GLYPHS:
