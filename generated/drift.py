@@ -1948,6 +1948,8 @@ class Computer(Evaluator):
         super().__init__(console, locator)
         self.loops: dict[str, Loop] = {}
         self.go_subs = self.recursive_calls = self.program_size = 0
+        self.poked_err_sp: int | None = None
+        """What a POKE has made of ERR SP, until GO SUB or RETURN sets it anew."""
         self.counters: Container[str] = ()
         self.enlarged: set[str] = set()
         self.safe_length = self.safe_depth = 0
@@ -2031,6 +2033,7 @@ class Computer(Evaluator):
         if not self.go_subs:
             raise Report("7")
         self.go_subs -= 1
+        self.poked_err_sp = None
 
     def count(
         self,

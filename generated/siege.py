@@ -1992,6 +1992,8 @@ class Computer(Evaluator):
         super().__init__(console, locator)
         self.loops: dict[str, Loop] = {}
         self.go_subs = self.recursive_calls = self.program_size = 0
+        self.poked_err_sp: int | None = None
+        """What a POKE has made of ERR SP, until GO SUB or RETURN sets it anew."""
         self.counters: Container[str] = ()
         self.enlarged: set[str] = set()
         self.safe_length = self.safe_depth = 0
@@ -2078,6 +2080,7 @@ class Computer(Evaluator):
         if not self.go_subs:
             raise Report("7")
         self.go_subs -= 1
+        self.poked_err_sp = None
 
     def range(
         self, name: str, start: int, limit: Numeric, step: int = 1
@@ -2420,6 +2423,13 @@ class Presses:
             return 0
         return max(HOLD_SECONDS, 1.25 * self.last.gap * self.last.is_repeat)
 
+    def take_down(self) -> str:
+        """The keys that are down. Once seen so, their presses no longer wait."""
+        down = "".join(self.down.values())
+        while self.waiting and self.waiting[0].key in down:
+            self.waiting.popleft()
+        return down
+
 
 POLL_SECONDS = 0.02
 # The alternate screen, with no cursor and no wrapping of long lines; and back.
@@ -2538,7 +2548,7 @@ class Terminal(Player):
         return line
 
     def read_keys(self, site: Hashable) -> str:
-        return self.read_key(site) + "".join(self.presses.down.values())
+        return self.read_key(site) + self.presses.take_down()
 
     def change_key(self) -> None:
         """A held key has been seen by every INKEY$ of a loop before this lets it go."""
@@ -4039,7 +4049,7 @@ def lines_in(text: bytes) -> Iterator[StoredLine]:
 # How far its stack reaches below the GO SUBs: as a statement runs, and at times.
 STACK_IN_USE, STACK_AT_TIMES = 21, 64
 # And how far its calculator reaches above the variables.
-CALCULATOR_BYTES = 64
+CALCULATOR_BYTES, FAR_ABOVE_VARIABLES = 64, 4096
 END_OF_GO_SUBS, THEN = 0x3E, b"\xcb"
 # The words that are worked out when they are read.
 COMPUTED_WORDS = ERR_SP, PPC, NXTLIN, E_LINE, WORKSP, STKBOT, STKEND, DF_CC
@@ -4066,7 +4076,7 @@ class Addresses(Display):
         self.program_start = board.program_address
         self.stack_top = get_word(self.memory, RAMTOP)
         self.memory[self.stack_top] = END_OF_GO_SUBS
-        self.poked_err_sp: int | None = None
+        self.last_count = 0, 65536
         put_word(self.memory, PROG, self.program_start)
 
     def install(self, size: int, counters: str) -> None:
@@ -4081,6 +4091,7 @@ class Addresses(Display):
         put_word(self.memory, VARS, start + size)
         self.has_text = text is not None
         self.safe_length = self.safe_depth = 0
+        self.last_count = 0, 65536
         for stale in "stored_lines", "statement_bytes":
             vars(self).pop(stale, None)
 
@@ -4131,10 +4142,6 @@ class Addresses(Display):
         self.memory[top], self.unknown[top] = END_OF_GO_SUBS, 0
         self.stack_top, self.go_subs, self.poked_err_sp = top, 0, None
 
-    def pop(self) -> None:
-        super().pop()
-        self.poked_err_sp = None
-
     def peek(self, address: Numeric) -> int:
         index = whole(address)
         byte = self.byte_at(index, "PEEK")
@@ -4167,12 +4174,16 @@ class Addresses(Display):
             self.memory[address], self.unknown[address] = byte, 0
 
     def shape_at(self, address: int) -> bytes | bytearray:
-        if address >= self.stack_top and self.unknown[address : address + 8] == bytes(
-            8
+        verb, end = "a character's shape", address + 8
+        if (
+            self.program_start <= address <= 0xFFF8
+            and self.unknown.find(1, address, end) < 0
         ):
-            return self.memory[address : address + 8]
-        rows = range(address, address + 8)
-        return bytes(self.byte_at(at & 0xFFFF, "a character's shape") for at in rows)
+            if address < self.stack_top:
+                self._before_access(address, verb, STACK_AT_TIMES)
+                self._before_access(end - 1, verb, STACK_AT_TIMES)
+            return self.memory[address:end]
+        return bytes(self.byte_at(at & 0xFFFF, verb) for at in range(address, end))
 
     def _before_access(self, address: int, verb: str, stack_bytes: int) -> None:
         if address < self.program_start:
@@ -4181,12 +4192,16 @@ class Addresses(Display):
                 self.console.before_reading_key()
         elif address >= self.stack_start() - stack_bytes:
             self._refuse(verb, address, "the ROM's stack")
-        elif (
-            self.variables_start()
-            <= address
-            < self.calculator_start() + CALCULATOR_BYTES
-        ):
+        elif address >= self.variables_start() and self._holds_variables(address):
             self._refuse(verb, address, "the variables area")
+
+    def _holds_variables(self, address: int) -> bool:
+        """Far above them, the last count will do while no variable has been added."""
+        count, end = self.last_count
+        if count != len(vars(self.variables)) or address < end + FAR_ABOVE_VARIABLES:
+            end = self.calculator_start() + CALCULATOR_BYTES
+            self.last_count = len(vars(self.variables)), end
+        return address < end
 
     def _why_unknown(self, address: int) -> str:
         if address < GLYPHS:
@@ -4273,6 +4288,11 @@ def keys_down(key: str) -> str:
     return key
 
 
+def is_joystick_port(lines: int) -> bool:
+    """Kempston's interface looks only at address line 5."""
+    return lines & 0b100001 == 1
+
+
 def key_bits(keys: str, lines: int) -> int:
     """The bits that these keys pull low, in the rows that the address lines ask for."""
     down = "".join(map(keys_down, keys))
@@ -4294,7 +4314,7 @@ class Hardware(Addresses):
         return self.read_port(whole(address), self.locator.current())
 
     def read_port(self, lines: int, place: Hashable) -> int:
-        is_joystick = self.board.has_joystick and lines & 33 == 1
+        is_joystick = self.board.has_joystick and is_joystick_port(lines)
         if lines & 1 and not is_joystick:
             return 255
         keys = self.console.read_keys((place, "IN", lines))

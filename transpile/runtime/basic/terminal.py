@@ -145,7 +145,7 @@ class Terminal(Player):
         return line
 
     def read_keys(self, site: Hashable) -> str:
-        return self.read_key(site) + "".join(self.presses.down.values())
+        return self.read_key(site) + self.presses.take_down()
 
     def change_key(self) -> None:
         """A held key has been seen by every INKEY$ of a loop before this lets it go."""

@@ -139,6 +139,11 @@ def test_a_loader_passes_other_files_and_starts_the_next_program(run, read, tape
     assert rom(listing, []) == [frame]
 
 
+def test_the_rom_starts_a_tape_on_a_blank_screen(read, tapes, rom):
+    listing = read(tapes.program("10 PAUSE 0", auto_start=10))
+    assert rom(listing, []) == transpile.interpret(listing, [])
+
+
 @pytest.mark.parametrize(
     ("first", "merged", "screen"),
     [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from transpile.fuzz.simulators.spectrum.recorder import Recorder
+from transpile.fuzz.simulators.spectrum.recorder import SEARCH, Recorder
 from transpile.fuzz.simulators.z80 import SP, Z80, Traps
 from transpile.machines.basic.syntax.listed import typed_lines
 from transpile.machines.basic.syntax.nodes import BasicListing
@@ -87,10 +87,15 @@ def submit(z80: Z80, line: str, traps: Traps) -> None:
 def _load(z80: Z80, recorder: Recorder, load: str) -> None:
     """The name that LOAD prints is wiped off."""
     parts = slice(PIXELS, PRINTER_BUFFER), slice(DF_CC, ATTR_P)
-    blank = [bytes(z80.memory[part]) for part in parts]
-    submit(z80, f'{load}""', {**recorder.traps(), STATEMENT_DONE: z80.stop})
-    for part, before in zip(parts, blank, strict=True):
-        z80.put(part.start, before)
+    blank: dict[int, bytes] = {}
+
+    def note_screen() -> None:
+        blank.update({part.start: bytes(z80.memory[part]) for part in parts})
+
+    traps = {**recorder.traps(), SEARCH: note_screen, STATEMENT_DONE: z80.stop}
+    submit(z80, f'{load}""', traps)
+    for start, before in blank.items():
+        z80.put(start, before)
 
 
 def _restore(z80: Z80, listing: BasicListing) -> None:

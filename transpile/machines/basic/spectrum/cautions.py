@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TypeGuard
 
 from transpile.machines.basic.constants import constant_whole
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.assemble import STOPS, warnings_at
-from transpile.machines.basic.syntax.walk import Node, programs_in, statements_of, walk
+from transpile.machines.basic.syntax.walk import (
+    Node,
+    is_machine_code,
+    programs_in,
+    statements_of,
+    walk,
+)
 from transpile.runtime.basic.spectrum.addresses import is_modelled
+from transpile.runtime.basic.spectrum.hardware import is_joystick_port
 from transpile.runtime.basic.spectrum.memory import PIXELS
 from transpile.runtime.basic.spectrum.rom import ROM_ROUTINES
 from transpile.runtime.basic.spectrum.stored import lines_in
@@ -18,7 +24,6 @@ from transpile.source import Diagnostic, Place
 
 # With bit 6 set, as only an issue 2 machine has it while the tape is silent.
 ISSUE_2_READINGS = range(224, 256)
-KEMPSTON_PORTS = 31, 223
 LOADER = (
     "this is the loader of a machine-code program, so there is little to translate; "
     "the code runs on a Z80, and stops where it needs interrupts or more of the ROM"
@@ -79,13 +84,6 @@ def _is_beta_basic(program: s.BasicProgram) -> bool:
     return has_functions or sum(bool(BETA_STATEMENT.match(n)) for n in lines) >= 3
 
 
-def is_machine_code(node: Node) -> TypeGuard[s.Function]:
-    match node:
-        case s.Function("USR", (argument,)):
-            return not s.is_string(argument)
-    return False
-
-
 def _causes(
     node: Node, listing: s.BasicListing, is_explained: bool
 ) -> Iterator[tuple[str, str]]:
@@ -105,7 +103,9 @@ def _causes(
         case s.TapeCommand("LOAD" | "MERGE" | "VERIFY" as word) if not is_explained:
             if not listing.blocks:
                 yield word, f"{word} needs a tape; play with --tape FILE"
-        case s.Function("IN", (port,)) if constant_whole(port, maths) in KEMPSTON_PORTS:
+        case s.Function("IN", (port,)) if is_joystick_port(
+            constant_whole(port, maths) or 0
+        ):
             yield "IN", "this reads a joystick; play with --kempston"
         case s.Operation("=" | "<>", s.Function("IN", (port,)), reading):
             is_keyboard = (constant_whole(port, maths) or 1) % 2 == 0

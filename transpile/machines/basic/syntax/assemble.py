@@ -18,7 +18,7 @@ def assemble(
     source: Source,
     dialect: Dialect,
     program: s.BasicProgram,
-    tape: Sequence[s.TapeFile] = (),
+    tape: Sequence[s.BasicProgram] = (),
     heading: str = "",
     comments: Mapping[Place, str] | None = None,
 ) -> s.BasicListing:

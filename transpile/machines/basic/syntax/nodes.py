@@ -350,16 +350,13 @@ class BasicProgram:
         return frozenset(index for index, (above, key) in pairs if above == key)
 
 
-TapeFile = BasicProgram
-
-
 @dataclass(frozen=True, kw_only=True)
 class BasicListing(Listing):
     """`places` and `source` cover the programs further down the tape too."""
 
     dialect: Dialect
     program: BasicProgram
-    tape: tuple[TapeFile, ...] = ()
+    tape: tuple[BasicProgram, ...] = ()
     """The later programs that LOAD or MERGE can bring."""
     blocks: tuple[bytes, ...] = ()
     """All that the ROM can hear on the tape: a flag, data and a checksum each."""

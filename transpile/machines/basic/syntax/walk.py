@@ -11,7 +11,7 @@ from transpile.source import Place
 Node = s.Statement | s.InputItem | s.Span
 
 
-def programs_in(files: Iterable[s.TapeFile]) -> list[s.BasicProgram]:
+def programs_in(files: Iterable[s.BasicProgram]) -> list[s.BasicProgram]:
     return [file for file in files if isinstance(file, s.BasicProgram)]
 
 

@@ -35,6 +35,11 @@ def keys_down(key: str) -> str:
     return key
 
 
+def is_joystick_port(lines: int) -> bool:
+    """Kempston's interface looks only at address line 5."""
+    return lines & 0b100001 == 1
+
+
 def key_bits(keys: str, lines: int) -> int:
     """The bits that these keys pull low, in the rows that the address lines ask for."""
     down = "".join(map(keys_down, keys))
@@ -56,7 +61,7 @@ class Hardware(Addresses):
         return self.read_port(whole(address), self.locator.current())
 
     def read_port(self, lines: int, place: Hashable) -> int:
-        is_joystick = self.board.has_joystick and lines & 33 == 1
+        is_joystick = self.board.has_joystick and is_joystick_port(lines)
         if lines & 1 and not is_joystick:
             return 255
         keys = self.console.read_keys((place, "IN", lines))
