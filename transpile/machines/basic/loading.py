@@ -9,7 +9,7 @@ from typing import TypeGuard
 
 from transpile.machines.basic.constants import constant_whole
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.walk import programs_in, statements_of, walk
+from transpile.machines.basic.syntax.walk import statements_of, walk
 from transpile.runtime.basic.functions import Maths
 from transpile.runtime.basic.jumps import NO_START_LINE, PAST_ALL_LINES, SAVED_GAME
 from transpile.source import Place
@@ -36,7 +36,7 @@ def loadable(
     """
     named = {
         program.block: program
-        for program in programs_in([listing.program, *listing.tape])
+        for program in listing.programs
         if program.block is not None and may_name(command, program)
     }
     later = {at: each for at, each in named.items() if at > (running.block or 0)}
@@ -118,7 +118,7 @@ def list_operands(command: s.Command) -> tuple[s.Expression, ...]:
 def measures_variables(listing: s.BasicListing) -> bool:
     """Whether it may show the very number of bytes that they take."""
     maths, addresses = listing.dialect.numbers, listing.dialect.memory.size_addresses
-    programs = programs_in([listing.program, *listing.tape])
+    programs = listing.programs
     nodes = (
         n for each in programs for _, root in statements_of(each) for n in walk(root)
     )
@@ -136,7 +136,7 @@ def counters_of(listing: s.BasicListing) -> str:
     """The letters of all FOR variables, unless each FOR is to tell of its own."""
     if measures_variables(listing):
         return ""
-    programs = programs_in([listing.program, *listing.tape])
+    programs = listing.programs
     statements = [each for program in programs for _, each in statements_of(program)]
     saved = [variable for program in programs for variable in program.variables]
     loops = (n for n in (*statements, *saved) if isinstance(n, s.For | s.SavedLoop))

@@ -12,7 +12,6 @@ from transpile.machines.basic.interpreter.driver import game_of
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import (
     is_machine_code,
-    programs_in,
     statements_of,
     walk,
 )
@@ -57,7 +56,7 @@ def routines_of(listing: s.BasicListing) -> list[Routine]:
 
 
 def _calls(listing: s.BasicListing) -> Iterator[tuple[Place, int | None]]:
-    for program in programs_in([listing.program, *listing.tape]):
+    for program in listing.programs:
         for place, statement in statements_of(program):
             for node in filter(is_machine_code, walk(statement)):
                 yield place, constant_whole(node.arguments[0], listing.dialect.numbers)

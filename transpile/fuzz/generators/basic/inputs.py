@@ -9,7 +9,7 @@ from transpile.fuzz.actions import NUMBER, PLAIN_CHARACTERS, Blank, Form
 from transpile.fuzz.tangles import Events
 from transpile.listing import Options
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.walk import programs_in, statements_of, walk
+from transpile.machines.basic.syntax.walk import statements_of, walk
 
 
 def draw_setup(random: Random) -> dict[str, int]:
@@ -26,7 +26,7 @@ class BasicPlayer:
                 for node in walk(statement)
                 if isinstance(node, s.Ask)
             ]
-            for program in programs_in([listing.program, *listing.tape])
+            for program in listing.programs
             for place, statement in statements_of(program)
             if isinstance(statement, s.Input)
         }

@@ -8,7 +8,7 @@ from typing import Any
 
 from transpile.fuzz.tangles import Events, Subroutines, Tangle
 from transpile.machines.basic.syntax import nodes as basic
-from transpile.machines.basic.syntax.walk import programs_in, statements_of
+from transpile.machines.basic.syntax.walk import statements_of
 
 SUBROUTINES = Subroutines(calls=("GO SUB",), returns=("RETURN",))
 
@@ -17,7 +17,7 @@ def _statements(
     listing: basic.SpectrumListing, events: Events, *keywords: str
 ) -> Iterator[Any]:
     """Those with these keywords, in the order in which they ran."""
-    programs = programs_in([listing.program, *listing.tape])
+    programs = listing.programs
     at = dict(itertools.chain.from_iterable(map(statements_of, programs)))
     return (at[event[0]] for event in events if event and event[1] in keywords)
 

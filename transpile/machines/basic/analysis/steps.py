@@ -24,7 +24,7 @@ from transpile.machines.basic.loading import (
     merged,
 )
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.walk import Node, programs_in, statements_of, walk
+from transpile.machines.basic.syntax.walk import Node, statements_of, walk
 from transpile.runtime.basic.jumps import SAVED_GAME
 from transpile.runtime.basic.numbers import Number
 from transpile.source import Place
@@ -332,7 +332,7 @@ def variable_names(units: Sequence[Unit]) -> list[str]:
 
 
 def _names_in(unit: Unit) -> Iterator[str]:
-    programs = programs_in([unit.program, *unit.listing.tape])
+    programs = unit.listing.programs
     saved = (variable for program in programs for variable in program.variables)
     for node in (*unit.nodes, *saved):
         match node:

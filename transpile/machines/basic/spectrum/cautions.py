@@ -11,7 +11,6 @@ from transpile.machines.basic.syntax.assemble import STOPS, warnings_at
 from transpile.machines.basic.syntax.walk import (
     Node,
     is_machine_code,
-    programs_in,
     statements_of,
     walk,
 )
@@ -38,7 +37,7 @@ BETA_STATEMENT = re.compile(rb"[\x80-\xa4][^\x80-\xa4]")
 
 
 def cautions(listing: s.BasicListing) -> tuple[Diagnostic, ...]:
-    programs = programs_in([listing.program, *listing.tape])
+    programs = listing.programs
     placed = [each for program in programs for each in statements_of(program)]
     saves = any(vars(each).get("keyword") == "SAVE" for _, each in placed)
     found = [*_kind_of_program(listing, placed)]
@@ -69,7 +68,7 @@ def _kind_of_program(
     first = listing.program.block
     later = listing.blocks[first + 2 :] if first is not None else ()
     code = sum(len(block) for block in later if len(block) != SCREEN_BLOCK)
-    code -= sum(len(each.stored) for each in programs_in(listing.tape))
+    code -= sum(len(each.stored) for each in listing.tape)
     into_ram = [at for at, address in calls if address is None or address >= PIXELS]
     if into_ram and len(acting) <= MOST_IN_A_LOADER and code >= LEAST_IN_A_GAME:
         yield into_ram[-1], "USR", LOADER

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from transpile.machines.basic.dialect import Dialect
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.walk import programs_in, statements_of
+from transpile.machines.basic.syntax.walk import statements_of
 from transpile.source import Diagnostic, Place, Source
 
 STOPS = "the program stops if it gets here"
@@ -23,7 +23,7 @@ def assemble(
     comments: Mapping[Place, str] | None = None,
 ) -> s.BasicListing:
     """The REMs that open the program join the heading in the notes."""
-    programs = programs_in([program, *tape])
+    programs = [program, *tape]
     placed = [each for program in programs for each in statements_of(program)]
     rems = {place: rem.text for place, rem in placed if isinstance(rem, s.Rem)}
     places = tuple(place for place, _ in placed)

@@ -363,5 +363,9 @@ class BasicListing(Listing):
     memory: tuple[tuple[int, bytes], ...] = ()
     """What a snapshot hands on besides the program, by address."""
 
+    @property
+    def programs(self) -> tuple[BasicProgram, ...]:
+        return self.program, *self.tape
+
 
 SpectrumListing = BasicListing

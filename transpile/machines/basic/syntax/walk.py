@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TypeGuard
 
 from transpile.machines.basic.syntax import nodes as s
 from transpile.source import Place
 
 Node = s.Statement | s.InputItem | s.Span
-
-
-def programs_in(files: Iterable[s.BasicProgram]) -> list[s.BasicProgram]:
-    return [file for file in files if isinstance(file, s.BasicProgram)]
 
 
 def statements_of(program: s.BasicProgram) -> Iterator[tuple[Place, s.Statement]]:
