@@ -1,42 +1,24 @@
 """The page in a real browser. Needs the `browser` extra, and Chromium on the PATH."""
 
-import os
-import shutil
-
 import pytest
 
-playwright = pytest.importorskip("playwright.sync_api")
+import transpile
+from tests.browsers import chromium, clipboard, expect
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 GAME = """\
 10 INPUT a: PRINT "first"
 20 IF a THEN GO TO 5
 30 PRINT "last": STOP
 40 PRINT "never"
 """
+CALLS = '10 GO SUB 30: GO SUB 30\n20 STOP\n30 PRINT "a": PRINT "b": RETURN\n'
 LONG = "".join(f'{line} PRINT "row {line}"\n' for line in range(1, 301))
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not program:
-        pytest.skip("no Chromium on the PATH")
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    with playwright.sync_playwright() as driver:
-        launched = driver.chromium.launch(
-            executable_path=program, args=OFFLINE, chromium_sandbox=not is_root
-        )
+    with chromium() as launched:
         yield launched
-        launched.close()
 
 
 @pytest.fixture
@@ -99,14 +81,15 @@ def test_a_line_without_a_step_marks_those_of_its_neighbours(visit):
 
 def test_the_keyboard_does_what_the_pointer_does(visit):
     page = visit(GAME)
+    page.get_by_role("button", name="Copy").first.focus()
     page.keyboard.press("Tab")
     page.keyboard.press("ArrowDown")
     assert lit(page, "python") == ['zx.print("first")']
     page.keyboard.press("ArrowRight")
-    playwright.expect(item(page, "python", "first")).to_be_focused()
+    expect(item(page, "python", "first")).to_be_focused()
     page.keyboard.press("ArrowUp")
     page.keyboard.press("ArrowLeft")
-    playwright.expect(item(page, "listing", "INPUT")).to_be_focused()
+    expect(item(page, "listing", "INPUT")).to_be_focused()
     page.keyboard.press("Escape")
     assert not lit(page, "listing")
 
@@ -114,7 +97,7 @@ def test_the_keyboard_does_what_the_pointer_does(visit):
 def test_the_other_side_scrolls_into_view(visit):
     page = visit(LONG)
     item(page, "listing", "row 250").hover()
-    playwright.expect(item(page, "python", "row 250")).to_be_in_viewport()
+    expect(item(page, "python", "row 250")).to_be_in_viewport()
 
 
 def test_findings_lead_to_their_steps(visit):
@@ -143,3 +126,44 @@ def test_it_follows_the_colour_scheme_and_fits_a_phone(visit):
     assert background(page.locator("body")) != light
     page.set_viewport_size({"width": 360, "height": 640})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_match_comes_into_view_whole_and_nothing_scrolls_sideways(visit):
+    items = ";".join(f'"item number {n} of the long line"' for n in range(3))
+    page = visit(LONG.replace('"row 9"', f"a;{items.replace(';', ';a;')}"))
+    page.set_viewport_size({"width": 360, "height": 640})
+    item(page, "listing", "item number").hover()
+    assert page.locator("#python .lit").count() > 1
+    for line in page.locator("#python .lit").all():
+        expect(line).to_be_in_viewport(ratio=0.99)
+    assert page.locator("#python").evaluate("p => p.scrollWidth <= p.clientWidth")
+
+
+def test_a_clicked_step_stays_lit_until_it_is_clicked_again(visit):
+    page = visit(GAME)
+    item(page, "listing", "first").click()
+    item(page, "python", "last").hover()
+    assert lit(page, "python") == ['zx.print("first")']
+    item(page, "listing", "first").click()
+    item(page, "python", "last").hover()
+    assert lit(page, "listing") == ['30 PRINT "last":']
+
+
+def test_copying_keeps_blank_lines_and_takes_nothing_else(visit):
+    page = visit(CALLS)
+    module = transpile.to_python(transpile.parse(CALLS, "spectrum"))
+    assert "An excerpt" in page.inner_text(".side:has(#python) .side-title")
+    page.get_by_role("button", name="Copy").last.click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    whole = clipboard(page)
+    assert "\n\n\ndef " in whole
+    assert whole in module
+
+    start, end = (page.locator(s).bounding_box() for s in ("#python", "footer"))
+    first = item(page, "python", "def run").bounding_box()
+    page.mouse.move(first["x"] + 1, first["y"] + 5)
+    page.mouse.down()
+    page.mouse.move(start["x"] + 200, end["y"] + 30)
+    page.mouse.up()
+    page.keyboard.press("ControlOrMeta+c")
+    assert clipboard(page) == whole[whole.index("def run") :].rstrip()

@@ -99,20 +99,28 @@ function linkSides(root) {
       : "no step of its own; those of its neighbours are marked";
   }
 
+  // The part of a pane that is in the window, unless that is too little to be of use.
+  function frameOf(pane) {
+    const own = { top: pane.getBoundingClientRect().top + pane.clientTop, height: pane.clientHeight };
+    const top = Math.max(own.top, 0);
+    const height = Math.min(own.top + own.height, innerHeight) - top;
+    return height > own.height / 4 ? { top, height } : own;
+  }
+
   // Shows as many of the items as fit, the first among them. It scrolls the pane
   // alone: scrollIntoView would move the page under the pointer.
   function reveal(items) {
     if (items.length === 0) return;
     const pane = paneOf(items[0]);
-    const frameTop = pane.getBoundingClientRect().top + pane.clientTop;
+    const frame = frameOf(pane);
     const boxes = items.map((item) => item.getBoundingClientRect());
     let { top, bottom } = boxes[0];
     for (const box of boxes) {
       const wider = [Math.min(top, box.top), Math.max(bottom, box.bottom)];
-      if (wider[1] - wider[0] <= pane.clientHeight) [top, bottom] = wider;
+      if (wider[1] - wider[0] <= frame.height) [top, bottom] = wider;
     }
-    if (top >= frameTop && bottom <= frameTop + pane.clientHeight) return;
-    pane.scrollTop += top - frameTop - Math.max(0, pane.clientHeight - (bottom - top)) / 3;
+    if (top >= frame.top && bottom <= frame.top + frame.height) return;
+    pane.scrollTop += top - frame.top - Math.max(0, frame.height - (bottom - top)) / 3;
   }
 
   let shown = null;
