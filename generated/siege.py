@@ -774,10 +774,14 @@ class Number:
         return rounded if places is None else self.rom.exact(rounded)
 
     def __format__(self, spec: str) -> str:
-        """With no precision or type, the digits that PRINT shows."""
+        """With no precision or type, it has the eight digits that PRINT shows."""
         if spec.endswith(tuple("bdoxX")):
             return format(self.__index__(), spec)
-        return format(float(self), spec) if spec else repr(self)
+        if not spec:
+            return repr(self)
+        if "." in spec or spec.endswith(tuple("eEfFgGn%")):
+            return format(float(self), spec)
+        return format(float(self), f"{spec}.8g")
 
     def __repr__(self) -> str:
         return self.rom.write(self.value)
@@ -929,6 +933,13 @@ Held = TypeVar("Held", bound=Numeric)
 Subscript = Numeric | Span
 
 
+class Target(NamedTuple):
+    """A place that has been checked, as LET does before it looks at the value."""
+
+    let: Callable[[Any], Any]
+    text: str = ""
+
+
 class Grid(ABC):
     """Has sizes, and subscripts that start at 1."""
 
@@ -980,6 +991,10 @@ class Array(Grid, Generic[Held]):
     def contents(self) -> list[str]:
         return [repr(float(cell)) for cell in self.cells]
 
+    def at(self, *subscripts: Numeric) -> Target:
+        offset = self._find(subscripts)
+        return Target(lambda value: self.cells.__setitem__(offset, self.hold(value)))
+
     def _find(self, key: Numeric | tuple[Numeric, ...]) -> int:
         subscripts = key if isinstance(key, tuple) else (key,)
         offset = self.offset(subscripts)
@@ -1008,6 +1023,13 @@ class StringArray(Grid):
 
     def contents(self) -> str:
         return "".join(self.characters)
+
+    def at(self, *subscripts: Subscript) -> Target:
+        start, stop = self._find(subscripts)
+        return Target(lambda text: self._store(start, stop, text), self[subscripts])
+
+    def let(self, text: str) -> None:
+        self[()] = text
 
     def _store(self, start: int, stop: int, text: str) -> Self:
         length = stop - start
@@ -1051,6 +1073,17 @@ def element(string: str | StringArray, *subscripts: Subscript) -> str:
     return string[start:stop]
 
 
+def target(string: str | StringArray, *subscripts: Subscript) -> Target:
+    """`LET a$(subscripts)=`, with or without a DIM. Its `let` gives the new a$."""
+    if not isinstance(string, str):
+        return string.at(*subscripts)
+    if not subscripts:
+        return Target(str, string)
+    start, stop = _piece(len(string), subscripts)
+    before, old, after = string[:start], string[start:stop], string[stop:]
+    return Target(lambda text: before + text[: len(old)].ljust(len(old)) + after, old)
+
+
 # The last two chunks: the maker's name, and the end.
 PNG_ENDING = b"\0\0\0\x12tEXtSoftware\0transpile\x1d\xfb\xc5\x19\0\0\0\0IEND\xaeB`\x82"
 
@@ -1081,6 +1114,40 @@ def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
     return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, chunks)) + PNG_ENDING
 
 
+SAMPLE_RATE = 44100
+# A program at full speed can ask for hours of sound in a moment.
+LONGEST_RECORDING = 1800 * SAMPLE_RATE
+# A last chunk, with the maker's name.
+WAV_ENDING = b"LIST\x16\0\0\0INFOISFT\x0a\0\0\0transpile\0"
+
+
+def wav(sounds: Iterable[tuple[float, float]]) -> bytes:
+    return wav_of(beeper_samples(sounds))
+
+
+def beeper_samples(sounds: Iterable[tuple[float, float]]) -> bytearray:
+    """Square waves of so many seconds and hertz. 0 hertz is silence."""
+    samples = bytearray()
+    for seconds, hertz in sounds:
+        count = min(round(seconds * SAMPLE_RATE), LONGEST_RECORDING - len(samples))
+        levels, flips = (b"\xb0\x50" if hertz else b"\x80"), 2 * hertz / SAMPLE_RATE
+        samples += bytes(levels[int(n * flips) & 1] for n in range(count))
+    return samples
+
+
+def wav_of(samples: bytearray) -> bytes:
+    import io
+    import wave
+
+    file = io.BytesIO()
+    with wave.open(file, "wb") as writer:
+        writer.setparams((1, 1, SAMPLE_RATE, 0, "NONE", ""))
+        writer.writeframes(samples)
+    # Chunks start at even offsets, and the first length counts them all.
+    chunks = file.getvalue()[8:] + bytes(len(samples) % 2) + WAV_ENDING
+    return b"RIFF" + len(chunks).to_bytes(4, "little") + chunks
+
+
 class Variables(SimpleNamespace):
     """b is `v.b`, b$ is `v.b_s`, and b() is `v.b_a` or, if that is free, `v.b`.
 
@@ -1096,6 +1163,11 @@ class Variables(SimpleNamespace):
 def rename(v: Variables, attributes: Mapping[str, str]) -> None:
     """Gives the attribute of every variable, by its name: "b", "b$" or "b()"."""
     v._attributes = attributes
+
+
+def existing(v: object, attribute: str) -> Target:
+    """`LET a$=`, where a$ may be new, plain or the result of a DIM."""
+    return target(vars(v).get(attribute, ""))
 
 
 def _held(v: Variables, name: str, *usual: str) -> Any:
@@ -1173,6 +1245,8 @@ class Board(ABC):
     name: str
     """For messages: "the Spectrum has no ..."."""
     frames_a_second = 50
+    has_sound_chip = False
+    """It plays on while the program runs, so a recording must count that time."""
     idle_release_counts = True
     """Whether INPUT and CLS are news to INKEY$, even if no key was held."""
     seed_address: int
@@ -1231,6 +1305,10 @@ class Board(ABC):
     def screenshot(self) -> bytes:
         return doubled_png(*self.raster(False))
 
+    def recording(self, sounds: Sequence[tuple[float, float]]) -> bytes:
+        """A WAV file, given the seconds and hertz of the speaker's notes and rests."""
+        return wav(sounds)
+
     def add_options(self, parser: Any) -> None:
         """Adds the machine's own to an `argparse` parser."""
         return
@@ -1264,6 +1342,8 @@ class Console(ABC):
 
     can_break = False
     """Ctrl-C is the BREAK key, and ends in a report."""
+    is_live = False
+    """Keys come as they are pressed, so a look at them never waits."""
 
     def __init__(self, board: Board, seed: int = 0, frames: int | None = None) -> None:
         self.board = board
@@ -1447,6 +1527,11 @@ class Maths(Arithmetic):
         """The string with `chr(n)` for CHR$ n, as it is compared."""
         return text
 
+    def array_of(
+        self, sizes: tuple[int, ...], values: Iterable[Numeric]
+    ) -> Array[Number]:
+        return Array(sizes, [*map(self.num, values)], self.num)
+
 
 NEWLINE = "\r"
 
@@ -1469,6 +1554,10 @@ class Devices(ABC):
         self.console, self.locator = console, locator
         self.memory = console.board.memory
         self.begun = False
+
+    def pass_time(self, seconds: float) -> None:
+        """The real machine would have taken so long. Only paced play tells it."""
+        return
 
     def slowness(self) -> float:
         """How many times as long as on a Spectrum its work takes just now."""
@@ -2025,6 +2114,11 @@ class Computer(Evaluator):
     def stop(self) -> NoReturn:
         raise Report("9")
 
+    def run(self, start: Callable[..., object] | None = None) -> NoReturn:
+        self.restore()
+        self.clear()
+        raise Restart(start)
+
     @abstractmethod
     def clear(self) -> None: ...
 
@@ -2118,8 +2212,9 @@ SEARCH_SECONDS_A_BYTE, MOST_BYTES_SEARCHED = 0.000_002, 4000
 class Pacer:
     """Charges for each statement. The program's functions have the machine as `zx`."""
 
-    def __init__(self, locator: Locator) -> None:
-        self.locator = locator
+    def __init__(self, locator: Locator, sleeps: bool) -> None:
+        self.locator, self.sleeps = locator, sleeps
+        self.pass_time: Callable[[float], None] = lambda seconds: None
         self.due = time.monotonic()
         self.position: Position | None = None
         self.visited: set[int] = set()
@@ -2138,13 +2233,16 @@ class Pacer:
                 self.position = position
                 self.visited.clear()
                 zx = frame.f_locals["zx"]
-                self.slowness = zx.slowness()
+                self.slowness, self.pass_time = zx.slowness(), zx.pass_time
                 size = min(zx.program_size, MOST_BYTES_SEARCHED)
                 self._spend(STATEMENT_SECONDS + size * SEARCH_SECONDS_A_BYTE)
             self.visited.add(frame.f_lasti)
         return self._on_line
 
     def _spend(self, seconds: float) -> None:
+        self.pass_time(seconds)
+        if not self.sleeps:
+            return
         now = time.monotonic()
         # Time spent waiting for the person is not made up for.
         self.due = max(self.due, now - 0.02) + seconds * self.slowness
@@ -2153,9 +2251,10 @@ class Pacer:
 
 
 @contextmanager
-def machine_pace(locator: Locator) -> Iterator[None]:
+def machine_pace(locator: Locator, sleeps: bool = True) -> Iterator[None]:
+    """Unless it `sleeps`, it only tells the machine how time passes."""
     previous = sys.gettrace()
-    sys.settrace(Pacer(locator).on_call)
+    sys.settrace(Pacer(locator, sleeps).on_call)
     try:
         yield
     finally:
@@ -2226,32 +2325,6 @@ class Pipe(Player):
         for line in new[len(unchanged) :]:
             print(line)
         self.printed = text
-
-
-SAMPLE_RATE = 44100
-# A program at full speed can ask for hours of sound in a moment.
-LONGEST_RECORDING = 1800 * SAMPLE_RATE
-# A last chunk, with the maker's name.
-WAV_ENDING = b"LIST\x16\0\0\0INFOISFT\x0a\0\0\0transpile\0"
-
-
-def wav(sounds: Iterable[tuple[float, float]]) -> bytes:
-    """Square waves of so many seconds and hertz. 0 hertz is silence."""
-    import io
-    import wave
-
-    samples = bytearray()
-    for seconds, hertz in sounds:
-        count = min(round(seconds * SAMPLE_RATE), LONGEST_RECORDING - len(samples))
-        levels, flips = (b"\xb0\x50" if hertz else b"\x80"), 2 * hertz / SAMPLE_RATE
-        samples += bytes(levels[int(n * flips) & 1] for n in range(count))
-    file = io.BytesIO()
-    with wave.open(file, "wb") as writer:
-        writer.setparams((1, 1, SAMPLE_RATE, 0, "NONE", ""))
-        writer.writeframes(samples)
-    # Chunks start at even offsets, and the first length counts them all.
-    chunks = file.getvalue()[8:] + bytes(len(samples) % 2) + WAV_ENDING
-    return b"RIFF" + len(chunks).to_bytes(4, "little") + chunks
 
 
 DELETE, END_OF_INPUT = "\x0c", "\x04"
@@ -2440,6 +2513,8 @@ USUAL_SCREEN = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
 
 class Terminal(Player):
     """A thread of its own draws the screen and gathers the keys."""
+
+    is_live = True
 
     def __init__(
         self, board: Board, seed: int | None, paced: bool, large: bool
@@ -2691,9 +2766,13 @@ def play_game(
     console.sounds = [] if options.sound else None
     outcome: BaseException | None = None
     paced = isinstance(console, Terminal) and console.paced
+    timed = paced or (options.sound and board.has_sound_chip)
     try:
         while run:
-            with console.session(), machine_pace(locator) if paced else nullcontext():
+            with (
+                console.session(),
+                machine_pace(locator, paced) if timed else nullcontext(),
+            ):
                 outcome = run(console)
             run = after_report(outcome) if outcome else None
     except KeyboardInterrupt:
@@ -2707,7 +2786,9 @@ def play_game(
         if options.screenshot:
             save_output(options.screenshot, board.screenshot(), PNG_ENDING)
         if options.sound:
-            save_output(options.sound, wav(console.sounds or ()), WAV_ENDING)
+            save_output(
+                options.sound, board.recording(console.sounds or ()), WAV_ENDING
+            )
     except UnusableOutput as problem:
         print(f"error: {problem}", file=sys.stderr)
         return 2
@@ -2901,6 +2982,37 @@ class Session:
         held = {attribute: copy(value) for attribute, value in self._held.items()}
         return Values(held, {name_of_attribute(v, each): each for each in held})
 
+    def run(self, *inputs: object) -> Values:
+        """RUN, with these answers, to the end of the program or a STOP."""
+        self.inputs.extend(inputs)
+        self._zx.go_subs = 0
+        try:
+            self._call(lambda zx, v: zx.run())
+        except MachineError as ending:
+            if not ending.message.startswith(("0 ", "9 ")):
+                raise
+        return self.variables
+
+    def gosub(self, line: int, /, **values: object) -> Values:
+        """Sets the variables, runs from the line to its RETURN, and gives them all."""
+        if (routine := self._entries.get(line)) is None:
+            raise ValueError(f"to call line {line}, build with --entry {line}")
+        zx, held, scalars = self._zx, self._held, self._scalars
+        for name, value in values.items():
+            if name not in scalars:
+                self._assign(name, value)
+            elif type(value) is int and -65535 <= value <= 65535:
+                held[scalars[name]] = zx.maths.boxes[value]
+            else:
+                held[scalars[name]] = self._number(value)
+        zx.go_subs = 1
+        self._call(routine)
+        now = held.copy()
+        for attribute in self._arrays:
+            if isinstance(now.get(attribute), Grid):
+                now[attribute] = now[attribute].__copy__()
+        return Values(now, self._names)
+
     def _call(self, routine: Callable[[Any, Any], object]) -> None:
         zx, deep = self._zx, self._game.recurses
         if deep:
@@ -2920,6 +3032,25 @@ class Session:
             if deep:
                 add_to_limit(-PYTHON_FRAMES)
 
+    def _assign(self, key: str, value: object) -> None:
+        """To a string or an array."""
+        name = next((n for n, held in self._names.items() if key in (n, held)), None)
+        if name is None:
+            raise TypeError(f"the program has no variable {key!r}")
+        attribute = self._names[name]
+        if name.endswith("()"):
+            sizes, cells = _flattened(value)
+            numbers = map(self._number, cells)
+            self._held[attribute] = self._zx.maths.array_of(sizes, numbers)
+        elif isinstance(value, str):
+            place = existing(self._zx.variables, attribute)
+            self._held[attribute] = place.let(self._codes(value))
+        else:
+            raise TypeError(f"{name} takes a str, not {value!r}")
+
+    def _codes(self, text: str) -> str:
+        return self._console.board.as_typed(self._console.typable(text))
+
     def _number(self, value: Any) -> Number:
         """Rounded to the nearest that the machine has, and not read from digits."""
         plain = float(value)
@@ -2931,6 +3062,25 @@ class Session:
             return self._zx.maths.exact(plain)
         except Report as overflow:
             raise MachineError(str(overflow)) from None
+
+    # Naming these keeps them in a module, whose own code never calls them.
+    interface = gosub, run, screen, variables
+
+
+def _flattened(rows: Any) -> tuple[tuple[int, ...], list[Any]]:
+    """The sizes and the cells of lists within lists."""
+    sizes: tuple[int, ...] = ()
+    cells = [rows]
+    while isinstance(cells[0], list | tuple):
+        sizes += (len(cells[0]),)
+        if not sizes[-1] or any(len(row) != sizes[-1] for row in cells):
+            raise ValueError(
+                "the rows of an array must be of one length, and not empty"
+            )
+        cells = [cell for row in cells for cell in row]
+    if not sizes:
+        raise TypeError(f"an array takes a list, not {rows!r}")
+    return sizes, cells
 
 
 # CHR$ 165 to CHR$ 255
@@ -3940,6 +4090,10 @@ class Display(Computer):
         if channel not in (UPPER, LOWER, PRINTER):
             unsupported("a stream to a channel that is no screen and no printer")
         return channel
+
+    def copy(self) -> None:
+        self.console.show_paper(self.board.upper_text())
+        self.output.empty_printer_buffer()
 
     def cls(self) -> None:
         self.console.before_clearing()

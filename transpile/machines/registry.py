@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from transpile.machines.basic.spectrum.machine import SpectrumMachine
+from transpile.machines.basic.ts2068.machine import TimexMachine
 from transpile.machines.basic.zx81.machine import ZX81Machine
 from transpile.machines.protocol import AnyMachine
 from transpile.machines.rpn.hp25.machine import HP25Machine
@@ -14,6 +15,7 @@ _ALL: tuple[AnyMachine, ...] = (
     HP41Machine(),
     SolverMachine(),
     SpectrumMachine(),
+    TimexMachine(),
     ZX81Machine(),
 )
 MACHINES = {machine.language: machine for machine in _ALL}

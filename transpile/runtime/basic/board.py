@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from transpile.runtime.basic.png import Raster, doubled_png
+from transpile.runtime.basic.sound import wav
 from transpile.runtime.basic.variables import Variables
 from transpile.runtime.basic.words import get_word, put_word
 
@@ -18,6 +19,8 @@ class Board(ABC):
     name: str
     """For messages: "the Spectrum has no ..."."""
     frames_a_second = 50
+    has_sound_chip = False
+    """It plays on while the program runs, so a recording must count that time."""
     idle_release_counts = True
     """Whether INPUT and CLS are news to INKEY$, even if no key was held."""
     seed_address: int
@@ -75,6 +78,10 @@ class Board(ABC):
 
     def screenshot(self) -> bytes:
         return doubled_png(*self.raster(False))
+
+    def recording(self, sounds: Sequence[tuple[float, float]]) -> bytes:
+        """A WAV file, given the seconds and hertz of the speaker's notes and rests."""
+        return wav(sounds)
 
     def add_options(self, parser: Any) -> None:
         """Adds the machine's own to an `argparse` parser."""

@@ -30,6 +30,8 @@ class Console(ABC):
 
     can_break = False
     """Ctrl-C is the BREAK key, and ends in a report."""
+    is_live = False
+    """Keys come as they are pressed, so a look at them never waits."""
 
     def __init__(self, board: Board, seed: int = 0, frames: int | None = None) -> None:
         self.board = board

@@ -37,6 +37,10 @@ class Devices(ABC):
         self.memory = console.board.memory
         self.begun = False
 
+    def pass_time(self, seconds: float) -> None:
+        """The real machine would have taken so long. Only paced play tells it."""
+        return
+
     def slowness(self) -> float:
         """How many times as long as on a Spectrum its work takes just now."""
         return 1.0

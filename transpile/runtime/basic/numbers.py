@@ -154,10 +154,14 @@ class Number:
         return rounded if places is None else self.rom.exact(rounded)
 
     def __format__(self, spec: str) -> str:
-        """With no precision or type, the digits that PRINT shows."""
+        """With no precision or type, it has the eight digits that PRINT shows."""
         if spec.endswith(tuple("bdoxX")):
             return format(self.__index__(), spec)
-        return format(float(self), spec) if spec else repr(self)
+        if not spec:
+            return repr(self)
+        if "." in spec or spec.endswith(tuple("eEfFgGn%")):
+            return format(float(self), spec)
+        return format(float(self), f"{spec}.8g")
 
     def __repr__(self) -> str:
         return self.rom.write(self.value)

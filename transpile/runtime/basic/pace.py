@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any
@@ -20,8 +20,9 @@ SEARCH_SECONDS_A_BYTE, MOST_BYTES_SEARCHED = 0.000_002, 4000
 class Pacer:
     """Charges for each statement. The program's functions have the machine as `zx`."""
 
-    def __init__(self, locator: Locator) -> None:
-        self.locator = locator
+    def __init__(self, locator: Locator, sleeps: bool) -> None:
+        self.locator, self.sleeps = locator, sleeps
+        self.pass_time: Callable[[float], None] = lambda seconds: None
         self.due = time.monotonic()
         self.position: Position | None = None
         self.visited: set[int] = set()
@@ -40,13 +41,16 @@ class Pacer:
                 self.position = position
                 self.visited.clear()
                 zx = frame.f_locals["zx"]
-                self.slowness = zx.slowness()
+                self.slowness, self.pass_time = zx.slowness(), zx.pass_time
                 size = min(zx.program_size, MOST_BYTES_SEARCHED)
                 self._spend(STATEMENT_SECONDS + size * SEARCH_SECONDS_A_BYTE)
             self.visited.add(frame.f_lasti)
         return self._on_line
 
     def _spend(self, seconds: float) -> None:
+        self.pass_time(seconds)
+        if not self.sleeps:
+            return
         now = time.monotonic()
         # Time spent waiting for the person is not made up for.
         self.due = max(self.due, now - 0.02) + seconds * self.slowness
@@ -55,9 +59,10 @@ class Pacer:
 
 
 @contextmanager
-def machine_pace(locator: Locator) -> Iterator[None]:
+def machine_pace(locator: Locator, sleeps: bool = True) -> Iterator[None]:
+    """Unless it `sleeps`, it only tells the machine how time passes."""
     previous = sys.gettrace()
-    sys.settrace(Pacer(locator).on_call)
+    sys.settrace(Pacer(locator, sleeps).on_call)
     try:
         yield
     finally:

@@ -15,7 +15,7 @@ from transpile.runtime.basic.pace import machine_pace
 from transpile.runtime.basic.player import Pipe, Player
 from transpile.runtime.basic.png import PNG_ENDING
 from transpile.runtime.basic.reports import Report
-from transpile.runtime.basic.sound import WAV_ENDING, wav
+from transpile.runtime.basic.sound import WAV_ENDING
 from transpile.runtime.basic.terminal import Terminal
 from transpile.runtime.outputs import UnusableOutput, check_output, save_output
 from transpile.runtime.positions import Locator
@@ -79,9 +79,13 @@ def play_game(
     console.sounds = [] if options.sound else None
     outcome: BaseException | None = None
     paced = isinstance(console, Terminal) and console.paced
+    timed = paced or (options.sound and board.has_sound_chip)
     try:
         while run:
-            with console.session(), machine_pace(locator) if paced else nullcontext():
+            with (
+                console.session(),
+                machine_pace(locator, paced) if timed else nullcontext(),
+            ):
                 outcome = run(console)
             run = after_report(outcome) if outcome else None
     except KeyboardInterrupt:
@@ -95,7 +99,9 @@ def play_game(
         if options.screenshot:
             save_output(options.screenshot, board.screenshot(), PNG_ENDING)
         if options.sound:
-            save_output(options.sound, wav(console.sounds or ()), WAV_ENDING)
+            save_output(
+                options.sound, board.recording(console.sounds or ()), WAV_ENDING
+            )
     except UnusableOutput as problem:
         print(f"error: {problem}", file=sys.stderr)
         return 2

@@ -116,10 +116,12 @@ class Session:
             raise ValueError(f"to call line {line}, build with --entry {line}")
         zx, held, scalars = self._zx, self._held, self._scalars
         for name, value in values.items():
-            if type(value) is int and -65535 <= value <= 65535 and name in scalars:
+            if name not in scalars:
+                self._assign(name, value)
+            elif type(value) is int and -65535 <= value <= 65535:
                 held[scalars[name]] = zx.maths.boxes[value]
             else:
-                self._assign(name, value)
+                held[scalars[name]] = self._number(value)
         zx.go_subs = 1
         self._call(routine)
         now = held.copy()
@@ -148,9 +150,7 @@ class Session:
                 add_to_limit(-PYTHON_FRAMES)
 
     def _assign(self, key: str, value: object) -> None:
-        if key in self._scalars:
-            self._held[self._scalars[key]] = self._number(value)
-            return
+        """To a string or an array."""
         name = next((n for n, held in self._names.items() if key in (n, held)), None)
         if name is None:
             raise TypeError(f"the program has no variable {key!r}")
@@ -179,6 +179,9 @@ class Session:
             return self._zx.maths.exact(plain)
         except Report as overflow:
             raise MachineError(str(overflow)) from None
+
+    # Naming these keeps them in a module, whose own code never calls them.
+    interface = gosub, run, screen, variables
 
 
 def _flattened(rows: Any) -> tuple[tuple[int, ...], list[Any]]:

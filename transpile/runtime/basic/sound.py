@@ -12,15 +12,23 @@ WAV_ENDING = b"LIST\x16\0\0\0INFOISFT\x0a\0\0\0transpile\0"
 
 
 def wav(sounds: Iterable[tuple[float, float]]) -> bytes:
-    """Square waves of so many seconds and hertz. 0 hertz is silence."""
-    import io
-    import wave
+    return wav_of(beeper_samples(sounds))
 
+
+def beeper_samples(sounds: Iterable[tuple[float, float]]) -> bytearray:
+    """Square waves of so many seconds and hertz. 0 hertz is silence."""
     samples = bytearray()
     for seconds, hertz in sounds:
         count = min(round(seconds * SAMPLE_RATE), LONGEST_RECORDING - len(samples))
         levels, flips = (b"\xb0\x50" if hertz else b"\x80"), 2 * hertz / SAMPLE_RATE
         samples += bytes(levels[int(n * flips) & 1] for n in range(count))
+    return samples
+
+
+def wav_of(samples: bytearray) -> bytes:
+    import io
+    import wave
+
     file = io.BytesIO()
     with wave.open(file, "wb") as writer:
         writer.setparams((1, 1, SAMPLE_RATE, 0, "NONE", ""))

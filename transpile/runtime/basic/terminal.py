@@ -38,6 +38,8 @@ USUAL_SCREEN = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l"
 class Terminal(Player):
     """A thread of its own draws the screen and gathers the keys."""
 
+    is_live = True
+
     def __init__(
         self, board: Board, seed: int | None, paced: bool, large: bool
     ) -> None:

@@ -47,7 +47,7 @@ CH_ADD, FLAGX = 23645, 23665
 INPUT_OF_NUMBER, INPUT_OF_LINE = 0x40, 0x80
 DIRECT_COMMAND = 0xFFFE
 ENTER, DELETE = "\r", "\x0c"
-REPORT_CODES, REPORT_TEXTS = "0123456789ABCDEFGHIJKLMNOPQR", 0x1392
+REPORT_CODES = "0123456789ABCDEFGHIJKLMNOPQR"
 # Where the ROM goes on after a trap has done its work.
 AFTER_PAUSE, KEY_IS_HELD, NO_KEY_IS_HELD = 0x1F4F, 0x2657, 0x2660
 KEY_TAKEN, AFTER_PEEK, IN_FUNCTION = 0x10B8, 0x34B0, 0x34A8
@@ -69,20 +69,26 @@ def load(roms: Iterable[bytes]) -> Firmware:
 def _frames(
     listing: BasicListing, inputs: Iterable[str], seed: int = 0, frames: int = 0
 ) -> list[Frame]:
-    z80 = Z80(booted())
+    return frames_of(Person(Z80(booted()), listing, inputs), seed, frames)
+
+
+def frames_of(person: Person, seed: int, frames: int) -> list[Frame]:
+    z80, listing = person.z80, person.listing
     recorder, starts_itself = enter_program(z80, listing)
     put_word(z80.memory, SEED, seed)
     z80.memory[LAST_K] = ord(ENTER)
-    person = Person(z80, inputs)
     person.tick(frames)
+    person.before_start()
     run = None if starts_itself else listing.dialect.notation.code_of_word["RUN"]
     start_program(z80, run, {**recorder.traps(), **person.traps()})
     return person.frames
 
 
 class Person:
-    def __init__(self, z80: Z80, inputs: Iterable[str]) -> None:
-        self.z80, self.memory = z80, z80.memory
+    report_texts = 0x1392
+
+    def __init__(self, z80: Z80, listing: BasicListing, inputs: Iterable[str]) -> None:
+        self.z80, self.memory, self.listing = z80, z80.memory, listing
         self.inputs = iter(inputs)
         self.frames: list[Frame] = []
         self.typing: list[str] = []
@@ -111,6 +117,9 @@ class Person:
             0x34BB: self._on_usr,
             REPORT: self._on_report,
         }
+
+    def before_start(self) -> None:
+        """The program has been entered."""
 
     def tick(self, count: int) -> None:
         now = int.from_bytes(self.memory[FRAMES : FRAMES + 3], "little") + count
@@ -148,7 +157,7 @@ class Person:
         if answer is None:
             self.z80.stop()
             return ""
-        self.tick(50)
+        self.tick(self.listing.dialect.computer.board_type.frames_a_second)
         return answer.upper() if self.memory[FLAGS2] & CAPS_LOCK else answer
 
     def _lower_screen(self) -> str:
@@ -194,7 +203,7 @@ class Person:
             self.prompt = self._lower_screen()
         kind = self.memory[FLAGX] & (INPUT_OF_NUMBER | INPUT_OF_LINE)
         if kind == INPUT_OF_NUMBER:
-            keys = _with_keywords(self._wait("number", self.prompt))
+            keys = _with_keywords(self._wait("number", self.prompt), self.listing)
         else:
             text = encode(self._wait("string", self.prompt))
             keys = text if kind & INPUT_OF_LINE else text.replace('"', '""')
@@ -222,7 +231,7 @@ class Person:
         if number >= len(REPORT_CODES):
             raise NoOpinion("a report that has no text")
         # Bit 7 marks the last character of each.
-        table = self.z80.rom[REPORT_TEXTS : REPORT_TEXTS + 1024]
+        table = self.z80.rom[self.report_texts : self.report_texts + 1024]
         coded = re.findall(rb"[\0-\x7f]*[\x80-\xff]", table)[number]
         text = bytes(byte & 127 for byte in coded).decode()
         place = f"{0 if line == DIRECT_COMMAND else line}:{self.memory[SUBPPC]}"
@@ -230,9 +239,9 @@ class Person:
         self.z80.stop()
 
 
-def _with_keywords(answer: str) -> str:
+def _with_keywords(answer: str, listing: BasicListing) -> str:
     """As a person would key it: with blanks only inside names and strings."""
     try:
-        return Tokeniser(NOTATION, escapes.NONE).typed(answer).codes
+        return Tokeniser(listing.dialect.notation, escapes.NONE).typed(answer).codes
     except Refusal:
         return encode(answer)

@@ -32,7 +32,8 @@ FUNCTIONS = {
     "SGN": Interval(-1, 1, True),
     "LN": Interval(-90, 90),
     "LEN": Interval(0, 49152, True),
-    "USR": Interval(0, SMALL, True),
+    **dict.fromkeys(("USR", "FREE"), Interval(0, SMALL, True)),
+    "STICK": Interval(0, 15, True),
 }
 
 

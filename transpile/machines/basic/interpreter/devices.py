@@ -59,6 +59,10 @@ def carry_out_command(evaluator: StackEvaluator, command: s.Command) -> None:
         _write(evaluator, command.controls)
     elif keyword in dialect.items:
         evaluator.device("tint")()
+    if keyword == "SOUND":
+        for pair in zip(arguments[::2], arguments[1::2], strict=True):
+            evaluator.device("sound")(*evaluator.numbers(pair))
+        return
     operands: list[Any]
     if any(map(s.is_string, arguments)):
         operands = [evaluator.value(argument) for argument in arguments]

@@ -38,6 +38,11 @@ class StackEvaluator:
         self.definitions: dict[str, s.DefFn] = {}
         self.scopes = [Variables()]
         """The arguments of each FN that is being evaluated, after none."""
+        self.floors = [0]
+        """How many items were on the stack as each of them began."""
+        self.hiding: set[str] = set()
+        """The FNs in which the ROM does not survive a trapped error."""
+        self._builtins = zx.builtins(None)
 
     def value(self, node: s.Expression) -> Any:
         self._push(node)
@@ -120,7 +125,11 @@ class StackEvaluator:
         self.note(name)
         if name == "INKEY$":
             return self.zx.inkey(str(node.site))
-        result = self.zx.builtins(self.scopes[-1])[name](*operands)
+        if name == "FREE":
+            return self.device("free")(len(self.stack) - self.floors[-1])
+        in_fn = len(self.scopes) > 1 and name.startswith("VAL")
+        builtins = self.zx.builtins(self.scopes[-1]) if in_fn else self._builtins
+        result = builtins[name](*operands)
         if self.dialect.leaves_spares:
             self.stack += spares(name, operands, result)
         return result
@@ -144,8 +153,16 @@ class StackEvaluator:
         if len(self.scopes) > DEEPEST_FN:
             raise Report("4")
         self.scopes.append(self.zx.bind(definition.name))
-        value = self.value(definition.body)
-        self.scopes.pop()
+        self.floors.append(len(self.stack))
+        if definition.name in self.hiding:
+            self.device("enter_fn")()
+        try:
+            value = self.value(definition.body)
+        finally:
+            self.scopes.pop()
+            self.floors.pop()
+        if definition.name in self.hiding:
+            self.device("leave_fn")()
         return value
 
     def store_for(self, node: s.Expression) -> Store:

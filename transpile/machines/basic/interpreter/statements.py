@@ -28,7 +28,11 @@ from transpile.machines.basic.loading import (
 )
 from transpile.machines.basic.strings import is_joined
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.fn_calls import heading, is_fit_for_val
+from transpile.machines.basic.syntax.fn_calls import (
+    heading,
+    hiding_variables,
+    is_fit_for_val,
+)
 from transpile.machines.basic.syntax.walk import statements_of
 from transpile.machines.protocol import Trace
 from transpile.runtime.basic.arithmetic import is_negative
@@ -153,6 +157,7 @@ class Interpreter:
         backward = (statement for _, statement in reversed(self.statements))
         definitions = {d.name: d for d in backward if isinstance(d, s.DefFn)}
         self.evaluator.definitions = definitions
+        self.evaluator.hiding = hiding_variables(program)
         functions = {
             heading(each): (
                 partial(self._evaluate, each)
@@ -208,7 +213,6 @@ class Interpreter:
 
     def _trap(self, error: Report) -> None:
         self.evaluator.device("trap")(error)
-        del self.evaluator.scopes[1:]
         self._go_to(self.evaluator.device("handler")())
 
     def _continue_after_error(self) -> None:

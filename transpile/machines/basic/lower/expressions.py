@@ -86,6 +86,8 @@ class Expressions:
         """How many items may have been left on the ROM's stack."""
         self._stack = CalculatorStack()
         self._keys = 0
+        self._waiting = 0
+        """How many operands lie on that stack, which FREE can tell."""
 
     def value(self, node: s.Expression, as_test: bool = False) -> Value:
         """With `as_test`, only its truth need be right."""
@@ -103,6 +105,8 @@ class Expressions:
             spares = self.spares
             values.append(self.value(node))
             self._stack_up(values[-1], buries=rank > 0 and self.spares > spares)
+            self._waiting += 1
+        self._waiting -= len(nodes)
         if not self.stepwise:
             return values
         return [self._stack.pop(s.is_string(node)) for node in reversed(nodes)][::-1]
@@ -255,7 +259,9 @@ class Expressions:
         left = self.value(node.left, as_test)
         self._stack_up(left, buries=False)
         spares = self.spares
+        self._waiting += 1
         right = self.value(node.right, as_test=True)
+        self._waiting -= 1
         self._stack_up(right, buries=self.spares > spares)
         if self.stepwise:
             right = self._stack.pop(string=False)
@@ -315,6 +321,8 @@ class Expressions:
         arguments = [value.expr for value in operands]
         if node.name.startswith("VAL") and self.scope.arguments:
             arguments.append(self.scope.arguments)
+        if node.name == "FREE" and self._waiting:
+            arguments.append(Const(self._waiting))
         call = method(ZX, name, *arguments, result=result, effects=effects)
         value = self.kept(Value(call, ranges.of_function(node.name)))
         if node.name == "SCREEN$" and self.dialect.leaves_spares:

@@ -51,6 +51,7 @@ from transpile.machines.basic.syntax.fn_calls import (
     built_ins_of,
     called_by,
     heading,
+    hiding_variables,
     is_fit_for_val,
 )
 from transpile.machines.basic.syntax.walk import Node, walk
@@ -96,6 +97,7 @@ class Functions:
         self._reentered = {call.name for call in calls if self._reenters(call)}
         self._collectors: dict[str, str] = {}
         self._inlined = 0
+        self._hiding = hiding_variables(unit.program)
         # A callee reaches fewer FNs than its caller, so its effects are known first.
         for name in sorted(
             self._definitions, key=lambda name: len(self._callees[name])
@@ -208,6 +210,8 @@ class Functions:
         def enter(builder: Builder) -> Scope:
             if recurses:
                 builder.do(method(ZX, "recurse"))
+            if definition.name in self._hiding:
+                builder.do(method(ZX, "enter_fn"))
             return self._scope_of(builder, definition, [*map(Value, parameters)])
 
         function, body.leaves_spares = self._function(
@@ -267,6 +271,9 @@ class Functions:
                 break
             except NeedsSteps:
                 continue
+        if isinstance(step.action, s.DefFn) and step.action.name in self._hiding:
+            result = builder.keep(result)
+            builder.do(method(ZX, "leave_fn"))
         builder.end(Return((result,)))
         self._output.append(Function(name, builder.block, results=(result.type,)))
         return self._output[-1], expressions.spares > 0

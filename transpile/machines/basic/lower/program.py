@@ -250,6 +250,10 @@ class Lowering:
                     assignments.assign(target, _read)
             case s.Dim(name, sizes):
                 assignments.dim(name, sizes)
+            case s.Command("SOUND", arguments):
+                for pair in zip(arguments[::2], arguments[1::2], strict=True):
+                    setting = (v.expr for v in assignments.expressions.operands(pair))
+                    self.builder.do(method(ZX, "sound", *setting))
             case s.Print() as statement:
                 printing.print_statement(statement, assignments)
             case s.Input() as statement:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.walk import Node, walk
+from transpile.machines.basic.syntax.walk import Node, statements_of, walk
 
 
 def called_by(root: Node, definitions: Mapping[str, s.DefFn]) -> set[str]:
@@ -36,3 +36,19 @@ def is_fit_for_val(function: s.DefFn, definitions: Mapping[str, s.DefFn]) -> boo
 def heading(function: s.DefFn) -> str:
     """What the runtime finds it by: "a(x,y$)"."""
     return f"{function.name}({','.join(function.parameters)})"
+
+
+def hiding_variables(program: s.BasicProgram) -> set[str]:
+    """The FNs whose parameters would go on hiding variables, if ON ERR broke in."""
+    statements = [statement for _, statement in statements_of(program)]
+    if not any(vars(each).get("keyword") == "ON ERR GO TO" for each in statements):
+        return set()
+    definitions = [each for each in statements if isinstance(each, s.DefFn)]
+    names = {
+        node.name
+        for each in statements
+        for node in walk(each)
+        if isinstance(node, s.Variable | s.StringVariable)
+        and not isinstance(each, s.DefFn)
+    }
+    return {each.name for each in definitions if names & {*each.parameters}}

@@ -196,6 +196,10 @@ class Statements(Expressions):
         keyword = " ".join(each for each in children if isinstance(each, Token))
         return s.Command(keyword, _numbers(_terms(children), keyword))
 
+    def disk(self, word: Token, name: Term, *_ignored: object) -> s.Command:
+        """What follows the comma is for the device, and none is attached."""
+        return self.command(word, name)
+
     def reset_all(self) -> s.Command:
         return s.Command("RESET")
 

@@ -1,0 +1,1 @@
+"""The Timex/Sinclair 2068: the Spectrum's BASIC, with six more keywords."""

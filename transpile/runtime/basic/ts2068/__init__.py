@@ -1,0 +1,1 @@
+"""The Timex/Sinclair 2068, as far as it differs from the Spectrum."""
