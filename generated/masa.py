@@ -384,14 +384,13 @@ def play_session(
     machine: str,
     session: Callable[..., object],
     console: Console | None = None,
-    remembers: bool = False,
     switches: Mapping[str, str] | None = None,
 ) -> int:
-    """Runs `session(console, seed)` to the end of input, and gives the exit status.
+    """Runs `session(console, seed, state)` to the end of input; gives the exit status.
 
-    The session raises UnusableSeed if it cannot use the seed. One that `remembers` is
-    also given the path of its continuous memory, or None. `switches` are the machine's
-    own options with their help, and are passed on as keywords.
+    The session raises UnusableSeed if it cannot use the seed. `state` is the path of
+    its continuous memory, or None. `switches` are the machine's own options with their
+    help, and are passed on as keywords.
     """
     import argparse
 
@@ -399,17 +398,15 @@ def play_session(
         description=f"Plays a program for the {machine}. Type help once it has started."
     )
     parser.add_argument("--seed", help="where the random numbers start")
-    if remembers:
-        parser.add_argument(
-            "--state", metavar="FILE", help="keep the memory in FILE from run to run"
-        )
+    parser.add_argument(
+        "--state", metavar="FILE", help="keep the memory in FILE from run to run"
+    )
     for name, help_ in (switches or {}).items():
         parser.add_argument(f"--{name}", action="store_true", help=help_)
     given = parser.parse_args(arguments)
-    state = [given.state] if remembers else []
     setup = {name: getattr(given, name) for name in switches or {}}
     try:
-        session(console or open_console(machine), given.seed, *state, **setup)
+        session(console or open_console(machine), given.seed, given.state, **setup)
     except EOFError:
         pass
     except KeyboardInterrupt:
@@ -1493,7 +1490,6 @@ class Driver(Generic[C]):
             self.title,
             self._play,
             console,
-            remembers=True,
             switches=self.switches,
         )
 
@@ -4728,8 +4724,8 @@ read_kept = operator.attrgetter(*KEPT)
 class HP41(Mainframe):
     assumed_size = 0
     """The translation takes so many registers to exist."""
-    uncounted_levels = 0
-    """How many levels its plain Python calls may take beyond the counted ones."""
+    uncounted_levels: Mapping[Routine, int]
+    """How many levels a function's plain Python calls take beyond the counted ones."""
     depth = 0
     is_translated = False
 
@@ -4954,11 +4950,11 @@ class HP41Driver(Driver[HP41]):
         notes: str,
         programs: ProgramMemory,
         assumed_size: int = 0,
-        uncounted_levels: int = 0,
+        uncounted_levels: Mapping[Routine, int] | None = None,
     ) -> None:
         super().__init__(steps, entries, notes)
         self.programs = programs
-        self.assumed_size, self.uncounted_levels = assumed_size, uncounted_levels
+        self.assumed_size, self.uncounted_levels = assumed_size, uncounted_levels or {}
         self.starts = _starts(programs)
 
     def switch_on(  # type: ignore[override]
@@ -5091,7 +5087,7 @@ def driver() -> Any:
             {"MASA": [1], 0: [6], 1: [20], 2: [47], 3: [75], 4: [93], 5: [97]},
             [100], 294,
         ),
-        assumed_size=15, uncounted_levels=0,
+        assumed_size=15, uncounted_levels={},
     )  # fmt: skip
 
 

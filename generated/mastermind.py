@@ -343,14 +343,13 @@ def play_session(
     machine: str,
     session: Callable[..., object],
     console: Console | None = None,
-    remembers: bool = False,
     switches: Mapping[str, str] | None = None,
 ) -> int:
-    """Runs `session(console, seed)` to the end of input, and gives the exit status.
+    """Runs `session(console, seed, state)` to the end of input; gives the exit status.
 
-    The session raises UnusableSeed if it cannot use the seed. One that `remembers` is
-    also given the path of its continuous memory, or None. `switches` are the machine's
-    own options with their help, and are passed on as keywords.
+    The session raises UnusableSeed if it cannot use the seed. `state` is the path of
+    its continuous memory, or None. `switches` are the machine's own options with their
+    help, and are passed on as keywords.
     """
     import argparse
 
@@ -358,17 +357,15 @@ def play_session(
         description=f"Plays a program for the {machine}. Type help once it has started."
     )
     parser.add_argument("--seed", help="where the random numbers start")
-    if remembers:
-        parser.add_argument(
-            "--state", metavar="FILE", help="keep the memory in FILE from run to run"
-        )
+    parser.add_argument(
+        "--state", metavar="FILE", help="keep the memory in FILE from run to run"
+    )
     for name, help_ in (switches or {}).items():
         parser.add_argument(f"--{name}", action="store_true", help=help_)
     given = parser.parse_args(arguments)
-    state = [given.state] if remembers else []
     setup = {name: getattr(given, name) for name in switches or {}}
     try:
-        session(console or open_console(machine), given.seed, *state, **setup)
+        session(console or open_console(machine), given.seed, given.state, **setup)
     except EOFError:
         pass
     except KeyboardInterrupt:
@@ -1387,7 +1384,6 @@ class Driver(Generic[C]):
             self.title,
             self._play,
             console,
-            remembers=True,
             switches=self.switches,
         )
 

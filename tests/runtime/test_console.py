@@ -20,9 +20,9 @@ def typing(monkeypatch):
     return lambda text: monkeypatch.setattr("sys.stdin", io.StringIO(text))
 
 
-def echo(console, seed):
+def echo(console, seed, state):
     while True:
-        line = next_action(console, {"stack": lambda: "X 1"}, own={"STACK"})
+        line = next_action(console, {"stack": lambda: "X 1"}, None, own={"STACK"})
         console.show(f"{line} {seed}")
 
 
@@ -39,7 +39,7 @@ def test_end_of_input_is_quiet(typing, capsys):
 
 
 def test_an_unusable_seed_is_a_faulty_call(capsys):
-    def refuse(console, seed):
+    def refuse(console, seed, state):
         raise UnusableSeed("no use")
 
     with pytest.raises(SystemExit, match="2"):

@@ -100,7 +100,6 @@ class Driver(Generic[C]):
             self.title,
             self._play,
             console,
-            remembers=True,
             switches=self.switches,
         )
 

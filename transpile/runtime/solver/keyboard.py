@@ -148,9 +148,7 @@ class Driver:
         return list(map(Keyboard(solver).press, inputs))
 
     def play(self, arguments: Sequence[str], console: Console | None = None) -> int:
-        return play_session(
-            arguments, "HP solver", self._session, console, remembers=True
-        )
+        return play_session(arguments, "HP solver", self._session, console)
 
     def _session(self, console: Console, seed: str | None, state: str | None) -> None:
         keyboard = Keyboard(self._seeded(seed))

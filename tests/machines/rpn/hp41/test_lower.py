@@ -173,3 +173,12 @@ def test_random_numbers_are_built_in_unless_the_listing_has_its_own():
     assert replay(".5284163|SEED|RNDM", ["R/S"])[0]["x"] == "7.878093E-1"
     assert replay("-.5284163|SEED|RNDM", ["R/S"])[0]["x"] == "7.878093E-1"
     assert replay('RNDM|END|LBL "RNDM"|4', ["R/S"])[0]["x"] == "4E+0"
+
+
+@pytest.mark.parametrize(("depth", "stepped"), [(1, False), (5, False), (6, True)])
+def test_a_computed_call_counts_the_plain_calls_below_it(depth, stepped):
+    chain = "".join(f"|LBL {n}|XEQ {n + 1}|1|+|RTN" for n in range(11, 10 + depth))
+    lines = f'"S"|ASTO 00|XEQ IND 00|7|END|LBL "S"|XEQ 11|RTN{chain}|LBL {10 + depth}|2'
+    driver = compiler.load(parse(lines), transpile.Options()).driver()
+    assert driver.replay(["R/S"]) == transpile.interpret(parse(lines), ["R/S"])
+    assert bool(driver.stepper_runs) == stepped

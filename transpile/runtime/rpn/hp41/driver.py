@@ -68,11 +68,11 @@ class HP41Driver(Driver[HP41]):
         notes: str,
         programs: ProgramMemory,
         assumed_size: int = 0,
-        uncounted_levels: int = 0,
+        uncounted_levels: Mapping[Routine, int] | None = None,
     ) -> None:
         super().__init__(steps, entries, notes)
         self.programs = programs
-        self.assumed_size, self.uncounted_levels = assumed_size, uncounted_levels
+        self.assumed_size, self.uncounted_levels = assumed_size, uncounted_levels or {}
         self.starts = _starts(programs)
 
     def switch_on(  # type: ignore[override]

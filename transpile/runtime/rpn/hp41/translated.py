@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import copy
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn
 
 from transpile.runtime.rpn.calculator import (
@@ -57,8 +57,8 @@ DEEPEST_CALL = 60
 class HP41(Mainframe):
     assumed_size = 0
     """The translation takes so many registers to exist."""
-    uncounted_levels = 0
-    """How many levels its plain Python calls may take beyond the counted ones."""
+    uncounted_levels: Mapping[Routine, int]
+    """How many levels a function's plain Python calls take beyond the counted ones."""
     depth = 0
     is_translated = False
 
@@ -228,8 +228,6 @@ class HP41(Mainframe):
         """A call that takes one of the six levels: it may wait, or outrun them."""
         self.put_back(levels)
         self.returns = (*self.returns, resume)[-RETURN_LEVELS:]
-        if len(self.returns) + self.uncounted_levels > RETURN_LEVELS:
-            raise Deoptimised
         self._descend(routine)
         if not self.returns:
             raise Stopped
@@ -264,7 +262,8 @@ class HP41(Mainframe):
 
     def _descend(self, routine: Routine) -> None:
         self.depth += 1
-        if self.depth > DEEPEST_CALL:
+        levels = len(self.returns) + self.uncounted_levels.get(routine, 0)
+        if self.depth > DEEPEST_CALL or levels > RETURN_LEVELS:
             raise Deoptimised
         routine(self, self.registers)
         self.depth -= 1

@@ -78,7 +78,7 @@ def lower(listing: Focal, options: Options) -> Program:
             [step.instruction for step in listing.steps],
             _written(listing.programs),
             assumed_size=Const(max(sizes, default=0)),
-            uncounted_levels=Const(lowering.routines.uncounted_levels),
+            uncounted_levels=lowering.uncounted_levels(),
         ),
         usage=USAGE,
         library=LIBRARY.format(caller="HP41Caller"),

@@ -6,9 +6,9 @@ both kinds of function reach is lowered as plain, and the other kind calls it.
 
 from __future__ import annotations
 
-from transpile.ir.builder import Builder
+from transpile.ir.builder import Builder, apply
 from transpile.ir.nodes import Block, Call, Const, Expr, Function, Global, Return
-from transpile.ir.ops import NONE
+from transpile.ir.ops import DICT, NONE
 from transpile.machines.rpn.hp41.listing import Focal
 from transpile.machines.rpn.hp41.lower.flow import HP41Flow
 from transpile.machines.rpn.hp41.lower.registers import HP41Instructions
@@ -37,6 +37,14 @@ class Routes(Lowering):
     def functions(self) -> list[Function]:
         in_order = sorted(self._functions, key=lambda key: (key[0], not key[1]))
         return [self._functions[key] for key in in_order]
+
+    def uncounted_levels(self) -> Expr:
+        """A table for `m.xeq`, by function."""
+        pairs: list[Expr] = []
+        for (head, plain), function in sorted(self._functions.items()):
+            if levels := not plain and self.routines.uncounted_levels(head):
+                pairs += Global(function.name), Const(levels)
+        return apply(DICT, *pairs)
 
     def function(self, line: int, *, plain: bool = False) -> Function:
         head = self.flow.programs.head(line)

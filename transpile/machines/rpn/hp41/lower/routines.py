@@ -27,7 +27,10 @@ class Routines:
         self.stops_to_view = any(map(self._sets_view_flag, flow.reached))
         called = self._called_in(flow.reached)
         self.bodies = {routine: graph.ahead([routine]) for routine in called}
-        self.counted, self.uncounted_levels = self._count()
+        self._callees = {r: self._called_in(body) for r, body in self.bodies.items()}
+        self._depths = _chains(self._callees)
+        self.counted = self._counted()
+        self._computes = any(map(self._is_computed, flow.reached))
         self.plain = self._plain(called - self.counted)
         self.plain_lines = graph.ahead(self.plain)
         self.starts = flow.entries | set(map(flow.programs.head, called - self.plain))
@@ -43,6 +46,15 @@ class Routines:
     def waits(self, line: int) -> bool:
         control = self.flow.control(line)
         return control is Control.STOP or control is Control.VIEW and self.stops_to_view
+
+    def uncounted_levels(self, start: int) -> int:
+        """How deep the function's own Python calls go, if that must be checked.
+
+        Only a computed call can make a chain longer than was counted here.
+        """
+        lines = self.flow.graph.ahead([start]) if self._computes else ()
+        unseen = self._called_in(lines) - self.counted
+        return max((self._depths[routine] for routine in unseen), default=0)
 
     def returns_from(self, line: int) -> list[int]:
         return sorted(filter(self.flow.is_return, self.flow.graph.ahead([line])))
@@ -79,25 +91,20 @@ class Routines:
         name, _, indirect = self.flow.at(line)
         return name == "XEQ" and indirect or self.flow.may_leave_by_name(line)
 
-    def _count(self) -> tuple[set[int], int]:
-        flow = self.flow
-        callees = {each: self._called_in(body) for each, body in self.bodies.items()}
+    def _counted(self) -> set[int]:
+        flow, callees = self.flow, self._callees
         callers: dict[int, set[int]] = {routine: set() for routine in callees}
         for routine, called in callees.items():
             for callee in called:
                 callers[callee].add(routine)
-        below, above = _chains(callees), _chains(callers)
+        below, above = self._depths, _chains(callers)
         special = {n for n in flow.reached if self.waits(n) or self._is_computed(n)}
         # Register a holds returns, so a store into it must know how many are pending.
         exact = special | {n for n in flow.reached if flow.at(n).operand == "a"}
         waiting = (each for each, body in self.bodies.items() if body & exact)
         counted = reachable(waiting, callers.__getitem__)
         counted |= {r for r in callees if above[r] + below[r] - 1 > RETURN_LEVELS}
-        # Only a computed call can make a chain longer than was counted here.
-        unseen = (
-            callees.keys() - counted if any(map(self._is_computed, special)) else ()
-        )
-        return counted, max((below[routine] for routine in unseen), default=0)
+        return counted
 
     def _plain(self, plain: set[int]) -> set[int]:
         """If the keyboard can start in it, its one RTN must tell where it stopped."""
