@@ -22,6 +22,7 @@ import math
 import operator
 import os
 import re
+import struct
 import sys
 import time
 import zlib
@@ -1074,7 +1075,6 @@ class Raster(NamedTuple):
 
 def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
     """Rows of indices into red, green and blue bytes, at twice the size."""
-    import struct
     import zlib
 
     def chunk(content: bytes) -> bytes:

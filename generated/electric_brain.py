@@ -1135,7 +1135,6 @@ class Raster(NamedTuple):
 
 def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
     """Rows of indices into red, green and blue bytes, at twice the size."""
-    import struct
     import zlib
 
     def chunk(content: bytes) -> bytes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from typing import NamedTuple
 
 # The last two chunks: the maker's name, and the end.
@@ -18,7 +19,6 @@ class Raster(NamedTuple):
 
 def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
     """Rows of indices into red, green and blue bytes, at twice the size."""
-    import struct
     import zlib
 
     def chunk(content: bytes) -> bytes:

@@ -68,7 +68,7 @@ class Trapping(Spectrum):
         outcome, position = self.outcome_of(error), self.position_of(error)
         if not isinstance(outcome, Report) or outcome.code in ("0", "NEW"):
             raise error
-        if cause := self._rom_fault(error):
+        if cause := self._rom_trouble(error):
             raise Unsupported(f"ON ERR {cause}").with_traceback(error.__traceback__)
         self._note_error(outcome, position or self.locator.current() or ())
 
@@ -80,7 +80,7 @@ class Trapping(Spectrum):
         self.trap_bytes[ERRS:] = position[1], REPORT_ORDER.index(report.code)
         self.abandon_statement()
 
-    def _rom_fault(self, error: Exception | None) -> str:
+    def _rom_trouble(self, error: Exception | None) -> str:
         if self.handler() not in (line.number for line in self.stored_lines):
             return f"with no line {self.handler()}, which hangs the machine"
         if error is not None and error is self.refused_text:
@@ -119,7 +119,7 @@ class Trapping(Spectrum):
             self.push()
             return False
         self.go_subs += 1
-        if cause := self._rom_fault(None):
+        if cause := self._rom_trouble(None):
             unsupported(f"ON ERR {cause}")
         self._note_error(Report("4"), self.locator.current() or ())
         return True
