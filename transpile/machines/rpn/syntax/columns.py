@@ -12,6 +12,7 @@ from transpile.machines.rpn.syntax.cells import GUTTER, Cell, PrintedLine
 from transpile.machines.rpn.syntax.notation import Notation, T
 
 MOST_WORDS = 6  # in a step: * STO + IND ST X
+WIDEST_COLUMN, WIDEST_TABLE = 200, 20_000
 _MARKED_REMARK = re.compile(r"[#;@]|//|.*\([^)]*$")
 _COLUMN_START = re.compile(r"(?<=[\s;])[0-9]")
 
@@ -48,7 +49,9 @@ class NumberedLine(NamedTuple):
         return int(self.head[1])
 
     def further_heads(self, start: int) -> Iterator[re.Match[str]]:
-        for digit in _COLUMN_START.finditer(self.line.text, start):
+        for digit in _COLUMN_START.finditer(
+            self.line.text, start, start + WIDEST_COLUMN
+        ):
             head = self.style.head(self.line.text, digit.start())
             if head and head.end() < len(self.line.text):
                 yield head
@@ -91,15 +94,18 @@ def _cells(
     numbered: NumberedLine, first_column: range, height: int, notation: Notation[T]
 ) -> Iterator[Cell[T]]:
     line, head = numbered.line, numbered.head
-    for further in numbered.further_heads(head.end()):
+
+    def starts_column(further: re.Match[str]) -> bool:
         distance = int(further[1]) - int(head[1])
-        if further.start() < head.end() or distance <= 0:
-            continue
-        if int(further[1]) in first_column:
-            continue
-        if _starts_column(numbered, head, further, distance == height, notation):
-            yield Cell.numbered(line, head, further.start(), notation)
-            head = further
+        if distance <= 0 or int(further[1]) in first_column:
+            return False
+        return _starts_column(numbered, head, further, distance == height, notation)
+
+    while len(line.text) <= WIDEST_TABLE and (
+        further := next(filter(starts_column, numbered.further_heads(head.end())), None)
+    ):
+        yield Cell.numbered(line, head, further.start(), notation)
+        head = further
     yield Cell.numbered(line, head, len(line.text), notation)
 
 

@@ -12,6 +12,7 @@ from transpile.runtime.rpn.instructions import Control, Instruction
 
 # The program pointer, the memory's limits, and the maps of assigned keys.
 SYSTEM_REGISTERS = ("b", "c", "e", "⊢")
+LONGEST_HOLD = 100
 # What the firmware runs without using a, P or Q for itself.
 _SPARING = word_list(
     "+ - * / MOD % %CH CHS ABS INT FRC SIGN RND 1/X X^2 SQRT FACT LN LOG E^X 10^X PI"
@@ -65,18 +66,23 @@ def _held(
     steps: Sequence[Instruction], register: str, targets: Targets
 ) -> Iterator[int]:
     """The lines at which the register surely holds what the program stored there."""
-    jumps = [(n, to) for n in range(1, len(steps) + 1) for to in targets(n)]
+    sources: dict[int, list[int]] = {}
+    for line in range(1, len(steps) + 1):
+        for target in targets(line):
+            sources.setdefault(target, []).append(line)
     for line, step in enumerate(steps, 1):
         is_sure = OPERATIONS[steps[line - 2].name].control is not Control.TEST
         if is_sure and _register(step) == register and not _reads(step, register):
             end = line + 1
-            while _spares(steps[end - 1], register):
+            while end - line < LONGEST_HOLD and _spares(steps[end - 1], register):
                 end += 1
             # Nothing may jump into the stretch from outside it.
             while inward := [
-                to for n, to in jumps if line < to <= end and not line < n < end
+                to
+                for to in range(line + 1, end + 1)
+                if to in sources and not line < sources[to][0] <= sources[to][-1] < end
             ]:
-                end = min(inward) - 1
+                end = inward[0] - 1
             yield from range(line + 1, end + 1)
 
 
