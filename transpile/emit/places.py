@@ -29,8 +29,13 @@ def position_table(lines: Sequence[Line]) -> str:
     module = compile(source, "<program>", "exec", dont_inherit=True)
     places = PlaceFinder(lines)
     codes = (code for code in module.co_consts if isinstance(code, CodeType))
-    # A class has a body too, but no statement of the listing.
-    functions = (code for code in codes if code.co_flags & inspect.CO_NEWLOCALS)
+    # A class has a body too, but no statement of the listing. From Python 3.14 on, so
+    # have a function's annotations.
+    functions = (
+        code
+        for code in codes
+        if code.co_flags & inspect.CO_NEWLOCALS and code.co_name != "__annotate__"
+    )
     return "\n".join(
         row
         for function in functions

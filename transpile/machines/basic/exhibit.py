@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from transpile.runtime.basic.terminal import Terminal
 
 LETTERS = "1234567890", "qwertyuiop", "asdfghjkl", "zxcvbnm"
-SYMBOLS = "!@#$%&'()_", '[]{}<>\\|;"', "~©^£?-+=:", "`↑/*,.'"
+SYMBOLS = "!@#$%&'()_", '[]©<>   ;"', "~|\\{}^-+=", ":£?/*,."
 ARROWS = ("D", "←", "Left"), ("B", "↓", "Down"), ("A", "↑", "Up"), ("C", "→", "Right")
 ACTIONS = {"down": PRESSED, "repeat": REPEATED, "up": RELEASED, "blur": FOCUS_LOST}
 CONTROL_KEYS = {*ARROW_KEYS.values(), DELETE, "\r"}
@@ -41,7 +41,7 @@ def face(listing: BasicListing) -> Face:
     has_keys_for = listing.dialect.computer.board_type().has_keys_for
 
     def key(letter: str, symbol: str) -> Key:
-        shown = symbol * has_keys_for(symbol)
+        shown = symbol.strip() * has_keys_for(symbol)
         return Key(letter, letter.upper(), below=shown, shifted=(letter.upper(), shown))
 
     digits, top, middle, bottom = (
