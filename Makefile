@@ -1,14 +1,23 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PORTED := $(wildcard sources/*.bas sources/*.hp17b)
 
-.PHONY: build check site test bench lint clean
+.PHONY: build ports check site test bench lint clean
 
 build: $(VENV)/installed
 	$(BIN)/python -m transpile build
 
+# A port is never overwritten, so the old ones go first.
+ports: $(VENV)/installed
+	rm -rf generated/ports
+	$(BIN)/python -m transpile port $(PORTED) -o generated/ports
+
 check: $(VENV)/installed
 	$(BIN)/python -m transpile build --check --diff
+	rm -rf build/ports
+	$(BIN)/python -m transpile port $(PORTED) -o build/ports
+	diff -ru -x __pycache__ generated/ports build/ports
 
 site: $(VENV)/installed
 	$(BIN)/python -m transpile web $(if $(PYODIDE),--pyodide '$(PYODIDE)')

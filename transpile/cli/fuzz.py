@@ -14,7 +14,7 @@ from pathlib import Path
 import click
 
 from transpile.build import FileError, Settings, build, find_project
-from transpile.build.modules import write
+from transpile.build.modules import read_module, write
 from transpile.cli.common import (
     DIFFERENT,
     PATH,
@@ -29,6 +29,8 @@ from transpile.fuzz.runner import Runner
 from transpile.fuzz.simulators.opinions import NoFirmware
 from transpile.machines.registry import MACHINES
 from transpile.port.draft import Numbers
+from transpile.port.porting import Port, make_port
+from transpile.port.text import GAME
 from transpile.reading.files import load
 from transpile.runtime.text import printable
 
@@ -152,16 +154,22 @@ def command(
         raise click.UsageError("--replay and --planted take no --time or --language.")
     if damage and (firmware or rom_files):
         raise click.UsageError("Damaged files ask no firmware.")
-    if (port or floats) and (damage or planted or firmware or rom_files or tests):
-        raise click.UsageError(
-            "--port takes no --damage, --planted, --firmware or --save-tests."
-        )
+    numbers = Numbers.FLOATS if floats else Numbers.MACHINE
+    is_port = port or floats or bool(target and _is_port(target))
+    if is_port and (damage or planted or firmware or rom_files):
+        raise click.UsageError("--port takes no --damage, --planted or --firmware.")
+    if is_port and tests and not target:
+        raise click.UsageError("Name the port that the tests guard, with --target.")
     if not save.parent.is_dir():
         raise FileError(save.parent, "there is no such folder for --save")
     if (tests and len(paths) != 1) or (target and not tests):
         raise click.UsageError("--save-tests needs one LISTING, and --target needs it.")
-    keep = _test_saver(tests, target, paths[0], settings, number) if tests else None
     listings = [open_listing(path, settings, number) for path in paths]
+    keep = None
+    if tests and target and is_port:
+        keep = _port_test_saver(tests, target, make_port(*listings[0], numbers), steps)
+    elif tests:
+        keep = _test_saver(tests, target, paths[0], settings, number)
     languages = [listing.language for listing, _ in listings] or (
         [settings.language] if settings.language else list(MACHINES)
     )
@@ -170,7 +178,7 @@ def command(
         roms=roms,
         most_steps=steps,
         standalone=standalone or bool(paths or replay),
-        port=Numbers.FLOATS if floats else Numbers.MACHINE if port else None,
+        port=numbers if is_port else None,
     )
     runner = Runner(
         judge=judge,
@@ -220,10 +228,45 @@ def _test_saver(
             write(guarded, module.text)
             click.echo(printable(f"wrote {guarded}"))
         save_tests(tests, guarded, list(map(recorded, cases)))
-        count = f"{len(cases)} session{'s' * (len(cases) > 1)}"
-        click.echo(printable(f"wrote {tests}, which guards {guarded} with {count}"))
+        _say_saved(tests, guarded, len(cases))
 
     return save
+
+
+def _is_port(path: Path) -> bool:
+    """A module has a `replay` of its own, however it has been edited."""
+    text = read_module(path) if path.is_file() else ""
+    return f"\n{GAME} = " in text and "\ndef replay(" not in text
+
+
+def _port_test_saver(
+    tests: Path, target: Path, port: Port, steps: int
+) -> Callable[[list[Case]], None]:
+    from transpile.fuzz import saved_tests
+
+    saved_tests.check_unused(tests)
+    if not hasattr(port.load(), GAME):
+        cause = (
+            f"this port has no {GAME} to replay sessions: call its functions instead"
+        )
+        raise FileError(target, cause)
+
+    def save(cases: list[Case]) -> None:
+        if not cases:
+            raise FileError(target, "no session ended, so there is no test to save")
+        recordings = [
+            saved_tests.recorded_for_port(port, case, steps) for case in cases
+        ]
+        shown = [each for each in recordings if each.frames]
+        saved_tests.save_tests(tests, target, shown, saved_tests.REPLAY_PORT)
+        _say_saved(tests, target, len(shown))
+
+    return save
+
+
+def _say_saved(tests: Path, guarded: Path, sessions: int) -> None:
+    count = f"{sessions} session{'s' * (sessions != 1)}"
+    click.echo(printable(f"wrote {tests}, which guards {guarded} with {count}"))
 
 
 def _roms(files: Sequence[Path], languages: Sequence[str]) -> tuple[bytes, ...]:

@@ -27,6 +27,11 @@ from transpile.runtime.frames import Frame
 STEPS_A_SESSION, STEPS_IN_ALL = 20_000, 100_000
 
 
+def run_of(case: Case, frames: list[Frame], events: Sequence[Event]) -> Run:
+    last = next(filter(None, reversed(events)), None)
+    return Run(case.inputs, case.setup, frames, last[0] if last else None)
+
+
 class LoadedPort:
     def __init__(self, port: Port) -> None:
         self._draft, self._module = port.draft, port.load()
@@ -36,8 +41,7 @@ class LoadedPort:
     def hold(
         self, case: Case, frames: list[Frame], events: Sequence[Event]
     ) -> Difference | None:
-        last = next(filter(None, reversed(events)), None)
-        run = Run(case.inputs, case.setup, frames, last[0] if last else None)
+        run = run_of(case, frames, events)
         self.has_compared = True
         try:
             shown = self._replay(run, len(events))

@@ -13,13 +13,18 @@ import jinja2
 
 from transpile.build.errors import FileError
 from transpile.fuzz.case import Case
+from transpile.fuzz.limits import traced
+from transpile.fuzz.ports import run_of
 from transpile.machines.registry import MACHINES
+from transpile.port.porting import Port
+from transpile.port.text import GAME
 
 # The template's `play` for a generated module. Another kind of target brings its own.
 REPLAY = """\
 def play(target, inputs, setup):
     return target.replay(inputs, **setup)
 """
+REPLAY_PORT = REPLAY.replace("target.replay", f"target.{GAME}.replay")
 
 
 class Recording(NamedTuple):
@@ -33,6 +38,15 @@ def recorded(case: Case) -> Recording:
     machine = MACHINES[case.listing.language]
     frames = machine.run_interpreter(case.listing, case.inputs, **case.setup)
     return Recording(case.inputs, case.setup, frames)
+
+
+def recorded_for_port(port: Port, case: Case, most_steps: int) -> Recording:
+    """With as much of the interpreter's frames as a port keeps."""
+    frames, events = traced(case, most_steps)
+    shown = port.draft.replay(port.load(), run_of(case, frames, events))
+    assert shown
+    inputs = case.inputs if shown.inputs is None else shown.inputs
+    return Recording(inputs, case.setup, shown.by_machine)
 
 
 def check_unused(path: Path) -> None:

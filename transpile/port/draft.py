@@ -35,6 +35,8 @@ class Shown(NamedTuple):
 
     by_machine: list[Frame]
     by_port: list[Frame]
+    inputs: Sequence[str] | None = None
+    """Those that led to them, if not all of the session's."""
 
 
 class Draft(ABC):
@@ -71,6 +73,8 @@ class Ending(NamedTuple):
     usage: str
     """For its docstring."""
     game: Expr | None = None
-    """Makes what plays it, with `play(arguments) -> int`. It needs the runtime file."""
+    """Makes what plays it, and needs the runtime file. It has `play(arguments) -> int`,
+    and `replay(inputs, **setup)`, which gives the frames of `Shown.by_port`.
+    """
     main: str = ""
     """Without a game, the statement that running the file carries out, if any."""

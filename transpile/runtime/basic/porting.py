@@ -26,7 +26,8 @@ from transpile.runtime.positions import Position
 Counter = TypeVar("Counter", Number, float)
 Result = TypeVar("Result")
 # The program has ended, stopped, or been broken into.
-NO_ERRORS = "09DHL"
+NO_ERRORS = "0", "9", "D", "H", "L", "NEW"
+END, ERROR = "the end", "an error"
 
 
 def steps(start: Counter, limit: Numeric, step: Numeric = 1) -> Iterator[Counter]:
@@ -91,6 +92,14 @@ def subroutine(
     return decorate
 
 
+def as_shown(frame: Frame) -> Frame:
+    """A module's frame without its variables, and without its report's place."""
+    shown = {key: frame[key] for key in frame if key not in ("numbers", "strings")}
+    if "report" in shown:
+        shown["report"] = END if shown["report"][0] in "09" else ERROR
+    return shown
+
+
 class Unplaced:
     """A port has no table of places. Its own code tells its INKEY$s apart."""
 
@@ -127,9 +136,14 @@ class Ported(Computer):
     """Goes before a dialect's computer."""
 
     locator: Unplaced
+    runs_a_port = True
 
     def position_of(self, error: BaseException) -> Position | None:
         return self.locator.of_error(error)
+
+    def variable_bytes(self) -> int:
+        """They are in Python's memory."""
+        return 0
 
     def peek(self, address: Numeric) -> int:
         return super().peek(self._within_reach(address))  # type: ignore[safe-super]
@@ -179,7 +193,8 @@ class Port:
         self.computer: Computer | None = None
 
     def replay(self, inputs: Iterable[str], **setup: Any) -> list[Frame]:
-        return self.game.replay(inputs, **setup)
+        """The screen at each wait and at the end."""
+        return list(map(as_shown, self.game.replay(inputs, **setup)))
 
     def play(self, arguments: Sequence[str]) -> int:
         """An error is raised as a `MachineError`, once the screen has been left."""

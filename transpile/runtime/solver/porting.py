@@ -88,6 +88,11 @@ def root_in(
         setattr(state, unknown, guess)
 
 
+def as_displayed(frame: Frame) -> Frame:
+    """A module's frame without the variables that the display does not show."""
+    return {key: frame[key] for key in ("display", "value", "error") if key in frame}
+
+
 class Port:
     """The solver's keyboard, over a port's functions."""
 
@@ -113,7 +118,7 @@ class Port:
         return self.driver.play(arguments)
 
     def replay(self, inputs: Iterable[str], **setup: Any) -> list[Frame]:
-        return self.driver.replay(inputs, **setup)
+        return list(map(as_displayed, self.driver.replay(inputs, **setup)))
 
     def solve(self, function: Ported, unknown: str, v: Variables) -> Decimal:
         held = vars(v) | {"memory": v}

@@ -39,6 +39,11 @@ class Exposure:
     def calls_functions(self) -> bool:
         return self.takes_formulas or bool(self._words)
 
+    @property
+    def looks_at_memory(self) -> bool:
+        """Whether it could tell if the program's own bytes were not there."""
+        return self.calls_functions or any(map(_looks_at_memory, self._nodes))
+
     def has(self, name: str) -> bool:
         """Of a name such as "b", "b$" or "b()"."""
         return self.is_total or name.rstrip("$()") in self._words
@@ -69,6 +74,13 @@ class Exposure:
         vals = (n for n in self._nodes if isinstance(n, s.Function) and is_val(n))
         texts = (origin for val in vals for origin in _origins(val.arguments[0]))
         return reachable(texts, feeds.__getitem__)
+
+
+def _looks_at_memory(node: Node) -> bool:
+    match node:
+        case s.Function("PEEK" | "USR") | s.Command("POKE" | "LIST" | "LLIST"):
+            return True
+    return isinstance(node, s.TapeCommand)
 
 
 def _takes_variables(command: s.TapeCommand) -> bool:

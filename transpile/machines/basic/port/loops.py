@@ -41,6 +41,7 @@ from transpile.port.usage import Usage, Variables
 from transpile.source import Place
 
 ONE = Const(1)
+STEPS = Op(Form.FUNCTION, "steps", "Iterator")
 
 
 def _stepped(counter: Cell, step: Expr) -> Expr:
@@ -248,7 +249,7 @@ def _items(loop: ForLoop) -> Expr:
     start, limit, step = _bounds(loop.call)
     more = [step] * (step != ONE)
     if loop.counter.type != INT:
-        return function("steps", "Iterator", Value(start).boxed, limit, *more)
+        return apply(STEPS, Value(start).boxed, limit, *more)
     stride = _whole(step)
     if not stride or not Value(limit).native:
         return function("span", "range", start, limit, *more)

@@ -10,7 +10,6 @@ from transpile.analysis.graphs import all_blocks
 from transpile.analysis.references import exported
 from transpile.ir.builder import apply, table
 from transpile.ir.nodes import (
-    Apply,
     Cell,
     Const,
     Expr,
@@ -40,6 +39,7 @@ from transpile.machines.basic.port.loops import Records, free_loops
 from transpile.machines.basic.port.refusals import refuse_what_cannot_be_kept
 from transpile.machines.basic.port.shown import shown
 from transpile.machines.basic.port.statements import drop_bookkeeping, loosen_statements
+from transpile.machines.basic.port.tables import take_tables
 from transpile.machines.basic.port.variables import PortVariables, first_value
 from transpile.machines.basic.syntax import nodes as s
 from transpile.passes.conditions import merge_conditions
@@ -57,8 +57,6 @@ RUNTIME = "transpile.runtime.basic.porting"
 PORT = Op(Form.FUNCTION, "Port", "Port")
 SLEEP = Op(Form.FUNCTION, "sleep", NONE, ACTS)
 USAGE = "Run this file to play; --help lists the options. Ctrl-C is BREAK."
-# Of the module's driver. A port's has no use for them.
-UNWANTED = "names", "entries", "recurses", "pauses", "counters"
 
 
 def draft(listing: s.BasicListing, options: Options, numbers: Numbers) -> Draft:
@@ -77,7 +75,7 @@ class BasicDraft(Draft):
         super().__init__(program, numbers)
         self.lowering, self.main = lowering, program.functions[0]
         self.variables = PortVariables(lowering, program)
-        self.tables = self._take_tables()
+        self.tables = take_tables(program, lowering.listing, self.variables.exposure)
         functions = {Global(each.name): each for each in program.functions}
         self.offered: dict[int, Function] = {
             line: functions[name]
@@ -94,23 +92,6 @@ class BasicDraft(Draft):
             each.public = True
         program.runtime += (RUNTIME,)
         program.ambients, program.records = program.ambients[:1], []
-
-    def _take_tables(self) -> dict[str, Expr]:
-        """Those of the module's driver that a port needs. The others are deleted."""
-        program, driver = self.program, self.program.driver
-        assert isinstance(driver, Apply)
-        tables = dict(
-            zip(driver.keywords, driver.args[-len(driver.keywords) :], strict=True)
-        )
-        unwanted = [
-            *UNWANTED,
-            *["functions"] * (not self.variables.exposure.calls_functions),
-        ]
-        gone = [tables.pop(key, None) for key in unwanted]
-        program.definitions = [
-            d for d in program.definitions if Global(d.name) not in gone
-        ]
-        return tables
 
     @property
     def is_library(self) -> bool:
@@ -227,9 +208,9 @@ class BasicDraft(Draft):
         listing = self.lowering.listing
         if self.is_plain and not self.is_library:
             game = plain.on_the_machine(port, self.main.name, listing.dialect)
-            return shown(game, run, self.forgone, prompts=False)
+            return shown(game, run, self.forgone, listing, prompts=False)
         if not self.is_library:
-            return shown(port.GAME, run, self.forgone, prompts=True)
+            return shown(port.GAME, run, self.forgone, listing, prompts=True)
         tolerance = FLOAT_TOLERANCE * (self.numbers is Numbers.FLOATS)
         entries = [] if self.program.records else self.entries
         calls = shown_by_calls(listing, entries, port, run, tolerance)

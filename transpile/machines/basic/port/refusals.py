@@ -56,5 +56,6 @@ def _addresses(step: Step) -> Iterator[tuple[str, s.Expression]]:
 
 def _peeks(step: Step, function: str) -> bool:
     definition = step.unit.functions.get(function)
-    nodes = definition.nodes if definition else ()
+    body = definition and definition.action
+    nodes = walk(body) if isinstance(body, s.DefFn) else ()
     return any(isinstance(n, s.Function) and n.name == "PEEK" for n in nodes)

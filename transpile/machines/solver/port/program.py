@@ -30,8 +30,8 @@ from transpile.port.printing import LAMBDA
 from transpile.port.rewriting import mentions, rewrite_program, targets_of
 from transpile.port.unused import drop_unused_stores
 from transpile.port.usage import Variables, with_lasting
-from transpile.runtime.frames import Frame
 from transpile.runtime.solver.keyboard import Driver
+from transpile.runtime.solver.porting import as_displayed
 from transpile.structure.tree import Structured
 
 PORT_RUNTIME = (*RUNTIME, "transpile.runtime.solver.porting")
@@ -135,15 +135,16 @@ class EquationDraft(Draft):
         return Ending(f"{CALLING}\n{PLAYING}", game)
 
     def replay(self, port: ModuleType, run: Run) -> Shown:
+        expected = list(map(as_displayed, run.frames))
         if not self.on_floats:
-            frames = port.GAME.replay(run.inputs, **run.setup)
-            return Shown(_shown(run.frames), _shown(frames))
+            return Shown(expected, port.GAME.replay(run.inputs, **run.setup))
         menu = {
             name: functools.partial(floats.solve_on_floats, port, f.name, self.lists)
             for name, f in zip(self.equation.menu, self.solvers, strict=True)
         }
-        expected = _shown(run.frames)
-        frames = _shown(Driver(self.names, menu).replay(run.inputs, **run.setup))
+        frames = map(
+            as_displayed, Driver(self.names, menu).replay(run.inputs, **run.setup)
+        )
         pairs = zip(expected, frames, strict=True)
         return Shown(expected, [a if floats.is_near(a, b) else b for a, b in pairs])
 
@@ -169,8 +170,3 @@ def _as_search(expr: Expr) -> Expr:
             search = apply(LAMBDA, unknown, difference)
             return changed(expr, args=(search, unknown, *steps))
     return expr
-
-
-def _shown(frames: list[Frame]) -> list[Frame]:
-    keys = "display", "value", "error"
-    return [{key: frame[key] for key in keys if key in frame} for frame in frames]

@@ -3,6 +3,7 @@
 Only a PRINT can fill the screen, so the line is a PRINT behind any number of IFs. The
 translation cannot be entered there again. The line is evaluated from its stored codes
 instead, as VAL would evaluate it, and what is left of the translated PRINT is ignored.
+A port may have been edited, so it prints the same items again instead.
 """
 
 from __future__ import annotations
@@ -36,11 +37,15 @@ class Continuing(Screen):
         super().__init__(console, locator)
         self.after_line: bytearray | None = None
         """SEED and FRAMES, once the running line has been run again to its end."""
+        self._items: list[Item] = []
+        """Those of the running PRINT, in a port."""
         self._sites: dict[int, list[Hashable]] = {}
         self._sites_again: Iterator[Hashable] = iter(())
 
     def write(self, *items: Item) -> Self:
-        if self.after_line is None:
+        if self.runs_a_port:
+            self._write_until_it_fits(items)
+        elif self.after_line is None:
             try:
                 self.put_items(items)
             except Report as report:
@@ -48,14 +53,27 @@ class Continuing(Screen):
                 self.after_line = self.memory[SEED:COORDS]
         return self
 
+    def _write_until_it_fits(self, items: tuple[Item, ...]) -> None:
+        self._items += items
+        while True:
+            try:
+                return self.put_items(items)
+            except Report as report:
+                items = tuple(self._items)
+                if report.code != "5" or not self.continues(report):
+                    raise
+                self._items += items
+
     def print(self, *items: Item, end: str = NEWLINE) -> None:
         super().print(*items, end=end)
+        self._items.clear()
         if self.after_line is not None:
             self.memory[SEED:COORDS], self.after_line = self.after_line, None
 
     def abandon_statement(self) -> None:
         super().abandon_statement()
         self.after_line = None
+        self._items.clear()
 
     def held_key(self, site: Hashable) -> str:
         """An INKEY$ is the same one when its line is run again."""
@@ -72,7 +90,7 @@ class Continuing(Screen):
         place = self.locator.current()
         if not place or isinstance(place, PythonLine):
             return False
-        text = f"{report.code}/{place[0]}"
+        text = report.code if self.runs_a_port else f"{report.code}/{place[0]}"
         self.board.bottom_row = codes_of(f"{text}  C TO CONT")
         try:
             is_wanted = self.console.continues(text)

@@ -49,6 +49,7 @@ class ZX81(Continuing):
     }
     counter_bytes, deepest_go_sub = 18, (END_OF_RAM - PROGRAM) // 2
     returned_from = 0
+    beyond_ports: ClassVar = dict.fromkeys((VARS, VARS + 1), "where the variables lie")
 
     def announce(self, outcome: Report | Unsupported, where: Position | None) -> str:
         if isinstance(outcome, Report) and outcome.code == "NEW":
@@ -61,8 +62,9 @@ class ZX81(Continuing):
             else (where or (0,))[0]
         )
         if isinstance(outcome, Unsupported):
-            return f"{outcome}, {line}"
-        return f"{OWN_CODES.get(outcome.code, outcome.code)}/{line}"
+            return str(outcome) if self.runs_a_port else f"{outcome}, {line}"
+        code = OWN_CODES.get(outcome.code, outcome.code)
+        return code if self.runs_a_port else f"{code}/{line}"
 
     def stop_until_cont(self) -> None:
         if not self.continues(Report("9")):

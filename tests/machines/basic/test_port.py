@@ -1,0 +1,140 @@
+import pytest
+
+import transpile
+from tests.ports import code_of, port_of
+
+
+@pytest.mark.parametrize(
+    ("lines", "python"),
+    [
+        ("FOR i=1 TO n: PRINT i: NEXT i", "for i in span(1, n):"),
+        ("FOR i=1 TO n: PRINT i+1,i/2: NEXT i", "zx.print(i + 1, COMMA, num(i) / 2)"),
+        ("FOR x=n TO 3 STEP .5: PRINT x: NEXT x", "for x in steps(n, 3, 0.5):"),
+        ("FOR i=1 TO n: PRINT i: NEXT i: PRINT i", "while i <= n:"),
+        ("FOR i=1 TO 9: LET i=i*2: PRINT i: NEXT i", "while i <= 9:"),
+        ("FOR i=1 TO 400: NEXT i", "sleep(zx, 1.8)"),
+        ("DIM a(9): PRINT 1;a(n)", "zx.print(1, a[n])"),
+        ('DIM a(9): INPUT "?";a(n): PRINT a(1)', 'a[n] = zx.input_number("?")'),
+        ("DIM a(9): IF n>9 OR a(n) THEN PRINT", "if n > 9 or a[n]:"),
+        ('LET a$="abc": LET a$(n)="x": PRINT a$', 'a_s = spliced(a_s, n, "x")'),
+    ],
+)
+def test_statements_read_as_python(lines, python):
+    code = code_of(port_of(f"10 INPUT n: IF n>20 THEN STOP\n20 {lines}"))
+    assert python in code
+
+
+def test_crossed_loops_keep_their_limits_in_variables():
+    port = port_of("""
+        10 INPUT n: IF ABS n>9 THEN STOP
+        20 FOR i=1 TO n: FOR j=1 TO 2: PRINT i;j;
+        30 NEXT i: NEXT j
+        """)
+    assert "zx.next" not in port.text
+    assert "zx.loop" not in port.text
+
+
+def test_calls_are_not_counted_and_run_is_a_loop():
+    port = port_of("""
+        10 INPUT n: IF n>9 THEN STOP
+        20 GO SUB 100: RUN
+        100 IF n>0 THEN LET n=n-1: GO SUB 100: PRINT n;
+        110 RETURN
+        """)
+    assert not any(word in port.text for word in ("push", "pop", "zx.run"))
+    assert "while True:" in code_of(port)
+
+
+def test_a_return_without_a_go_sub_stays_an_error():
+    port = port_of("10 GO SUB 100\n100 PRINT 1: RETURN")
+    assert port.load().GAME.replay([])[-1]["report"] == "an error"
+
+
+def test_a_key_is_polled_once_a_turn_of_a_while_loop():
+    port = port_of('10 LET t=0\n20 IF INKEY$="" THEN LET t=t+1: GO TO 20\n30 PRINT t')
+    assert port.load().GAME.replay(["a"])[-1]["text"] == "1"
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "shown"),
+    [
+        ("10 LET gold=7: INPUT n: PRINT n-gold", "gold*3", "14"),
+        ("10 LET yes=1: INPUT n: PRINT n", "yes", "1"),
+        ("10 INPUT f$: FOR x=1 TO 3: PRINT VAL f$;: NEXT x", "x*x", "149"),
+        ("10 INPUT f$: LET x=2: PRINT VAL f$;: LET x=3: PRINT x", "x+5", "73"),
+        ('10 INPUT a$: GO SUB 30: PRINT VAL "k+1": STOP\n30 LET k=4: RETURN', "", "5"),
+    ],
+)
+def test_a_text_can_name_variables(text, typed, shown):
+    assert port_of(text).load().GAME.replay([typed])[-1]["text"] == shown
+
+
+def test_val_of_digits_leaves_the_variables_local():
+    assert "State" not in port_of("10 INPUT a$: LET n=VAL a$: PRINT n*2").text
+
+
+@pytest.mark.parametrize(
+    ("statement", "cause"),
+    [
+        ("LET v=PEEK 23627+256*PEEK 23628", "where the variables lie"),
+        ("DEF FN w(a)=PEEK a: PRINT FN w(23641)", "where the variables lie"),
+        ("PRINT 65536-USR 7962", "how much room"),
+        ("PRINT PEEK 23621", "which line is running"),
+    ],
+)
+def test_a_look_at_the_machine_is_refused_with_its_place(statement, cause):
+    with pytest.raises(transpile.ListingError, match=f":2:.*line 20: .*{cause}"):
+        port_of(f"10 LET a=1\n20 {statement}")
+
+
+def test_such_an_address_stops_the_port_if_it_is_computed():
+    game = port_of("10 INPUT a: PRINT PEEK (23000+a)").load().GAME
+    assert game.replay(["627"])[-1]["report"] == "an error"
+
+
+HYPOTENUSE = "100 REM hypotenuse\n110 LET c=SQR (a*a+b*b)/a\n120 RETURN"
+
+
+def test_an_entry_is_a_function_for_python():
+    port = port_of(HYPOTENUSE, entries=(100,))
+    assert "def hypotenuse(a: Number, b: Number) -> Number:" in code_of(port)
+    hypotenuse = port.load().hypotenuse
+    assert repr(hypotenuse(3, b=4)) == "1.6666667"
+    with pytest.raises(Exception, match="Number too big") as error:
+        hypotenuse(0, 1)
+    assert error.typename == "MachineError"
+
+
+def test_an_entry_on_floats_needs_no_runtime():
+    port = port_of(HYPOTENUSE, floats=True, entries=(100,))
+    assert port.runtime is None
+    assert port.load().hypotenuse(3, 4) == 5 / 3
+
+
+def test_plain_text_on_floats_is_one_file_on_print_and_input(monkeypatch, capsys):
+    port = port_of(
+        """
+        10 DIM a(2): READ a(1),a(2): INPUT "Name? ";n$: INPUT k
+        20 PRINT n$(1 TO 0);"Mean",(a(1)+a(2))/3
+        30 DATA 1,2.5
+        """,
+        floats=True,
+    )
+    answers = iter(["Ann", "x", "2"])
+    monkeypatch.setattr("builtins.input", lambda: next(answers))
+    assert port.runtime is None
+    port.load().run()
+    assert capsys.readouterr().out == "Name? That is not a number.\nMean\t1.1666667\n"
+
+
+def test_floats_keep_the_screen_where_it_is_used():
+    port = port_of("10 INPUT a: PRINT AT 1,1;INT (a/2);RND<1", floats=True)
+    assert port.runtime
+    assert "a = float(zx.input_number())" in code_of(port)
+
+
+def test_a_zx81_port_prints_its_line_again_after_cont_and_carries_no_bytes():
+    port = port_of('10 FOR I=1 TO 23\n20 PRINT "N";I\n30 NEXT I', "zx81")
+    assert "fittings" not in port.text
+    full, last = port.load().GAME.replay(["CONT"])
+    assert (full["text"][-3:], last["text"]) == ("N22", "N23")

@@ -1,0 +1,19 @@
+import pytest
+
+from tests.ports import code_of, port_of
+
+
+@pytest.mark.parametrize(
+    ("statement", "python"),
+    [
+        ("IF a>b THEN LET b=a", "b = max(b, a)"),
+        ("IF b>=a THEN LET b=a", "b = min(a, b)"),
+        ("IF b<4 THEN LET b=4", "b = max(b, num(4))"),
+        ("IF a>=1 AND a<9 THEN PRINT", "if 1 <= a < 9:"),
+        ("PRINT (a>1 AND a<9)=b", "zx.print(num(1 < a < 9) == b)"),
+        ('IF k$="y" OR k$="Y" OR k$="" THEN PRINT', 'if k_s in ("y", "Y", ""):'),
+        ("FOR i=2 TO 6: PRINT: NEXT i", "for _ in range(5):"),
+    ],
+)
+def test_python_has_its_own_way(statement, python):
+    assert python in code_of(port_of(f"10 INPUT a,b,k$\n20 {statement}\n30 PRINT b"))
