@@ -2015,6 +2015,7 @@ class Computer(Evaluator):
     deepest_go_sub: ClassVar[int] = FREE_BYTES // 3
     counter_bytes: ClassVar[int] = 19
     """The size of a FOR variable."""
+    runs_a_port: ClassVar[bool] = False
     beyond_ports: ClassVar[Mapping[int, str]] = {}
     """What the addresses tell of, whose meaning a port cannot keep."""
 
@@ -3548,11 +3549,15 @@ class Continuing(Screen):
         super().__init__(console, locator)
         self.after_line: bytearray | None = None
         """SEED and FRAMES, once the running line has been run again to its end."""
+        self._items: list[Item] = []
+        """Those of the running PRINT, in a port."""
         self._sites: dict[int, list[Hashable]] = {}
         self._sites_again: Iterator[Hashable] = iter(())
 
     def write(self, *items: Item) -> Self:
-        if self.after_line is None:
+        if self.runs_a_port:
+            self._write_until_it_fits(items)
+        elif self.after_line is None:
             try:
                 self.put_items(items)
             except Report as report:
@@ -3560,14 +3565,27 @@ class Continuing(Screen):
                 self.after_line = self.memory[SEED:COORDS]
         return self
 
+    def _write_until_it_fits(self, items: tuple[Item, ...]) -> None:
+        self._items += items
+        while True:
+            try:
+                return self.put_items(items)
+            except Report as report:
+                items = tuple(self._items)
+                if report.code != "5" or not self.continues(report):
+                    raise
+                self._items += items
+
     def print(self, *items: Item, end: str = NEWLINE) -> None:
         super().print(*items, end=end)
+        self._items.clear()
         if self.after_line is not None:
             self.memory[SEED:COORDS], self.after_line = self.after_line, None
 
     def abandon_statement(self) -> None:
         super().abandon_statement()
         self.after_line = None
+        self._items.clear()
 
     def held_key(self, site: Hashable) -> str:
         """An INKEY$ is the same one when its line is run again."""
@@ -3584,7 +3602,7 @@ class Continuing(Screen):
         place = self.locator.current()
         if not place or isinstance(place, PythonLine):
             return False
-        text = f"{report.code}/{place[0]}"
+        text = report.code if self.runs_a_port else f"{report.code}/{place[0]}"
         self.board.bottom_row = codes_of(f"{text}  C TO CONT")
         try:
             is_wanted = self.console.continues(text)
@@ -3743,6 +3761,7 @@ class ZX81(Continuing):
     }
     counter_bytes, deepest_go_sub = 18, (END_OF_RAM - PROGRAM) // 2
     returned_from = 0
+    beyond_ports: ClassVar = dict.fromkeys((VARS, VARS + 1), "where the variables lie")
 
     def announce(self, outcome: Report | Unsupported, where: Position | None) -> str:
         if isinstance(outcome, Report) and outcome.code == "NEW":
@@ -3755,8 +3774,9 @@ class ZX81(Continuing):
             else (where or (0,))[0]
         )
         if isinstance(outcome, Unsupported):
-            return f"{outcome}, {line}"
-        return f"{OWN_CODES.get(outcome.code, outcome.code)}/{line}"
+            return str(outcome) if self.runs_a_port else f"{outcome}, {line}"
+        code = OWN_CODES.get(outcome.code, outcome.code)
+        return code if self.runs_a_port else f"{code}/{line}"
 
     def clear(self) -> None:
         self.forget_variables()

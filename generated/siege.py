@@ -2073,6 +2073,7 @@ class Computer(Evaluator):
     deepest_go_sub: ClassVar[int] = FREE_BYTES // 3
     counter_bytes: ClassVar[int] = 19
     """The size of a FOR variable."""
+    runs_a_port: ClassVar[bool] = False
     beyond_ports: ClassVar[Mapping[int, str]] = {}
     """What the addresses tell of, whose meaning a port cannot keep."""
 

@@ -12,6 +12,7 @@ from tests.ports import code_of, port_of
         ("IF a>=1 AND a<9 THEN PRINT", "if 1 <= a < 9:"),
         ("PRINT (a>1 AND a<9)=b", "zx.print(num(1 < a < 9) == b)"),
         ('IF k$="y" OR k$="Y" OR k$="" THEN PRINT', 'if k_s in ("y", "Y", ""):'),
+        ("LET b=a AND a>0", "b = max(num(0), a)"),
         ("FOR i=2 TO 6: PRINT: NEXT i", "for _ in range(5):"),
     ],
 )

@@ -75,3 +75,15 @@ def test_the_listings_names_avoid_those_of_python():
     )
     assert "zx.print(at(1, 1), math.sqrt(math_), l_)" in code_of(port)
     assert "sleep_(zx)" in code_of(port)
+
+
+def test_what_is_set_just_for_a_call_stays_an_argument_among_fields():
+    code = code_of(
+        port_of("""
+        10 INPUT a,b,c,d,int: LET k=a+1: GO SUB 100: LET k=2: GO SUB 100
+        20 PRINT a;b;c;d;int: STOP
+        100 PRINT a+b+c+d+int+k: RETURN
+        """)
+    )
+    assert "sub_100(zx, state, k=state.a + 1)" in code
+    assert "int_: Number" in code

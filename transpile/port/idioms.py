@@ -11,10 +11,20 @@ from __future__ import annotations
 from dataclasses import replace
 
 from transpile.ir.builder import apply
-from transpile.ir.nodes import Apply, Assign, Cell, Const, Expr, Local, Logic
-from transpile.ir.ops import BOOL, STR, TUPLE, Form, Op
+from transpile.ir.nodes import (
+    Apply,
+    Assign,
+    Cell,
+    Const,
+    Do,
+    Expr,
+    Local,
+    Logic,
+    Select,
+)
+from transpile.ir.ops import BOOL, PLAIN_NUMBERS, STR, TUPLE, Form, Op
 from transpile.ir.summary import effects_of
-from transpile.ir.walk import changed
+from transpile.ir.walk import changed, children, rewrite, subexpressions
 from transpile.passes.naming import UNUSED
 from transpile.port.rewriting import rewrite_code
 from transpile.structure.tree import Code, If, Item, Loop, sequence, with_parts
@@ -25,12 +35,33 @@ MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
 def with_idioms(code: Code) -> Code:
-    return rewrite_code(_statements(code), _joined_tests)
+    return rewrite_code(
+        _statements(code), lambda expr: _joined_tests(_extreme_of(expr))
+    )
 
 
 def _statements(code: Code) -> Code:
     items = (with_parts(item, _statements) for item in code)
-    return sequence(_extreme(item) or _repetition(item) or item for item in items)
+    return sequence(
+        new
+        for item in items
+        for new in _from_own_value(_extreme(item) or _repetition(item) or item)
+    )
+
+
+def _from_own_value(item: Item) -> list[Item]:
+    """Linters take `for n in range(n, 9)` for a slip."""
+    match item:
+        case Loop(Local() as counter, over) if over and counter in subexpressions(
+            [over]
+        ):
+            old = changed(counter, name=f"{counter.name}_before")
+            over = rewrite(over, lambda expr: old if expr == counter else expr)
+            return [
+                Assign((old,), (counter,), places=item.places),
+                replace(item, over=over),
+            ]
+    return [item]
 
 
 def _repetition(item: Item) -> Loop | None:
@@ -49,23 +80,50 @@ def _repetition(item: Item) -> Loop | None:
     return None
 
 
-def _extreme(item: Item) -> Assign | None:
+def _extreme(item: Item) -> Item | None:
     if not isinstance(item, If) or item.otherwise:
         return None
-    match item.condition, list(item.then):
-        case Apply(Op(name=sign), pair), [Assign((kept,), (new,))] if sign in MIRRORED:
-            bare = new.args[0] if isinstance(new, Apply) and new.op.boxes else new
-            if pair in ((kept, new), (kept, bare)):
-                sign = MIRRORED[sign]
-            elif pair not in ((new, kept), (bare, kept)):
-                return None
-            if effects_of(new).writes:
-                return None
-            # Of two that are equal, these functions give the first.
-            op = Op(Form.FUNCTION, "max" if ">" in sign else "min", kept.type)
-            both = (new, kept) if "=" in sign else (kept, new)
-            return Assign((kept,), (apply(op, *both),), places=item.places)
+    match list(item.then):
+        case [Assign((kept,), (new,))] if value := _chosen(item.condition, new, kept):
+            return Assign((kept,), (value,), places=item.places)
+        case [Do(Apply(Op(Form.SET_ITEM), (new, *place)) as store)]:
+            for held in children(item.condition):
+                is_item = isinstance(held, Apply) and held.op.form is Form.ITEM
+                if (
+                    is_item
+                    and list(children(held)) == place
+                    and (value := _chosen(item.condition, new, held))
+                ):
+                    return Do(changed(store, args=(value, *place)), places=item.places)
     return None
+
+
+def _extreme_of(expr: Expr) -> Expr:
+    if not isinstance(expr, Select):
+        return expr
+    return _chosen(expr.condition, expr.then, expr.otherwise) or expr
+
+
+def _chosen(test: Expr, then: Expr, otherwise: Expr) -> Expr | None:
+    """`max` or `min`, if the test compares the two that it chooses between."""
+    if not isinstance(test, Apply) or test.op.name not in MIRRORED:
+        return None
+    sign, pair = test.op.name, tuple(map(_bare, test.args))
+    if pair == (_bare(otherwise), _bare(then)):
+        sign = MIRRORED[sign]
+    elif pair != (_bare(then), _bare(otherwise)):
+        return None
+    types = {then.type, otherwise.type}
+    is_mixed = len(types) > 1 and not types <= {*PLAIN_NUMBERS}
+    if effects_of(test).writes or is_mixed:
+        return None
+    # Of two that are equal, these functions give the first.
+    op = Op(Form.FUNCTION, "max" if ">" in sign else "min", otherwise.type)
+    return apply(op, *((then, otherwise) if "=" in sign else (otherwise, then)))
+
+
+def _bare(value: Expr) -> Expr:
+    return value.args[0] if isinstance(value, Apply) and value.op.boxes else value
 
 
 def _joined_tests(expr: Expr) -> Expr:

@@ -43,6 +43,7 @@ from transpile.port.rewriting import mentions, rewritten
 from transpile.port.usage import Cells, Usage, Variables
 
 STATE = Ambient("state", "State")
+TYPE_NAMES = frozenset({"bool", "float", "int", "str"})
 MOST_PARAMETERS, MOST_RESULTS = 5, 3
 # A value that is handed through more routines than this is better shared.
 MOST_SIGNATURES = 4
@@ -152,17 +153,30 @@ class Localiser:
 
         for web in self.webs.values():
             web.is_field |= cost(web) > MOST_SIGNATURES
+        outliving = self._outliving()
         for name, function in usage.functions.items():
-            for cells, room, left in (
-                (usage.inputs[name], MOST_PARAMETERS - len(function.parameters), 2),
-                (usage.outputs[name], MOST_RESULTS - len(function.results), 0),
+            for cells, room in (
+                (usage.inputs[name], MOST_PARAMETERS - len(function.parameters)),
+                (usage.outputs[name], MOST_RESULTS - len(function.results)),
             ):
                 webs = [self.webs[name, cell] for cell in self._passed(name, cells)]
-                if len(webs) > room and name not in self.starts:
-                    # Just enough fields to fit would leave the hardest mix to follow.
-                    most_used = sorted(filter(cost, webs), key=cost, reverse=True)
-                    for web in most_used[: len(webs) - left]:
-                        web.is_field = True
+                if len(webs) <= room or name in self.starts:
+                    continue
+                # Just enough fields to fit would leave the hardest mix to follow.
+                arguments = [web for web in webs if web.cell not in outliving[name]]
+                for web in filter(cost, webs):
+                    web.is_field |= len(arguments) > room or web not in arguments
+
+    def _outliving(self) -> dict[str, set[Cell]]:
+        """For each function, what is still wanted after some call of it."""
+        usage, outliving = self.usage, defaultdict[str, set[Cell]](set)
+        for name, blocks in usage.blocks.items():
+            for block in blocks:
+                for node, wanted in usage.backward(name, block):
+                    access = usage.access(node)
+                    for callee in filter(None, [access.call, *access.inner_calls]):
+                        outliving[callee] |= wanted
+        return outliving
 
     def _in_order(self, cells: Iterable[Cell]) -> list[Cell]:
         rank, name = self.variables.rank, self.variables.name
@@ -179,7 +193,7 @@ class Localiser:
             *filter(usage.is_free, cells)
         }
         shared = {web.cell for web in self.webs.values() if web.is_field}
-        names, speller = Namespace(AMBIGUOUS), Speller()
+        names, speller = Namespace(AMBIGUOUS | TYPE_NAMES), Speller()
         keys: dict[object, str] = {}
         declared: dict[str, str] = {}
         for cell in [*self._in_order(pinned), *self._in_order(shared)]:

@@ -19,6 +19,7 @@ from transpile.ir.nodes import (
     Const,
     Expr,
     Function,
+    Halt,
     Local,
     Record,
     Select,
@@ -28,6 +29,7 @@ from transpile.ir.ops import Form, Op, Type
 from transpile.ir.spelling import COMPARISON, SELECT, Speller
 from transpile.ir.walk import subexpressions
 from transpile.passes.naming import UNUSED
+from transpile.port.arguments import BY_NAME
 from transpile.port.draft import Draft
 from transpile.port.idioms import BETWEEN
 from transpile.port.rewriting import evaluated_by, in_text_order, targets_of
@@ -77,12 +79,16 @@ class PortSpeller(Speller):
         match expr:
             case Call(function, args):
                 words = [self.spell(arg) for arg in args]
-                for rank in range(-len(self.keywords.get(function, ())), 0):
+                first = len(args) - len(self.keywords.get(function, ()))
+                marked = (n for n, arg in enumerate(args) if _is_by_name(arg))
+                for rank in range(min([first, *marked]), len(args)):
                     words[rank] = (
                         f"{self.parameters[function][rank].name}={words[rank]}"
                     )
                 ambients = (ambient.name for ambient in self.needs[function])
                 return f"{function}({', '.join([*ambients, *words])})"
+            case Apply(_, (value,)) if _is_by_name(expr):
+                return self.spell(value)
             case Apply(op, (*parameters, body)) if op == LAMBDA:
                 heading = f"lambda {self.listed(parameters)}".rstrip()
                 return f"{heading}: {self.spell(body)}"
@@ -101,9 +107,27 @@ class PortSpeller(Speller):
         return super().spell(expr, at_least)
 
 
+def _is_by_name(arg: Expr) -> bool:
+    return isinstance(arg, Apply) and arg.op.name == BY_NAME
+
+
+def seem_to_return(functions: Sequence[Structured]) -> set[str]:
+    """A type checker cannot tell that `dispatch` never comes back."""
+    callers: dict[str, set[str]] = defaultdict(set)
+    dispatching = set()
+    for each in functions:
+        for item in in_text_order(each.code):
+            if isinstance(item, Transfer):
+                dispatching.add(each.function.name)
+            elif isinstance(item, Halt) and isinstance(item.value, Call):
+                callers[item.value.function].add(each.function.name)
+    return reachable(dispatching, callers.__getitem__)
+
+
 class PortPrinter(Printer):
-    def __init__(self, draft: Draft, needs: Needs) -> None:
+    def __init__(self, draft: Draft, needs: Needs, returning: set[str]) -> None:
         super().__init__(draft.program)
+        self.returning = returning
         self.needs, self.keywords = needs, draft.keywords
         self.speller = PortSpeller(draft, needs)
         self.spell, self.listed = self.speller.spell, self.speller.listed
@@ -118,6 +142,8 @@ class PortPrinter(Printer):
         function, lines = structured.function, list(super().function(structured))
         rank = len(function.decorators)
         result = lines[rank].text.rpartition(" -> ")[2]
+        if result == "NoReturn:" and function.name in self.returning:
+            result = "None:"
         heading = f"def {function.name}({self._signature(function)}) -> {result}"
         lines[rank] = replace(lines[rank], text=heading)
         body = rank + 1 + bool(function.doc)

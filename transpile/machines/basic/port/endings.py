@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from transpile.analysis.graphs import blocks_of, reachable
+from transpile.analysis.graphs import all_blocks, blocks_of, reachable
 from transpile.analysis.references import callees
 from transpile.ir.names import Namespace, reserved_names
 from transpile.ir.nodes import (
+    Apply,
     Block,
     Call,
     Do,
     Expr,
     Function,
+    Global,
     Halt,
     Jump,
     Program,
@@ -26,19 +28,32 @@ from transpile.port.rewriting import mentions, rewrite_program
 
 
 def loop_for_run(program: Program, main: Function) -> None:
-    """RUN is a jump to the top, where no subroutine has to be left for it."""
-    others = (function.entry for function in program.functions if function is not main)
-    inside, blocks = reachable(others, successors), blocks_of(main)
-    parts = mentions([*inside, *blocks])
+    """RUN is a jump, where no subroutine has to be left for it."""
+    blocks = all_blocks(program)
+    parts = list(mentions(blocks))
+    functions = {Global(function.name): function for function in program.functions}
+    runs = {block: call for block in blocks if (call := _run_call(block))}
+    lines = (call.args[-1] for call in runs.values())
+    starts = {main, *(functions[line] for line in lines if isinstance(line, Global))}
+    called = {part.function for part in parts if isinstance(part, Call)}
+    called |= {f.name for f in program.functions if f.public and f is not main}
+    routines = (f for f in program.functions if f not in starts or f.name in called)
+    inside = reachable((routine.entry for routine in routines), successors)
     reads = any(machine_call(part, *READERS.values()) for part in parts)
-    for block in set(blocks) - inside:
-        exit = block.exit
-        call = machine_call(exit.value, "run") if isinstance(exit, Halt) else None
-        if call and len(call.args) == 1:
+    for block, call in runs.items():
+        if block not in inside:
+            places, line = block.exit.places, call.args[-1]
             for name in ["restore"] * reads + ["clear"]:
-                statement = Do(method(ZX, name, effects=ANYTHING), places=exit.places)
-                block.statements.append(statement)
-            block.exit = Jump(main.entry, places=exit.places)
+                block.statements.append(
+                    Do(method(ZX, name, effects=ANYTHING), places=places)
+                )
+            start = functions[line] if isinstance(line, Global) else main
+            block.exit = Jump(start.entry, places=places)
+
+
+def _run_call(block: Block) -> Apply | None:
+    exit = block.exit
+    return machine_call(exit.value, "run") if isinstance(exit, Halt) else None
 
 
 def return_at_ends(program: Program, main: Function) -> None:

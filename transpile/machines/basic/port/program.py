@@ -43,6 +43,7 @@ from transpile.machines.basic.port.tables import take_tables
 from transpile.machines.basic.port.variables import PortVariables, first_value
 from transpile.machines.basic.syntax import nodes as s
 from transpile.passes.conditions import merge_conditions
+from transpile.port.arguments import pass_directly
 from transpile.port.constants import name_constants
 from transpile.port.delays import sleep_for_delays
 from transpile.port.draft import Draft, Ending, Numbers, Pass, Run, Shown
@@ -162,6 +163,7 @@ class BasicDraft(Draft):
             program.ambients += (STATE,)
         rewrite_program(program, lambda expr: STATE if expr == V else expr)
         for each in program.functions:
+            pass_directly(each)
             merge_conditions(each)
 
     def _note_entries(self, signatures: Mapping[str, Signature]) -> None:
