@@ -71,6 +71,23 @@ def test_the_code_grows_in_step_with_the_unknowns(shape):
     both(long_equations.equation(shape, 100), ["Y=7", "V3=2", "V0", "V9", "V17", "Y"])
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Y=DDAYS(1.01199:{}:1)",
+        "Y=IF(K=0:{}:0)+0×DDAYS(1.01199:2.01199:C+2)",
+        "Y=L(T:G(T)+1)×0+{}+0×DDAYS(1.01199:D+2.01199:C+2)",
+    ],
+)
+def test_many_unknowns_share_their_steps_with_any_calendar(form):
+    def text(count):
+        return form.format("+".join(f"V{rank}" for rank in range(count)))
+
+    assert len(program(text(90))) < 4 * len(program(text(30)))
+    frames = both(text(30), ["Y=31", "V3=1", "V7"])
+    assert frames[-1]["display"] == ("V7=1.01" if "{}:1" in form else "V7=30.00")
+
+
 def test_a_store_before_many_unknowns_is_handed_to_their_shared_steps():
     terms = long_equations.equation("a store in every term", 100).removeprefix("Y=")
     other = "-".join(f"V{rank}" for rank in range(18))

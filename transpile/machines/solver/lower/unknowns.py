@@ -40,8 +40,12 @@ class Unknowns:
         stored = {node.name for node in nodes if node.kind == "L"}
         for node in nodes:
             self._survey(node, stored)
-        # DDAYS in another calendar turns to a search after all else is evaluated.
-        self._may_hold = all(n.args[2].value == 1 for n in nodes if n.kind == "DDAYS")
+        self._may_turn_back = 0
+        """The dates of a DDAYS whose calendar may call for a search after all. That
+        would evaluate again what they had shared with the other unknowns."""
+        for node in nodes:
+            if _may_search(node):
+                self._may_turn_back |= self.isolable[node]
         copies = sum(asked.bit_count() for asked in self._asked.values())
         self.asks_at_run_time = copies > MOST_COPIES + len(nodes)
         if self.asks_at_run_time:
@@ -74,17 +78,16 @@ class Unknowns:
     def ways_in(self, node: Node, unknowns: int) -> dict[int, int]:
         """For each side, the unknowns in it that can share the node's undoing."""
         if node.kind == "IF":
-            unknowns &= ~self._singled_out(node.args[:1])
-            unknowns = unknowns if self._may_hold_for(unknowns) else 0
+            unknowns = self._held_for(unknowns & ~self._singled_out(node.args[:1]))
         ways = {}
-        for side, part in enumerate(() if node.kind == "DDAYS" else node.args):
+        for side, part in enumerate(() if _may_search(node) else node.args):
             others = (
                 () if node.kind == "IF" else node.args[:side] + node.args[side + 1 :]
             )
             onwards = unknowns & self.isolable[part] & ~self._singled_out(others)
-            if onwards and (
-                self._may_hold_for(onwards) or all(map(self.can_wait, others))
-            ):
+            if not all(map(self.can_wait, others)):
+                onwards = self._held_for(onwards)
+            if onwards:
                 ways[side] = onwards
         return ways
 
@@ -95,8 +98,10 @@ class Unknowns:
             unknowns |= self._asked[part] | self._recalled[part]
         return unknowns
 
-    def _may_hold_for(self, unknowns: int) -> bool:
-        return self._may_hold and unknowns.bit_count() > FEW_UNKNOWNS
+    def _held_for(self, unknowns: int) -> int:
+        """Those for which a part may be evaluated once, ahead of their undoing."""
+        unknowns &= ~self._may_turn_back
+        return unknowns if unknowns.bit_count() > FEW_UNKNOWNS else 0
 
     def rebuild(self, node: Node, kind: str, args: tuple[Node, ...]) -> Node:
         key = node, kind, args
@@ -141,6 +146,11 @@ class Unknowns:
         is_read = node.kind in ("VARIABLE", "G") and node.name in stored
         if is_read or not self._reads_a_store.isdisjoint(node.args):
             self._reads_a_store.add(node)
+
+
+def _may_search(node: Node) -> bool:
+    """DDAYS is undone only in the actual calendar, which is the first."""
+    return node.kind == "DDAYS" and node.args[2].value != 1
 
 
 def _is_shift(node: Node) -> bool:
