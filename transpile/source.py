@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from transpile.mojibake import with_advice
 from transpile.runtime.text import printable
 
 # A quoted line longer than this is cut down to the part around the caret.
@@ -79,6 +80,7 @@ class Source:
 
     def error(self, cause: str, line: int = 1, column: int = 1) -> ListingError:
         quoted = self._line(line)
+        cause = with_advice(cause, quoted, column - 1)
         return ListingError(Diagnostic("error", cause, self.name, line, column, quoted))
 
     def warning(self, cause: str, line: int = 1, column: int = 1) -> Diagnostic:

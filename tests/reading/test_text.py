@@ -97,6 +97,9 @@ def test_a_stray_byte_in_a_remark_does_no_harm(tmp_path, name, line, remark):
     [
         ("a.hp17b", "; café\nY=AÃ—B\n"),
         ("a.hp17b", "; Y=AÃ—B é\nY=AÃ—B\n"),
+        ("a.hp17b", "; café\nGRÃ–SSE=Î”T\n"),
+        ("a.hp41", "; café\nâ€œABâ€™\nAVIEW\n1\n"),
+        ("a.hp25", "1 ; café\nf âˆšx\n+\n"),
         ("a.hp41", '; café\n"Î£X"\n'),
         ("a.hp25", "# café\nÃ·\n+\n"),
         ("a.bas", '1 REM café\n2 PRINT "Â£"\n'),
@@ -106,6 +109,30 @@ def test_mojibake_in_code_is_refused(tmp_path, name, text, encoding):
     (tmp_path / name).write_bytes(text.encode(encoding))
     with pytest.raises(transpile.ListingError, match=":2:.* another encoding"):
         transpile.read(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "lines"),
+    [
+        ("hp17b", "Y=A Ã— B\n+FOO(2)\n+3Ã·Q\n+SIN(1:2)", [1, 2, 3, 4]),
+        ("hp41", 'LBL "AB"\nÃ—\nSQTR\n"Î£X"\nEND', [2, 3, 4]),
+        ("hp25", "1\nÃ—\nSQTR\nÃ·\n+", [2, 3, 4]),
+        ("spectrum", '1 PRINT "Â£"\n2 PRNT 2\n3 REM Â©\n4 PRINT 2â†‘3', [1, 2, 4]),
+    ],
+)
+def test_mojibake_is_one_slip_among_the_others(language, text, lines):
+    with pytest.raises(transpile.ListingError) as refusal:
+        transpile.parse(text, language)
+    slips = refusal.value.diagnostics
+    assert [slip.line for slip in slips] == lines
+    named = [slip.cause.count("another encoding") for slip in slips]
+    assert named == [not slip.quoted.isascii() for slip in slips]
+
+
+@pytest.mark.parametrize("mark", ["\ufeff", "ï»¿"])
+def test_a_byte_order_mark_costs_no_line(mark):
+    listing = transpile.parse(f"{mark}1 PRINT 1\n{mark}2 PRINT 2\n", "spectrum")
+    assert transpile.interpret(listing, [])[-1]["text"] == "1\n2"
 
 
 def test_a_file_past_the_limit_is_refused(tmp_path):

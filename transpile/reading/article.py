@@ -27,7 +27,6 @@ from transpile.machines.registry import MACHINES
 from transpile.reading.dialects import in_its_dialect
 from transpile.reading.marks import Mark, Post
 from transpile.reading.posts import unmark
-from transpile.reading.text import garbled
 from transpile.reading.titles import Mention, is_named, meant_machines
 from transpile.source import ListingError, Source
 
@@ -293,12 +292,11 @@ def _foreign(mention: Mention, article: Source) -> ListingError:
 
 
 def parsed(machine: AnyMachine, source: Source, notes: str = "") -> Reading:
-    reading: Reading
     try:
-        reading = machine.parser().parse(source, notes)
+        listing: Listing = machine.parser().parse(source, notes)
     except ListingError as error:
-        reading = error
-    return garbled(source, reading) or reading
+        return error
+    return listing
 
 
 def _nothing_found(source: Source, machines: Sequence[AnyMachine]) -> NoListingError:

@@ -11,6 +11,7 @@ from transpile.machines.finding.lines import is_prose
 from transpile.machines.rpn.syntax.cells import Cell, spacing
 from transpile.machines.rpn.syntax.notation import TYPOGRAPHIC, Notation, Role, T
 from transpile.machines.rpn.syntax.register_notes import is_register_note
+from transpile.mojibake import MOJIBAKE
 from transpile.runtime.console import suggestion
 
 _REMARK = re.compile(r"\t|  |;|\s[#@(]|\s//")
@@ -57,6 +58,8 @@ def resembles_a_step(
         return False
     if text.endswith(":") and len(text) > 1:
         return False
+    if adjoins and len(words) <= 2 and MOJIBAKE.match(cell.body.lstrip()):
+        return True
     if _opens_like_a_step(text, notation):
         return len(words) <= 3 or (adjoins and not words[0].istitle())
     if is_prose(text) or len(words) > 3:

@@ -7,8 +7,9 @@ import re
 import textwrap
 from dataclasses import dataclass
 
-from transpile.machines.solver.syntax.mistakes import FOREIGN_SIGNS, MOJIBAKE
+from transpile.machines.solver.syntax.mistakes import FOREIGN_SIGNS
 from transpile.machines.solver.syntax.scanner import function_terminal
+from transpile.mojibake import MOJIBAKE
 from transpile.source import Source
 
 WORD = r"(?!(?:X|AND|X?OR|NOT)\b)(?![Xx]\S)[^\W\d_][\w'’]*[,.]?"

@@ -36,16 +36,6 @@ FOREIGN_SIGNS = {
     **dict.fromkeys("‐‒―﹣－", "write - to subtract"),
     **dict.fromkeys("∕⁄／", "write ÷ to divide"),
 }
-# What becomes of UTF-8 signs when a program reads them in an older encoding.
-GARBLED = {
-    sign.encode().decode(encoding, "ignore").rstrip("\xa0"): sign
-    for sign in "×÷Σ∑π−–≠≤≥"
-    for encoding in ("cp1252", "latin_1", "cp1250", "cp1251", "cp437", "mac_roman")
-}
-MOJIBAKE = re.compile(
-    "|".join(re.escape(text) for text in sorted(GARBLED, key=len)[::-1] if text[1:])
-    + "|[ÂÃ][\x80-\xbf]|Â(?=\\s)|â€.|ï»¿|ï¿½|\ufffd+"
-)
 
 
 class Slips:
@@ -78,11 +68,6 @@ class Slips:
         except ListingError as error:
             return error
         raise AssertionError("there is no slip")
-
-
-def garbled_sign(text: str) -> str:
-    meant = f"write {GARBLED[text]}" if text in GARBLED else "type the sign again"
-    return f"'{text}' comes of a wrong encoding; {meant}, and save the file as UTF-8"
 
 
 def foreign_sign(name: str) -> tuple[int, str] | None:

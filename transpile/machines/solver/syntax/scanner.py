@@ -13,13 +13,9 @@ from collections.abc import Iterator
 from lark import Token
 
 from transpile.machines.grammar import load_parser
-from transpile.machines.solver.syntax.mistakes import (
-    MOJIBAKE,
-    Slips,
-    foreign_sign,
-    garbled_sign,
-)
+from transpile.machines.solver.syntax.mistakes import Slips, foreign_sign
 from transpile.machines.solver.syntax.vocabulary import FUNCTIONS
+from transpile.mojibake import MOJIBAKE, advice_on
 from transpile.runtime.console import suggestion
 
 SIGNS = (
@@ -71,7 +67,7 @@ class Scanner:
             kind, text = self._operator() if operator_due else self._operand()
             for offset in range(len(text) if self.garbled else 0):
                 if sign := self.garbled.get(self.position + offset):
-                    self._slip(garbled_sign(sign), offset)
+                    self._slip(advice_on(sign), offset)
             yield Token(kind, text, self.position, self.line, self._column())
             self.position += len(text)
             operator_due = kind in ENDS_OPERAND

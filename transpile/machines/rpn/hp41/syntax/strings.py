@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from transpile.machines.rpn.hp41.syntax.codes import Unreadable
+from transpile.mojibake import MOJIBAKE, advice_on
 from transpile.runtime.rpn.hp41.display import OWN_BYTES, to_bytes, to_text
 from transpile.runtime.rpn.instructions import Instruction
 
@@ -48,6 +49,8 @@ def _inner(string: str) -> str:
 
 
 def _unescaped(inner: str) -> str:
+    if garbled := MOJIBAKE.search(inner):
+        raise Unreadable(advice_on(garbled[0]))
     text = _ESCAPE.sub(_escaped, inner.translate(_SPELLINGS))
     for character in text:
         if ord(character) > 255 and ord(character) not in OWN_BYTES:
