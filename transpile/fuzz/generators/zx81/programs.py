@@ -17,8 +17,8 @@ from transpile.fuzz.generators.zx81.statements import FREE_BYTE, ZX81Statements
 from transpile.fuzz.tangles import Events
 from transpile.machines.basic.zx81.dialect import ZX81
 
-# What no trace names, and what only stops the program.
-UNDRAWN = {"THEN", "TO", "STEP", "LOAD", "LIST", "CONTINUE"}
+# What no trace names, and what the ROM in the simulator has no answer for.
+UNDRAWN = {"THEN", "TO", "STEP", "CONTINUE", "LIST", "LOAD", "NEW", "SAVE"}
 INSTRUCTIONS = frozenset(ZX81.notation.code_of_word.keys() - UNDRAWN)
 WAITS = ("INKEY$", "PAUSE", "STOP")
 KEYS = string.ascii_uppercase + string.digits + ".,:;?+-*/=<>$"
@@ -27,7 +27,7 @@ ANSWERS = ("0", "1", "2", "3", "5", "7", "12", "-4", "2.5", ".25", "A+1", "B(2)*
 # LD BC,7 and RET
 MACHINE_CODE = r"1 REM \01\07\00\C9"
 RUNS = FREE_BYTE + 1
-ENDINGS = (*["GOTO 9999"] * 12, "RETURN", "NEW", "STOP")
+ENDINGS = (*["GOTO 9999"] * 12, "RETURN", "STOP", "STOP")
 BURN = "LET fuel=fuel-1"
 MAIN, SUBROUTINES, ROUTINE_SPACING, LINE_SPACING = 100, 3000, 2000, 10
 

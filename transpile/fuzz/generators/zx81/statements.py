@@ -22,6 +22,17 @@ FREE_BYTE = 30000
 
 
 class ZX81Statements(Statements):
+    def simple(self) -> str:
+        makers = {
+            self.assignment: 9,
+            self.string_assignment: 3,
+            self.printing: 6,
+            self.asking: 1,
+            self.drawing: 2,
+            self.other: 3,
+        }
+        return self.random.choices(list(makers), list(makers.values()))[0]()
+
     def literal(self) -> str:
         if self.random.random() < 0.1:
             thrifty = (
@@ -98,7 +109,8 @@ class ZX81Statements(Statements):
         random = self.random
         items = [self._item() for _ in range(random.randint(0, 4))]
         text = "".join(item + random.choice(";;;,") for item in items)
-        keyword = "LPRINT" if random.random() < 0.05 else "PRINT"
+        # In LPRINT the ROM's STR$ gives "", which is a stated limit.
+        keyword = "LPRINT" if random.random() < 0.05 and "STR$" not in text else "PRINT"
         return f"{keyword} {text[:-1] if random.random() < 0.7 else text}"
 
     def asking(self) -> str:
@@ -114,19 +126,17 @@ class ZX81Statements(Statements):
         right, top = self.random.choice(((63, 43), (3, 3)))
         return f"{keyword} {self.within(0, right)},{self.within(0, top)}"
 
-    def reading(self) -> str:
-        return "SCROLL"
-
     def other(self) -> str:
         address = self.random.choice((FREE_BYTE, 16417, 16434, 16437, 16515))
         return self.one_of(
             lambda: f"POKE {address},{self.within(0, 255)}",
+            lambda: "SCROLL",
             lambda: f"POKE 16418,{self.random.randint(2, 4)}",
             lambda: f"RAND {self.one_of(str, lambda: self.within(0, 99))}",
             lambda: f"PAUSE {self.within(0, 50)}",
             lambda: self.random.choice(("CLS", "FAST", "SLOW", "COPY", "DIM b(5)")),
             lambda: (
-                self.random.choice(('SAVE "A"', "LLIST", "REM"))
+                "LLIST"
                 if self.risk
                 else "REM A REMARK"
             ),

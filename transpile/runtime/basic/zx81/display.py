@@ -107,13 +107,16 @@ class DisplayFile:
         put_word(memory, DF_CC, start + column)
 
     def at(self, row: int, column: int) -> None:
+        self.check(row, column)
+        self.move(row, column)
+
+    def check(self, row: int, column: int) -> None:
         if row >= ROWS:
             raise Report("B")
         if row >= self.rows_for_print:
             raise Report("5")
         if column >= COLUMNS:
             raise Report("B")
-        self.move(row, column)
 
     def tab(self, column: int) -> None:
         row = self.row + (column < self.column)

@@ -44,6 +44,7 @@ class Screen(Computer):
         assert isinstance(console.board, ZX81Board)
         self.board = console.board
         self.display = DisplayFile(self.memory)
+        self.printer_column = 0
         self.to_printer = False
 
     def write(self, *items: Item) -> Self:
@@ -65,7 +66,7 @@ class Screen(Computer):
             if isinstance(item, Stream):
                 self.to_printer = True
             elif self.to_printer:
-                self._check_for_printer(item)
+                self._put_on_paper(item if isinstance(item, str) else self.maths.str_(item))
             elif not isinstance(item, str):
                 display.write(codes_of(self.maths.str_(item)))
             elif item == NEWLINE:
@@ -79,14 +80,21 @@ class Screen(Computer):
             else:
                 display.write(codes_of(item))
 
-    def _check_for_printer(self, item: Item) -> None:
-        """None is attached, but AT is checked as for the screen."""
-        if isinstance(item, str) and item.startswith(AT):
+    def _put_on_paper(self, item: str) -> None:
+        """No printer is attached, but AT and TAB check the screen's rows even so."""
+        display, column = self.display, self.printer_column
+        if item.startswith(AT):
             row, column = map(ord, item[1:])
-            if self.display.rows_for_print <= row < ROWS:
+            display.check(row, column)
+        elif item.startswith(TAB):
+            gap, column = ord(item[1]) - column, ord(item[1])
+            if display.row + (0 <= gap < display.column) >= display.rows_for_print:
                 raise Report("5")
-            if row >= ROWS or column >= COLUMNS:
-                raise Report("B")
+        elif item == COMMA:
+            column = 16 if column % COLUMNS < 16 else COLUMNS
+        else:
+            column = 0 if item == NEWLINE else (column + len(item)) % COLUMNS
+        self.printer_column = column
 
     def cls(self) -> None:
         self.console.before_clearing()
