@@ -3,7 +3,8 @@ Drift, for the ZX81
 Steer a raft down a river with 5 and 8, and pick up the coins. The river narrows as you
 go, and you have three rafts.
 
-  10 REM DRIFT
+A model-written game, to show SCROLL and a PEEK of the display file.
+
   20 RAND
   30 LET BEST=0
   40 GOSUB 500

@@ -35,6 +35,8 @@ class Pipe(Player):
     """Prints what is new on the screen before it is waited on, cleared or scrolled."""
 
     printed = ""
+    declined = ""
+    """A report that has been printed already, with the offer to go on."""
 
     def answer(self, wait: str) -> str:
         self._print_screen()
@@ -61,9 +63,9 @@ class Pipe(Player):
 
     def continues(self, report: str) -> bool:
         self.show_report(report)
-        if sys.stdin.readline().strip().upper() != "CONT":
-            raise EOFError
-        return True
+        is_wanted = sys.stdin.readline().strip().upper() == "CONT"
+        self.declined = "" if is_wanted else report
+        return is_wanted
 
     def wait_frames(self, count: int) -> None:
         self._print_screen()
@@ -75,7 +77,9 @@ class Pipe(Player):
 
     def show_report(self, text: str) -> None:
         self._print_screen()
-        print(text, flush=True)
+        if text != self.declined:
+            print(text, flush=True)
+        self.declined = ""
 
     def _print_screen(self) -> None:
         text = self.board.upper_text()

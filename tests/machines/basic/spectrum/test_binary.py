@@ -217,3 +217,12 @@ def test_a_snapshot_gives_its_program_and_memory(tapes):
 def test_a_snapshot_of_machine_code_is_refused():
     with pytest.raises(transpile.ListingError, match="holds no BASIC program"):
         read_binary(bytes(49179), "game.sna")
+
+
+def test_a_false_length_matters_only_past_its_line(tapes, run):
+    def report(text):
+        lines = tapes.lines(text)
+        return run(read(tapes.program(lines[:2] + b"\xff\xff" + lines[4:])))["report"]
+
+    assert report("10 STOP") == "9 STOP statement, 10:1"
+    assert report("10 IF 0 THEN STOP").startswith("Not supported")

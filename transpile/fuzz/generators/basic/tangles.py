@@ -14,7 +14,7 @@ SUBROUTINES = Subroutines(calls=("GO SUB",), returns=("RETURN",))
 
 
 def _statements(
-    listing: basic.SpectrumListing, events: Events, *keywords: str
+    listing: basic.BasicListing, events: Events, *keywords: str
 ) -> Iterator[Any]:
     """Those with these keywords, in the order in which they ran."""
     programs = listing.programs
@@ -22,12 +22,12 @@ def _statements(
     return (at[event[0]] for event in events if event and event[1] in keywords)
 
 
-def _computes_a_line(listing: basic.SpectrumListing, events: Events) -> bool:
+def _computes_a_line(listing: basic.BasicListing, events: Events) -> bool:
     jumps = _statements(listing, events, "GO TO", "GO SUB")
     return any(not isinstance(jump.arguments[0], basic.Numeral) for jump in jumps)
 
 
-def _crosses_loops(listing: basic.SpectrumListing, events: Events) -> bool:
+def _crosses_loops(listing: basic.BasicListing, events: Events) -> bool:
     """FOR i, FOR j, NEXT i, NEXT j."""
     begun: list[str] = []
     overtaken: set[str] = set()

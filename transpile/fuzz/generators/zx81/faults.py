@@ -6,6 +6,6 @@ from transpile.fuzz.plants import Plants
 
 PLANTS: Plants = {
     "machines.basic.lower.expressions": [
-        ("strings compare as in ASCII", "if is_ordering and not", "if False and not"),
+        ("strings compare as in ASCII", "node.operator in ORDERINGS", "False"),
     ],
 }

@@ -135,9 +135,5 @@ class ZX81Statements(Statements):
             lambda: f"RAND {self.one_of(str, lambda: self.within(0, 99))}",
             lambda: f"PAUSE {self.within(0, 50)}",
             lambda: self.random.choice(("CLS", "FAST", "SLOW", "COPY", "DIM b(5)")),
-            lambda: (
-                "LLIST"
-                if self.risk
-                else "REM A REMARK"
-            ),
+            lambda: "LLIST" if self.risk else "REM A REMARK",
         )

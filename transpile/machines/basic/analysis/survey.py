@@ -14,7 +14,7 @@ from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.survey import Survey
 
 
-def survey(listing: s.SpectrumListing, options: Options) -> Survey:
+def survey(listing: s.BasicListing, options: Options) -> Survey:
     units = units_of(listing, options.entries)
     steps = [step for unit in units for step in unit.steps]
     reached = reachable(settle_jumps(units).loops.flow.steps, _repeated_test)

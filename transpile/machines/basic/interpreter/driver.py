@@ -90,6 +90,7 @@ def game_of(listing: s.BasicListing, trace: Trace | None) -> Game:
 
 class Driver:
     interpreter: Interpreter
+    is_held = False
     before_statement: Callable[[Place], None] | None = None
 
     def __init__(self, listing: s.BasicListing, trace: Trace | None) -> None:
@@ -136,6 +137,9 @@ class DebuggingDriver(Driver):
         try:
             if command is None:
                 return self.game.run_at(console)
+            # The editor clears a ZX81's screen, but the debugger must change nothing.
+            if self.listing.dialect.offers_cont and not self.is_held:
+                self.interpreter.evaluator.device("reset_screen")()
             self.interpreter.take_command(command)
             return self.game.run_to_report(self.interpreter.zx, self.interpreter.run)
         except Held as held:
@@ -144,6 +148,8 @@ class DebuggingDriver(Driver):
 
     def _next_turn(self, outcome: BaseException) -> Turn | None:
         self.debugger.tell = tell
+        has_obeyed = isinstance(outcome, Report) and outcome.code == "0"
+        self.is_held = isinstance(outcome, Held) or (self.is_held and has_obeyed)
         if self.kept_back and isinstance(outcome, Held):
             self.kept_back.append(str(outcome))
         while self.kept_back:

@@ -25,10 +25,12 @@ def parse_stored(
     coded = [list(_list(program, notation, rows)) for program in programs]
     source = Source(name, "\n".join(rows) + "\n")
     parser = LineParser(source, notation)
-    parsed = [
-        replace(program, lines=tuple(parser.loaded_lines(lines)))
-        for program, lines in zip(programs, coded, strict=True)
-    ]
+    parsed = []
+    for program, lines in zip(programs, coded, strict=True):
+        found = list(parser.loaded_lines(lines))
+        if lines and not program.stored.startswith(lines[-1].stored, lines[-1].offset):
+            found.append(parser.stray_end(lines[-1]))
+        parsed.append(replace(program, lines=tuple(found)))
     return source, parsed, parser.warnings
 
 

@@ -366,6 +366,3 @@ class BasicListing(Listing):
     @property
     def programs(self) -> tuple[BasicProgram, ...]:
         return self.program, *self.tape
-
-
-SpectrumListing = BasicListing

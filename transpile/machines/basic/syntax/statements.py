@@ -24,6 +24,7 @@ from transpile.machines.grammar import load_parser
 from transpile.source import Diagnostic, ListingError, Place, Source
 
 MOST_STATEMENTS = 127
+STRAY_LINE = 16383
 Parsed = tuple[list[s.Statement], list[int]]
 """A line's statements, and the offset at which each starts."""
 
@@ -79,6 +80,17 @@ class LineParser:
                         self.warnings.append(self.source.warning(cause, *origin))
                     is_last = faults >= MOST_STATEMENTS or not self.notation.has_colons
                     lexemes = _with_stop(lexemes, refusal, is_last)
+
+    def stray_end(self, last: CodedLine) -> s.Line:
+        """What stands for the bytes that a false length leads to."""
+        row, column = last.origin(len(last.codes))
+        cause = (
+            f"line {last.number}: its length is false; "
+            "the program stops if it goes on to a later line"
+        )
+        self.warnings.append(self.source.warning(cause, row, column))
+        place = Place(next(self._ranks), str(last.number), row, (STRAY_LINE, 1), column)
+        return s.Line(STRAY_LINE, (s.Command(s.FAULTY),), (place,), last.offset)
 
     def statements(self, line: CodedLine) -> Parsed:
         return self._parse(list(scan(line, self.notation)), line)

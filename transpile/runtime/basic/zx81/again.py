@@ -1,6 +1,6 @@
 """CONT after a full screen, which runs the whole line again.
 
-Only a PRINT can fill the screen, so the line is a PRINT behind any number of IFs. The
+The line is a PRINT or a PLOT behind any number of IFs, and so changes no variable. The
 translation cannot be entered there again. The line is evaluated from its stored codes
 instead, as VAL would evaluate it, and what is left of the translated PRINT is ignored.
 A port may have been edited, so it prints the same items again instead.
@@ -14,6 +14,7 @@ from typing import Any, Self
 
 from transpile.runtime.basic.console import Console
 from transpile.runtime.basic.devices import NEWLINE, Item
+from transpile.runtime.basic.numbers import Numeric
 from transpile.runtime.basic.reports import Report
 from transpile.runtime.basic.variables import Variables
 from transpile.runtime.basic.zx81.charset import (
@@ -70,6 +71,12 @@ class Continuing(Screen):
         if self.after_line is not None:
             self.memory[SEED:COORDS], self.after_line = self.after_line, None
 
+    def set_pixel(self, x: Numeric, y: Numeric, black: bool) -> None:
+        try:
+            super().set_pixel(x, y, black)
+        except Report as report:
+            self._go_on_after(report)
+
     def abandon_statement(self) -> None:
         super().abandon_statement()
         self.after_line = None
@@ -118,6 +125,10 @@ class Continuing(Screen):
         self._sites_again = iter(self._sites.get(number, [])[:])
         *tests, statement = _parted(text, TOKENS["THEN"])[::2]
         if not all(self._value(test[1:], scope) for test in tests):
+            return
+        if statement[0] in (TOKENS["PLOT"], TOKENS["UNPLOT"]):
+            x, y = (self._value(it, scope) for it in _parted(statement[1:], ",")[::2])
+            super().set_pixel(x, y, black=statement[0] == TOKENS["PLOT"])
             return
         self.to_printer = statement[0] == TOKENS["LPRINT"]
         pieces = iter(parts := _parted(statement[1:], ";,"))

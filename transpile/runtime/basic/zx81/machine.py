@@ -67,7 +67,8 @@ class ZX81(Continuing):
         return code if self.runs_a_port else f"{code}/{line}"
 
     def stop_until_cont(self) -> None:
-        if not self.continues(Report("9")):
+        """For a script. A person gets the command line instead."""
+        if self.console.can_break or not self.continues(Report("9")):
             self.stop()
         *_, (last, _, _) = stored_lines(self.memory)
         if (self.locator.current() or (0,))[0] == last:

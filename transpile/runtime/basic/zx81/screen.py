@@ -16,7 +16,7 @@ from transpile.runtime.basic.zx81.charset import (
     QUOTE_IMAGE,
     codes_of,
 )
-from transpile.runtime.basic.zx81.display import COLUMNS, ROWS, DisplayFile
+from transpile.runtime.basic.zx81.display import COLUMNS, DisplayFile
 from transpile.runtime.basic.zx81.items import AT, COMMA, TAB
 from transpile.runtime.basic.zx81.memory import DF_SZ
 from transpile.runtime.positions import Locator
@@ -66,7 +66,9 @@ class Screen(Computer):
             if isinstance(item, Stream):
                 self.to_printer = True
             elif self.to_printer:
-                self._put_on_paper(item if isinstance(item, str) else self.maths.str_(item))
+                self._put_on_paper(
+                    item if isinstance(item, str) else self.maths.str_(item)
+                )
             elif not isinstance(item, str):
                 display.write(codes_of(self.maths.str_(item)))
             elif item == NEWLINE:
@@ -110,10 +112,13 @@ class Screen(Computer):
         self.display.scroll()
 
     def plot(self, x: Numeric, y: Numeric) -> None:
-        self.display.plot(abs(signed_byte(x)), abs(signed_byte(y)), black=True)
+        self.set_pixel(x, y, black=True)
 
     def unplot(self, x: Numeric, y: Numeric) -> None:
-        self.display.plot(abs(signed_byte(x)), abs(signed_byte(y)), black=False)
+        self.set_pixel(x, y, black=False)
+
+    def set_pixel(self, x: Numeric, y: Numeric, black: bool) -> None:
+        self.display.plot(abs(signed_byte(x)), abs(signed_byte(y)), black)
 
     def copy(self) -> None:
         """No printer is attached."""
