@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path, PurePath
 
@@ -16,7 +17,7 @@ from transpile.reading.article import (
     listings_in,
     parsed,
 )
-from transpile.reading.dialects import in_its_dialect, with_hints
+from transpile.reading.dialects import hinted_at, in_its_dialect, with_hints
 from transpile.reading.files import ARCHIVE_SUFFIXES, File, members, opened
 from transpile.reading.text import decode, source_of
 from transpile.source import ListingError, Source
@@ -103,6 +104,11 @@ def _in_file(
     if chosen:
         return readings
     text = "" if _machine_of_binary(file, None) else decode(file.data)
+    # A hint is enough where the usual machine would not take the text.
+    if all(isinstance(each, ListingError) for each in readings):
+        for dialect in hinted_at(text):
+            with suppress(ListingError):
+                return list(_sound(_readings(file, dialect, escapes, loaded)))
     return [
         with_hints(each, file.suffix, text) if isinstance(each, Listing) else each
         for each in readings

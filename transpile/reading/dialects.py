@@ -29,6 +29,10 @@ def in_its_dialect(
     return named[0] if named[0] in signs and not signs[named[0]].rule_out else usual
 
 
+def hinted_at(text: str) -> list[AnyMachine]:
+    return [m for m in MACHINES.values() if m.dialect_of and m.signs_in(text).hint]
+
+
 def with_hints(listing: Listing, suffix: str, text: str) -> Listing:
     """Warns if a listing that was left to the usual machine may be for a dialect."""
     machine, source = MACHINES[listing.language], listing.source

@@ -125,6 +125,10 @@ def test_lines_without_numbers_are_numbered_as_the_tools_do():
     assert shown(f"Auto @end\n{text}") == "20 @end @x"
 
 
+def test_a_line_may_be_only_a_colon():
+    assert [line.number for line in parse("10 CLS:\n20 :").program.lines] == [10, 20]
+
+
 def test_line_0_runs():
     assert shown("0 PRINT 0\n1 PRINT 1") == "0\n1"
 

@@ -50,6 +50,7 @@ PLAIN = '10 LET A=1\n20 PRINT CODE "A"\n30 PLOT A,A\n'
         ("a.bas", PLAIN + '40 PRINT "**";A\n50 REM SLOW **', "spectrum"),
         ("a.bas", "Note: it is **new**\n\n" + PLAIN, "spectrum"),
         ("a.bas", "Dots, for the Timex 1000\n\n" + PLAIN, "zx81"),
+        ("a.bas", PLAIN + r'40 PRINT "TYPE \"Y\""', "zx81"),
         ("a.bas", "# ZX-81\n" + PLAIN, "zx81"),
         ("a.txt", f"Dots\n\n{PLAIN}\nIt runs well on my ZX81.\n", "zx81"),
         ("a.txt", "Dots, ported from the ZX81\n\n" + PLAIN, "spectrum"),

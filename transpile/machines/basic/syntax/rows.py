@@ -199,11 +199,14 @@ class Joiner:
         ):
             self._join(index)
         elif above and ending is Ending.OPEN and not self._is_like_line(index):
-            may_stand_alone = deletes or (is_bare and self._is_in_order(index))
+            is_colon = NUMBERED.sub("", row, 1).startswith(":")
+            may_stand_alone = deletes or (
+                (is_bare or is_colon) and self._is_in_order(index)
+            )
             statements = self.lines[-1].text[own.end() if own else 0 :]
             if not (may_stand_alone and self.judge.parses(statements)):
                 self._join(index)
-            elif deletes:
+            elif deletes or is_colon:
                 self._open(index)
             else:
                 self._refuse(LOOSE_NUMBER, index)

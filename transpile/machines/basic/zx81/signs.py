@@ -22,6 +22,7 @@ SPECTRUM_ONLY = re.compile(
 OWN_SHAPES = re.compile(f"[{PLAIN[9:11]}{INVERSE[8:]}]")
 # What a Spectrum's listing may have too, but seldom has.
 HINTS = re.compile(
+    r'\\"\w+\\"|'
     r"(?:%[A-Z]){2}|\\(?:##|,,|~~|@@|;;|!!|[!|][:.'])"
     r"|(?i:PEEK|POKE|USR)[ (]*(?:16514|1643[67]|16418|1644[12])\b"
 )
