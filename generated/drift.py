@@ -6,7 +6,7 @@ Drift, for the ZX81
 Steer a raft down a river with 5 and 8, and pick up the coins. The river narrows as you
 go, and you have three rafts.
 
-DRIFT
+A model-written game, to show SCROLL and a PEEK of the display file.
 
 Run this file to play; --help lists the options. Ctrl-C is BREAK.
 """
@@ -68,9 +68,10 @@ def run(zx: ZX81, v: Vars) -> NoReturn:
         for v.r in range(1, 4):  # 60
             one_raft(zx, v)  # 70
         v.r = 4  # 80
-        if v.score > v.best:  # 90
-            v.best = v.score
-        zx.cls()  # 100
+        zx.cls()  # 90
+        if v.score > v.best:  # 95
+            v.best = v.score  # 100
+            zx.print(at(5, 8), "A NEW RECORD")  # 105
         zx.print(at(8, 8), "SCORE ", v.score, at(10, 8), "BEST  ", v.best)  # 110
         zx.print(at(14, 8), "AGAIN? Y OR N")  # 120
         v.a_s = zx.input_string()  # 130
@@ -107,9 +108,9 @@ def new_stretch(zx: ZX81, v: Vars) -> None:
     v.wide = 11 - v.t // 50  # 410
     v.bank = v.bank + zx.rnd_below(3) - 1  # 420
     if v.bank < 1:  # 430
-        v.bank = 1
+        v.bank = 2
     if v.bank > 19:  # 440
-        v.bank = 19
+        v.bank = 18
     zx.scroll()  # 450
     # 460
     zx.write(part(v.l_s, 1, v.bank), tab(v.bank + v.wide)).print(
@@ -132,8 +133,8 @@ def title(zx: ZX81, v: Vars) -> None:
 
 # Where each function's statements came from in the listing; see PositionTable.
 POSITIONS = """
-run=aaea4ec7 0,20,1 2,30,1 6,40,1 8,50,1 12,60,1 16,70,1 18,80,1 20,90,1 24,90,2
-  28,100,1 30,110,1 40,120,1 44,130,1 48,140,1 50,150,1
+run=d855af1a 0,20,1 2,30,1 6,40,1 8,50,1 12,60,1 16,70,1 18,80,1 20,90,1 22,95,1
+  26,100,1 30,105,1 34,110,1 44,120,1 48,130,1 52,140,1 54,150,1
 one_raft=dd838fbf 0,210,1 2,220,1 4,230,1 6,240,1 10,250,1 12,260,1 16,270,1 20,270,2
   22,280,1 26,280,2 28,290,1 34,300,1 42,310,1 46,320,1 50,320,2 52,330,1 54,340,1
   56,360,1 68,370,1
@@ -2236,6 +2237,8 @@ class Pipe(Player):
     """Prints what is new on the screen before it is waited on, cleared or scrolled."""
 
     printed = ""
+    declined = ""
+    """A report that has been printed already, with the offer to go on."""
 
     def answer(self, wait: str) -> str:
         self._print_screen()
@@ -2259,9 +2262,9 @@ class Pipe(Player):
 
     def continues(self, report: str) -> bool:
         self.show_report(report)
-        if sys.stdin.readline().strip().upper() != "CONT":
-            raise EOFError
-        return True
+        is_wanted = sys.stdin.readline().strip().upper() == "CONT"
+        self.declined = "" if is_wanted else report
+        return is_wanted
 
     def wait_frames(self, count: int) -> None:
         self._print_screen()
@@ -2269,7 +2272,9 @@ class Pipe(Player):
 
     def show_report(self, text: str) -> None:
         self._print_screen()
-        print(text, flush=True)
+        if text != self.declined:
+            print(text, flush=True)
+        self.declined = ""
 
     def _print_screen(self) -> None:
         text = self.board.upper_text()
@@ -3218,13 +3223,16 @@ class DisplayFile:
         put_word(memory, DF_CC, start + column)
 
     def at(self, row: int, column: int) -> None:
+        self.check(row, column)
+        self.move(row, column)
+
+    def check(self, row: int, column: int) -> None:
         if row >= ROWS:
             raise Report("B")
         if row >= self.rows_for_print:
             raise Report("5")
         if column >= COLUMNS:
             raise Report("B")
-        self.move(row, column)
 
     def tab(self, column: int) -> None:
         row = self.row + (column < self.column)
@@ -3294,6 +3302,19 @@ class DisplayFile:
         self._replace(end, end, ROW_END)
         self._replace(self._start_of(0), self._start_of(1), b"")
         self.move(last - 1, 0)
+
+    @takes(0.004)
+    def plot(self, x: int, y: int, black: bool) -> None:
+        self.memory[COORDS], self.memory[COORDS + 1] = x, y
+        if y > 43:
+            raise Report("B")
+        self.at(21 - y // 2, x // 2)
+        code = self.memory[get_word(self.memory, DF_CC)]
+        # A bit for each quarter. The codes from 128 are those with the last one set.
+        quarters = 0 if code & 127 > 7 else code ^ 0x8F if code > 127 else code
+        bit = 1 << x % 2 + 2 * (1 - y % 2)
+        quarters = quarters | bit if black else quarters & ~bit
+        self.put(quarters ^ 0x8F if quarters > 7 else quarters)
 
 
 # The bit of each dot in a Braille pattern, row by row.
@@ -3464,6 +3485,7 @@ class Screen(Computer):
         assert isinstance(console.board, ZX81Board)
         self.board = console.board
         self.display = DisplayFile(self.memory)
+        self.printer_column = 0
         self.to_printer = False
 
     def write(self, *items: Item) -> Self:
@@ -3485,7 +3507,9 @@ class Screen(Computer):
             if isinstance(item, Stream):
                 self.to_printer = True
             elif self.to_printer:
-                self._check_for_printer(item)
+                self._put_on_paper(
+                    item if isinstance(item, str) else self.maths.str_(item)
+                )
             elif not isinstance(item, str):
                 display.write(codes_of(self.maths.str_(item)))
             elif item == NEWLINE:
@@ -3499,14 +3523,21 @@ class Screen(Computer):
             else:
                 display.write(codes_of(item))
 
-    def _check_for_printer(self, item: Item) -> None:
-        """None is attached, but AT is checked as for the screen."""
-        if isinstance(item, str) and item.startswith(AT):
+    def _put_on_paper(self, item: str) -> None:
+        """No printer is attached, but AT and TAB check the screen's rows even so."""
+        display, column = self.display, self.printer_column
+        if item.startswith(AT):
             row, column = map(ord, item[1:])
-            if self.display.rows_for_print <= row < ROWS:
+            display.check(row, column)
+        elif item.startswith(TAB):
+            gap, column = ord(item[1]) - column, ord(item[1])
+            if display.row + (0 <= gap < display.column) >= display.rows_for_print:
                 raise Report("5")
-            if row >= ROWS or column >= COLUMNS:
-                raise Report("B")
+        elif item == COMMA:
+            column = 16 if column % COLUMNS < 16 else COLUMNS
+        else:
+            column = 0 if item == NEWLINE else (column + len(item)) % COLUMNS
+        self.printer_column = column
 
     def cls(self) -> None:
         self.console.before_clearing()
@@ -3520,6 +3551,12 @@ class Screen(Computer):
     def scroll(self) -> None:
         self.console.before_row_is_lost()
         self.display.scroll()
+
+    def plot(self, x: Numeric, y: Numeric) -> None:
+        self.set_pixel(x, y, black=True)
+
+    def set_pixel(self, x: Numeric, y: Numeric, black: bool) -> None:
+        self.display.plot(abs(signed_byte(x)), abs(signed_byte(y)), black)
 
     def copy(self) -> None:
         """No printer is attached."""
@@ -3582,6 +3619,12 @@ class Continuing(Screen):
         if self.after_line is not None:
             self.memory[SEED:COORDS], self.after_line = self.after_line, None
 
+    def set_pixel(self, x: Numeric, y: Numeric, black: bool) -> None:
+        try:
+            super().set_pixel(x, y, black)
+        except Report as report:
+            self._go_on_after(report)
+
     def abandon_statement(self) -> None:
         super().abandon_statement()
         self.after_line = None
@@ -3630,6 +3673,10 @@ class Continuing(Screen):
         self._sites_again = iter(self._sites.get(number, [])[:])
         *tests, statement = _parted(text, TOKENS["THEN"])[::2]
         if not all(self._value(test[1:], scope) for test in tests):
+            return
+        if statement[0] in (TOKENS["PLOT"], TOKENS["UNPLOT"]):
+            x, y = (self._value(it, scope) for it in _parted(statement[1:], ",")[::2])
+            super().set_pixel(x, y, black=statement[0] == TOKENS["PLOT"])
             return
         self.to_printer = statement[0] == TOKENS["LPRINT"]
         pieces = iter(parts := _parted(statement[1:], ";,"))
@@ -3865,35 +3912,36 @@ def driver() -> Any:
         ZX81,
         run,
         PositionTable(POSITIONS, globals()),
-        size=1178,
+        size=1219,
         counters="rt",
         fittings={
             "stored": from_base64(
-                "AAoHAOopNy4rOXYAFAIA+XYAHg4A8ScqODkUHH4AAAAAAHYAKAsA7SEcHH6JegAA",
-                "AHYAMg8A8TgoNDcqFBx+AAAAAAB2ADwTAOs3FB1+gQAAAADfH36CQAAAAHYARgsA",
-                "7R4cHH6ISAAAAHYAUAMA8zd2AFoYAPo4KDQ3KhInKjg53vEnKjg5FDgoNDcqdgBk",
-                "AgD7dgBuQQD1wSR+hAAAAAAaJH6EAAAAABkLOCg0NyoACxk4KDQ3KhnBHRx+hCAA",
-                "AAAaJH6EAAAAABkLJyo4OQAACxknKjg5dgB4IwD1wR0gfoRgAAAAGiR+hAAAAAAZ",
-                "CyYsJi4zDwA+ADQ3ADMLdgCCBADuJg12AIwSAPomDRQLPgve7CEcfoZIAAAAdgCW",
-                "AgDjdgDICgDqNDMqADcmKzl2ANICAPt2ANwPAPEnJjMwFB0cfoQgAAAAdgDmDADx",
-                "PRQdIX6EcAAAAHYA8BUA6zkUHH4AAAAAAN8fJSV+iUeAAAB2APoLAO0gHBx+iUgA",
-                "AAB2AQQGAPEwDRRBdgEOHwD6MA0UCyEL2j0SHH4AAAAAAN7xPRQ9Fh1+gQAAAAB2",
-                "ARggAPowDRQLJAvaPRMfHX6FeAAAAN7xPRQ9FR1+gQAAAAB2ASIOAPXBHR5+hEAA",
-                "AAAaPRl2ASwuAPEmLSomKRTTENMdIh8lJH6PABwAABUeISJ+iQAAAAAX0x0iHyUl",
-                "fo8AHgAAEXYBNhcA+iYtKiYpFMQLCAve7B8iHH6JNAAAAHYBQCIA+iYtKiYpFMQL",
-                "DQve8TgoNDcqFDgoNDcqFR0cfoQgAAAAdgFKBQD1C7sLdgFUFQDxOCg0NyoUOCg0",
-                "NyoVHX6BAAAAAHYBXgMA8zl2AWg9APXBHR5+hEAAAAAaPRkLlwsZwRx+AAAAAAAa",
-                "HH4AAAAAABkLNyYrOQALGTcZCwAAOCg0NyoACxk4KDQ3KnYBcgsA8h0cHH6HSAAA",
-                "AHYBfAIA/nYBkA0A6jMqPAA4OTcqOSgtdgGaHQDxPC4pKhQdHX6EMAAAABbPEDkY",
-                "IRx+hkgAAAARdgGkIADxJyYzMBQnJjMwFc8QQBcffoJAAAAAERYdfoEAAAAAdgGu",
-                "HAD6JyYzMBMdfoEAAAAA3vEnJjMwFB1+gQAAAAB2AbgeAPonJjMwEh0lfoUYAAAA",
-                "3vEnJjMwFB0lfoUYAAAAdgHCAgDndgHMJQD1MQ0Q3ycmMzARGcInJjMwFTwuKSoZ",
-                "MQ0QJyYzMBU8Likq3xF2AdYqAPpAExsefn5MzMzM3vXBHh1+hSgAAAAaJyYzMBXP",
-                "EEAXPC4pKhEZCw0LdgHgAgD+dgH0BwDqOS45MSp2Af4mAPExDRQLCAgICAgICAgI",
-                "CAgICAgICAgICAgICAgICAgICAgICAt2AggdAPXBIn6DQAAAABodHn6EQAAAABkL",
-                "gKm3rqu5gAt2AhIzAPXBHRx+hCAAAAAaHn6CAAAAABkLIQAmMykAJAA4OSoqNxsA",
-                "DQAuOAA8NDc5LQAdHBsLdgIcIQD1wR0gfoRgAAAAGiV+hBAAAAAZCzU3Kjg4ACYA",
-                "MCo+C3YCJgsA8iAqIH6QHEAAAHYCMAIA/nY=",
+                "ABQCAPl2AB4OAPEnKjg5FBx+AAAAAAB2ACgLAO0hHBx+iXoAAAB2ADIPAPE4KDQ3",
+                "KhQcfgAAAAAAdgA8EwDrNxQdfoEAAAAA3x9+gkAAAAB2AEYLAO0eHBx+iEgAAAB2",
+                "AFADAPM3dgBaAgD7dgBfFwD6OCg0NyrbJyo4Od7sHR0cfodcAAAAdgBkDADxJyo4",
+                "ORQ4KDQ3KnYAaSEA9cEhfoMgAAAAGiR+hAAAAAAZCyYAMyo8ADcqKDQ3KQt2AG5B",
+                "APXBJH6EAAAAABokfoQAAAAAGQs4KDQ3KgALGTgoNDcqGcEdHH6EIAAAABokfoQA",
+                "AAAAGQsnKjg5AAALGScqODl2AHgjAPXBHSB+hGAAAAAaJH6EAAAAABkLJiwmLjMP",
+                "AD4ANDcAMwt2AIIEAO4mDXYAjBIA+iYNFAs+C97sIRx+hkgAAAB2AJYCAON2AMgK",
+                "AOo0MyoANyYrOXYA0gIA+3YA3A8A8ScmMzAUHRx+hCAAAAB2AOYMAPE9FB0hfoRw",
+                "AAAAdgDwFQDrORQcfgAAAAAA3x8lJX6JR4AAAHYA+gsA7SAcHH6JSAAAAHYBBAYA",
+                "8TANFEF2AQ4fAPowDRQLIQvaPRIcfgAAAAAA3vE9FD0WHX6BAAAAAHYBGCAA+jAN",
+                "FAskC9o9Ex8dfoV4AAAA3vE9FD0VHX6BAAAAAHYBIg4A9cEdHn6EQAAAABo9GXYB",
+                "LC4A8SYtKiYpFNMQ0x0iHyUkfo8AHAAAFR4hIn6JAAAAABfTHSIfJSV+jwAeAAAR",
+                "dgE2FwD6Ji0qJikUxAsIC97sHyIcfok0AAAAdgFAIgD6Ji0qJikUxAsNC97xOCg0",
+                "NyoUOCg0NyoVHRx+hCAAAAB2AUoFAPULuwt2AVQVAPE4KDQ3KhQ4KDQ3KhUdfoEA",
+                "AAAAdgFeAwDzOXYBaD0A9cEdHn6EQAAAABo9GQuXCxnBHH4AAAAAABocfgAAAAAA",
+                "GQs3Jis5AAsZNxkLAAA4KDQ3KgALGTgoNDcqdgFyCwDyHRwcfodIAAAAdgF8AgD+",
+                "dgGQDQDqMyo8ADg5Nyo5KC12AZodAPE8LikqFB0dfoQwAAAAFs8QORghHH6GSAAA",
+                "ABF2AaQgAPEnJjMwFCcmMzAVzxBAFx9+gkAAAAARFh1+gQAAAAB2Aa4cAPonJjMw",
+                "Ex1+gQAAAADe8ScmMzAUHn6CAAAAAHYBuB4A+icmMzASHSV+hRgAAADe8ScmMzAU",
+                "HSR+hRAAAAB2AcICAOd2AcwlAPUxDRDfJyYzMBEZwicmMzAVPC4pKhkxDRAnJjMw",
+                "FTwuKSrfEXYB1ioA+kATGx5+fkzMzMze9cEeHX6FKAAAABonJjMwFc8QQBc8Likq",
+                "ERkLDQt2AeACAP52AfQHAOo5LjkxKnYB/iYA8TENFAsICAgICAgICAgICAgICAgI",
+                "CAgICAgICAgICAgICAgIC3YCCB0A9cEifoNAAAAAGh0efoRAAAAAGQuAqbeuq7mA",
+                "C3YCEjMA9cEdHH6EIAAAABoefoIAAAAAGQshACYzKQAkADg5Kio3GwANAC44ADw0",
+                "NzktAB0cGwt2AhwhAPXBHSB+hGAAAAAaJX6EEAAAABkLNTcqODgAJgAwKj4LdgIm",
+                "CwDyICogfpAcQAAAdgIwAgD+dg==",
             )
         },
     )

@@ -2286,6 +2286,8 @@ class Pipe(Player):
     """Prints what is new on the screen before it is waited on, cleared or scrolled."""
 
     printed = ""
+    declined = ""
+    """A report that has been printed already, with the offer to go on."""
 
     def answer(self, wait: str) -> str:
         self._print_screen()
@@ -2313,7 +2315,9 @@ class Pipe(Player):
 
     def show_report(self, text: str) -> None:
         self._print_screen()
-        print(text, flush=True)
+        if text != self.declined:
+            print(text, flush=True)
+        self.declined = ""
 
     def _print_screen(self) -> None:
         text = self.board.upper_text()

@@ -36,7 +36,7 @@ def basic(text, *inputs):
     return Case(transpile.parse(text, "spectrum"), inputs)
 
 
-@pytest.mark.parametrize("language", ["hp25", "hp41", "spectrum"])
+@pytest.mark.parametrize("language", ["hp25", "hp41", "spectrum", "zx81"])
 def test_the_simulator_gives_the_kept_frames(language):
     firmware = firmware_or_skip(language)
     for line in (CASES / f"{language}.jsonl").read_bytes().splitlines()[::8]:
