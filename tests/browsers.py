@@ -16,7 +16,7 @@ OFFLINE = [
     "--no-first-run",
 ]
 # Tests wait for conditions, so this only bounds a failure on a busy computer.
-PATIENCE_MILLISECONDS = 50_000
+PATIENCE_MILLISECONDS = 180_000
 
 
 def expect(subject):

@@ -120,6 +120,9 @@ class Page(Protocol):
     def sound(self, notes: Sequence[tuple[float, float]]) -> None:
         """Plays each for so many seconds, at so many hertz."""
 
+    def stream(self, samples: bytes, rate: int) -> None:
+        """Plays them after the last ones, beside any notes. 128 is silence."""
+
     def print(self, lines: Sequence[str]) -> None: ...
 
     def running_line(self) -> int | None:

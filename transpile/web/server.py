@@ -12,7 +12,7 @@ LOOPBACK = "127.0.0.1"
 
 class Handler(SimpleHTTPRequestHandler):
     # The registry of Windows may call scripts plain text, which browsers will not run.
-    extensions_map = dict.fromkeys((".js", ".mjs"), "text/javascript")
+    extensions_map = {".js": "text/javascript"}  # noqa: RUF012
 
     def end_headers(self) -> None:
         self.send_header("Cache-Control", "no-cache")  # so that a rebuilt site is seen

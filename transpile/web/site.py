@@ -59,12 +59,14 @@ def _assets(pyodide: Path | None) -> dict[str, bytes]:
     archives = {"transpile.zip": package_archive(), "libraries.zip": library_archive()}
     python = {
         "pyodide": "pyodide/" if pyodide else PYODIDE_ADDRESS,
+        # Not every host knows that .mjs is JavaScript.
+        "suffix": ".js" if pyodide else ".mjs",
         "bytes": {"pyodide": PYODIDE_BYTES} | {n: len(a) for n, a in archives.items()},
     }
     assets = {
         **{f.name: f.read_bytes() for f in (own / "assets").iterdir() if f.is_file()},
         **{name: (shared / name).read_bytes() for name in SHARED_WITH_EXPLAIN},
-        **{f"pyodide/{name}": data for name, data in copied.items()},
+        **{f"pyodide/{n.replace('.mjs', '.js')}": data for n, data in copied.items()},
         **archives,
         "python.json": json.dumps(python).encode(),
     }

@@ -146,7 +146,6 @@ class Screen:
         if not self.running:
             return
         if event.kind == "break":
-            self.running = False
             raise KeyboardInterrupt
         key = event.key or event.text
         if event.kind == "pace":
@@ -158,10 +157,13 @@ class Screen:
     def _has_key(self, key: str) -> bool:
         return key in CONTROL_KEYS or (len(key) == 1 and self.board.has_keys_for(key))
 
+    def pass_on_sound(self) -> None:
+        notes, self.console.sounds = self.console.sounds or [], []
+        self.page.sound([(seconds, hertz) for seconds, hertz in notes if hertz])
+
     def _refresh(self) -> None:
         page, console, now = self.page, self.console, time.monotonic()
-        notes, console.sounds = console.sounds or [], []
-        page.sound([(seconds, hertz) for seconds, hertz in notes if hertz])
+        self.pass_on_sound()
         lines, console.paper = console.paper, []
         page.print([line.removeprefix(self.module.PAPER_EDGE) for line in lines])
         looks, flashing = self.board.appearance(), now / FLASH_SECONDS % 2 > 1

@@ -54,13 +54,17 @@ export function play(python, playbill, showRunning) {
   let fast = false;
 
   function send(event) {
-    if (["down", "line"].includes(event.kind)) speaker.wake();
+    if (["down", "up", "line"].includes(event.kind)) speaker.wake();
     if (event.kind === "break") speaker.hush();
     python.send(event);
   }
 
   // After a control, the keys go to the machine again, unless keys worked the control.
-  const refocus = () => !root.querySelector(":focus-visible") && outside.focus({ preventScroll: true });
+  function afterControl() {
+    speaker.wake();
+    if (!root.querySelector(":focus-visible")) outside.focus({ preventScroll: true });
+  }
+
   const stop = button(face.has_screen ? "Break" : "Stop", () => send({ kind: "break" }));
   const again = face.has_screen ? button("Restart", start) : button("Clear memory", () => {
     if (!confirm("Clear all that this calculator remembers?")) return;
@@ -68,7 +72,7 @@ export function play(python, playbill, showRunning) {
     start();
   });
   const ownSwitches = element("span", { className: "switches" });
-  const controls = element("div", { className: "toolbar controls", onclick: refocus }, stop, again,
+  const controls = element("div", { className: "toolbar controls", onclick: afterControl }, stop, again,
     face.has_pace && checkbox("Fast", fast, (on) => send({ kind: "pace", fast: (fast = on) })),
     face.has_pace && checkbox("Sound", speaker.on, (on) => ((speaker.on = on), speaker.hush())),
     ownSwitches,
@@ -94,6 +98,7 @@ export function play(python, playbill, showRunning) {
     running: (is) => (root.dataset.running = is),
     place: follower(showRunning),
     notes: (notes) => speaker.play(notes),
+    samples: (samples) => speaker.stream(...samples),
     switches(all) {
       if (!ownSwitches.firstChild) ownSwitches.append(...Object.entries(all).map(switchBox));
     },

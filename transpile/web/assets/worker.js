@@ -2,6 +2,7 @@
 
 const TIMER_SIGNAL = 14;
 const TIMER_MILLISECONDS = 30;
+const WASM = "application/wasm";
 const ARCHIVE_FOLDER = "/archives";
 
 const post = (message) => postMessage(JSON.stringify(message));
@@ -51,7 +52,9 @@ function countDownloads(total) {
       throw new Error(died);
     }
     counts.push(count(response.clone().body.getReader()));
-    return response;
+    // Not every host knows the type of WebAssembly, and browsers insist on it.
+    const isUntyped = response.url.endsWith(".wasm") && response.headers.get("Content-Type") !== WASM;
+    return isUntyped ? new Response(response.body, { headers: { "Content-Type": WASM } }) : response;
   };
   return () => Promise.all(counts);
 }
@@ -76,8 +79,9 @@ async function start({ archives, mailbox }) {
   const total = ["pyodide", ...archives].reduce((sum, name) => sum + python.bytes[name], 0);
   const counted = countDownloads(total);
   const indexURL = new URL(python.pyodide, location).href;
+  const scripts = ["pyodide", "pyodide.asm"].map((name) => import(indexURL + name + python.suffix));
   const [pyodide, ...contents] = await Promise.all([
-    import(`${indexURL}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL })),
+    Promise.all(scripts).then(([{ loadPyodide }, core]) => loadPyodide({ indexURL, createPyodideModule: core.default })),
     ...archives.map(async (name) => (await fetch(name)).arrayBuffer()),
   ]);
   await counted();

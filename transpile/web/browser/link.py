@@ -6,6 +6,7 @@ other messages are events for the machine that is playing.
 
 from __future__ import annotations
 
+import base64
 import json
 import sys
 import time
@@ -107,6 +108,9 @@ class LinkedPage:
 
     def sound(self, notes: Sequence[tuple[float, float]]) -> None:
         self._unsent["notes"] = [*self._unsent.get("notes", ()), *notes][:MOST_NOTES]
+
+    def stream(self, samples: bytes, rate: int) -> None:
+        self._link.send({"samples": [base64.b64encode(samples).decode(), rate]})
 
     def print(self, lines: Sequence[str]) -> None:
         paper = [*self._unsent.get("paper", ()), *lines]

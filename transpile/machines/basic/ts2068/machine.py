@@ -37,6 +37,11 @@ class TimexMachine(BasicMachine):
 
         return TapeReader(self.dialect())
 
+    def exhibitor(self) -> protocol.Exhibitor[BasicListing]:
+        from transpile.machines.basic.ts2068 import exhibit
+
+        return exhibit
+
     def generator(self) -> protocol.Generator[BasicListing]:
         from transpile.fuzz.generators import ts2068
 

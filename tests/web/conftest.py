@@ -1,0 +1,77 @@
+import json
+import signal
+import sys
+import time
+from types import ModuleType
+
+import pytest
+
+import transpile
+from transpile.explain import explain
+from transpile.web.browser.link import Link, LinkedPage, Superseded
+from transpile.web.playbill import playbill
+
+
+class Visitor:
+    """Plays a listing's module as a page would, but in this process."""
+
+    def __init__(self, text, language, memory=None, **switches):
+        self.listing = transpile.parse(text, language)
+        explanation = explain(self.listing, transpile.Options())
+        self.playbill = playbill(self.listing, explanation)
+        self.module = sys.modules["visited"] = ModuleType("visited")
+        exec(explanation.translation.text, vars(self.module))  # noqa: S102
+        self.memory, self.switches = memory, switches
+        rows = self.playbill["face"]["rows"]
+        self.names = {key["label"]: key["name"] for row in rows for key in row}
+
+    def press(self, keys, fast=True):
+        """Switches on, and presses keys by their labels whenever the machine waits.
+
+        `[TEXT]` is a typed line, and `!KEY` does not wait for the program to stop.
+        Gives all that the page then shows.
+        """
+        words, shown = keys.split(), {"paper": []}
+
+        def post(text):
+            message = json.loads(text)
+            shown.update(message, paper=shown["paper"] + message.get("paper", []))
+
+        def collect(seconds):
+            is_early = words and words[0].startswith("!")
+            if shown.get("running") is not bool(is_early):
+                time.sleep(min(seconds, 0.01))
+                return "[]"
+            if not words:
+                return '[{"request": "leave"}]'
+            return json.dumps([self._event(words.pop(0).lstrip("!"))])
+
+        request = {"fast": fast, "switches": self.switches, "memory": self.memory}
+        page = LinkedPage(
+            Link(post, collect), request | self.playbill, vars(self.module)
+        )
+        exhibitor = transpile.MACHINES[self.listing.language].exhibitor()
+        before = signal.signal(signal.SIGVTALRM, lambda *_: page.on_timer())
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.03, 0.03)
+        try:
+            with pytest.raises(Superseded):
+                exhibitor.play(self.module, page)
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            signal.signal(signal.SIGVTALRM, before)
+        self.shown = shown
+        return shown
+
+    def _event(self, word):
+        if word == "break":
+            return {"kind": "break"}
+        if word.startswith("["):
+            return {"kind": "line", "text": word.strip("[]").replace("_", " ")}
+        return {"kind": "down", "key": self.names[word]}
+
+
+@pytest.fixture(scope="session")
+def visitor():
+    if not hasattr(signal, "setitimer"):
+        pytest.skip("there is no interval timer")
+    return Visitor
