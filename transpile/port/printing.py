@@ -57,6 +57,8 @@ def ambients_needed(draft: Draft, functions: Sequence[Structured]) -> Needs:
             for expr in subexpressions([*evaluated_by(item), *targets_of(item)]):
                 if isinstance(expr, Call):
                     callers[expr.function].add(name)
+                elif isinstance(expr, Apply) and expr.op.catches:
+                    take_all.add(name)  # it hands them on to what it tries
                 elif isinstance(expr, Ambient | Cell):
                     users[(expr.owner if isinstance(expr, Cell) else expr).name].add(
                         name

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+import transpile
 from transpile.analysis.intervals import Interval
 from transpile.machines.basic.analysis import ranges
 from transpile.runtime.basic import stack
@@ -58,3 +59,21 @@ def test_a_test_that_holds_leaves_the_number_in_its_range(sign):
 def test_counting_cannot_overflow():
     counter = ranges.widened(Interval(0, 70000, True), ranges.ZERO)
     assert ranges.of_operation("+", counter, ranges.ONE).high == counter.high
+
+
+@pytest.mark.parametrize("sign", ["<", "<=", "=", "<>", ">=", ">"])
+@pytest.mark.parametrize("code", [0, 1, 49, 255])
+def test_a_test_of_its_code_leaves_a_string_in_its_range(sign, code):
+    for text in "", "\0", "\1", "0", "1", "12", "2", "\xff\xff":
+        known = ranges.TEXT if text[1:] else ranges.KEY
+        if OPERATORS[sign](ord(text[:1] or "\0"), code):
+            left = ranges.narrowed_by_code(known, sign, ranges.exactly(code))
+            assert ranges.of_text(text).within(left.low, left.high)
+
+
+def test_a_key_whose_code_is_tested_bounds_a_jump():
+    lines = [f"{n} PRINT {n}: GO TO 1" for n in range(10, 200, 10)]
+    test = "1 LET k$=INKEY$: IF CODE k$<49 OR CODE k$>50 THEN GO TO 1"
+    text = "\n".join([test, "2 GO TO 10*VAL k$", *lines])
+    python = transpile.to_python(transpile.parse(text, "spectrum"))
+    assert ("zx.print(20)" in python, "zx.print(30)" in python) == (True, False)

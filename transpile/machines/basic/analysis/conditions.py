@@ -23,6 +23,8 @@ class Bound(NamedTuple):
     name: str
     operator: str
     other: s.Expression
+    by_code: bool = False
+    """It is a string, and its CODE is what was compared."""
 
 
 def tested_by(condition: s.Expression, holds: bool) -> set[str]:
@@ -60,7 +62,14 @@ def _bounds(condition: s.Expression, holds: bool) -> Iterator[Bound]:
     match condition:
         case s.Operation(sign, left, right) if sign in OPPOSITE:
             sign = sign if holds else OPPOSITE[sign]
-            if is_whole_variable(left) and not may_displace(right):
-                yield Bound(variable_of(left), sign, right)
-            if is_whole_variable(right):
-                yield Bound(variable_of(right), MIRRORED[sign], left)
+            if not may_displace(right):
+                yield from _bound_on(left, sign, right)
+            yield from _bound_on(right, MIRRORED[sign], left)
+
+
+def _bound_on(side: s.Expression, sign: str, other: s.Expression) -> Iterator[Bound]:
+    match side:
+        case s.Function("CODE", (text,)) if is_whole_variable(text):
+            yield Bound(variable_of(text), sign, other, by_code=True)
+        case _ if is_whole_variable(side):
+            yield Bound(variable_of(side), sign, other)

@@ -131,6 +131,15 @@ def narrowed(known: Interval, operator: str, other: Interval) -> Interval | None
     return known.clipped(low, high)
 
 
+def narrowed_by_code(text: Interval, operator: str, other: Interval) -> Interval | None:
+    """What is left of a string's range if its CODE is `operator other`."""
+    codes = narrowed(of_function("CODE", text), operator, other)
+    if codes is None:
+        return None
+    # The empty string has code 0 too.
+    return text.clipped(codes.low or -1, codes.high + (not text.whole))
+
+
 def own_floors(known: Interval) -> list[Interval]:
     """Where x=INT x can hold. Rounding lets some negative fractions pass."""
     above = narrowed(known._replace(whole=True), ">=", ZERO)

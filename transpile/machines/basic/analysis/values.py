@@ -150,13 +150,14 @@ class Values:
         facts = self.definitions.facts_at(step)
 
         def narrow(known: set[Interval], bound: Bound) -> set[Interval]:
-            name, operator, other = bound
+            name, operator, other, by_code = bound
             if name != test.name:
                 return known
             if (operator, other) == ("=", s.Function("INT", (s.Variable(name),))):
                 return {part for each in known for part in ranges.own_floors(each)}
             limit = self.of(other, facts)
-            left = (limit and ranges.narrowed(each, operator, limit) for each in known)
+            cut = ranges.narrowed_by_code if by_code else ranges.narrowed
+            left = (limit and cut(each, operator, limit) for each in known)
             return set(filter(None, left))
 
         return passing(
