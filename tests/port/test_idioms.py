@@ -13,6 +13,7 @@ from tests.ports import code_of, port_of
         ("PRINT (a>1 AND a<9)=b", "zx.print(num(1 < a < 9) == b)"),
         ('IF k$="y" OR k$="Y" OR k$="" THEN PRINT', 'if k_s in ("y", "Y", ""):'),
         ("LET b=a AND a>0", "b = max(num(0), a)"),
+        ("DIM c(1): LET c(1)=a: IF c(1)<0 THEN LET c(1)=0", "c[1] = max(c[1], num(0))"),
         ("FOR i=2 TO 6: PRINT: NEXT i", "for _ in range(5):"),
     ],
 )

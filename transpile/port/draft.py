@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from transpile.ir.nodes import Expr, Program
+from transpile.ir.ops import Type
 from transpile.runtime.frames import Frame
 from transpile.source import Place
 from transpile.structure.tree import Structured
@@ -53,6 +54,10 @@ class Draft(ABC):
     @abstractmethod
     def passes(self) -> Mapping[str, Sequence[Pass]]:
         """The family's own, by the stage that they follow: "lower", or a pass."""
+
+    def as_type(self, value: Expr, wanted: Type) -> Expr:
+        """A plain number as the machine's, if that is wanted."""
+        return value
 
     def polish(self, functions: Sequence[Structured]) -> None:
         """A last look at the structured code."""

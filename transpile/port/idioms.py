@@ -8,6 +8,7 @@ if score > best:                    best = max(best, score)
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from transpile.ir.builder import apply
@@ -22,7 +23,7 @@ from transpile.ir.nodes import (
     Logic,
     Select,
 )
-from transpile.ir.ops import BOOL, PLAIN_NUMBERS, STR, TUPLE, Form, Op
+from transpile.ir.ops import BOOL, PLAIN_NUMBERS, STR, TUPLE, Form, Op, Type
 from transpile.ir.summary import effects_of
 from transpile.ir.walk import changed, children, rewrite, subexpressions
 from transpile.passes.naming import UNUSED
@@ -31,21 +32,22 @@ from transpile.structure.tree import Code, If, Item, Loop, sequence, with_parts
 
 BETWEEN = Op(Form.FUNCTION, "between", BOOL)
 """Of low, a sign, a value, a sign and high: a chain of two comparisons."""
+Box = Callable[[Expr, Type], Expr]
 MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
-def with_idioms(code: Code) -> Code:
+def with_idioms(code: Code, box: Box) -> Code:
     return rewrite_code(
-        _statements(code), lambda expr: _joined_tests(_extreme_of(expr))
+        _statements(code, box), lambda expr: _joined_tests(_extreme_of(expr))
     )
 
 
-def _statements(code: Code) -> Code:
-    items = (with_parts(item, _statements) for item in code)
+def _statements(code: Code, box: Box) -> Code:
+    items = (with_parts(item, lambda part: _statements(part, box)) for item in code)
     return sequence(
         new
         for item in items
-        for new in _from_own_value(_extreme(item) or _repetition(item) or item)
+        for new in _from_own_value(_extreme(item, box) or _repetition(item) or item)
     )
 
 
@@ -80,7 +82,7 @@ def _repetition(item: Item) -> Loop | None:
     return None
 
 
-def _extreme(item: Item) -> Item | None:
+def _extreme(item: Item, box: Box) -> Item | None:
     if not isinstance(item, If) or item.otherwise:
         return None
     match list(item.then):
@@ -92,7 +94,7 @@ def _extreme(item: Item) -> Item | None:
                 if (
                     is_item
                     and list(children(held)) == place
-                    and (value := _chosen(item.condition, new, held))
+                    and (value := _chosen(item.condition, box(new, held.type), held))
                 ):
                     return Do(changed(store, args=(value, *place)), places=item.places)
     return None

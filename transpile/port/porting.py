@@ -59,7 +59,7 @@ def make_port(listing: Listing, options: Options, numbers: Numbers) -> Port:
             run_pass(program)
     functions = structure(program)
     for each in functions:
-        each.code = with_idioms(each.code)
+        each.code = with_idioms(each.code, draft.as_type)
     draft.polish(functions)
     return Port(*port_text(listing, draft, functions), draft)
 

@@ -138,3 +138,19 @@ def test_a_zx81_port_prints_its_line_again_after_cont_and_carries_no_bytes():
     assert "fittings" not in port.text
     full, last = port.load().GAME.replay(["CONT"])
     assert (full["text"][-3:], last["text"]) == ("N22", "N23")
+
+
+TRAPPED = """
+    10 ON ERR GO TO 40
+    20 INPUT a: PRINT 6/a
+    30 GO TO 20
+    40 ON ERR RESET: PRINT "No ";a
+    """
+
+
+def test_on_err_is_a_try_and_needs_the_machines_numbers():
+    port = port_of(TRAPPED, "ts2068")
+    assert "except ERRORS as error:" in code_of(port)
+    assert port.load().GAME.replay(["2", "0"])[-1]["text"] == "3\nNo 0"
+    with pytest.raises(transpile.ListingError, match="line 10: .*leave out --floats"):
+        port_of(TRAPPED, "ts2068", floats=True)

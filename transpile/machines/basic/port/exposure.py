@@ -78,7 +78,9 @@ class Exposure:
 
 def _looks_at_memory(node: Node) -> bool:
     match node:
-        case s.Function("PEEK" | "USR") | s.Command("POKE" | "LIST" | "LLIST"):
+        case s.Function("PEEK" | "USR") | s.Command(
+            "POKE" | "LIST" | "LLIST" | "DELETE"
+        ):
             return True
     return isinstance(node, s.TapeCommand)
 

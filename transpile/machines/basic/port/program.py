@@ -18,11 +18,11 @@ from transpile.ir.nodes import (
     Program,
     Record,
 )
-from transpile.ir.ops import NONE, Form, Op
+from transpile.ir.ops import NONE, Form, Op, Type
 from transpile.ir.walk import changed
 from transpile.listing import Options
 from transpile.machines.basic.lower.functions import TooIntricate
-from transpile.machines.basic.lower.operations import ACTS, ZX, V
+from transpile.machines.basic.lower.operations import ACTS, NUMBER, ZX, V, Value
 from transpile.machines.basic.lower.program import Lowering, lower
 from transpile.machines.basic.port import plain
 from transpile.machines.basic.port.delays import seconds_for
@@ -62,7 +62,7 @@ USAGE = "Run this file to play; --help lists the options. Ctrl-C is BREAK."
 
 def draft(listing: s.BasicListing, options: Options, numbers: Numbers) -> Draft:
     lowering = Lowering(listing, options)
-    refuse_what_cannot_be_kept(lowering)
+    refuse_what_cannot_be_kept(lowering, numbers)
     try:
         return BasicDraft(lowering, numbers)
     except TooIntricate:
@@ -185,6 +185,9 @@ class BasicDraft(Draft):
             )
 
         sleep_for_delays(program, sleep)
+
+    def as_type(self, value: Expr, wanted: Type) -> Expr:
+        return Value(value).boxed if wanted == NUMBER else value
 
     def polish(self, functions: Sequence[Structured]) -> None:
         unlabel_single_keys(functions)

@@ -10,13 +10,18 @@ from transpile.machines.basic.constants import constant_whole
 from transpile.machines.basic.lower.program import Lowering
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import walk
+from transpile.port.draft import Numbers
 from transpile.source import raise_all
 
 ADVICE = "a port cannot keep that, but the module from `transpile build` can"
 
 
-def refuse_what_cannot_be_kept(lowering: Lowering) -> None:
+def refuse_what_cannot_be_kept(lowering: Lowering, numbers: Numbers) -> None:
     source = lowering.listing.source
+    traps = (at.place for at in lowering.flow.steps if at.keyword == "ON ERR GO TO")
+    if numbers is Numbers.FLOATS and (place := next(traps, None)):
+        cause = "ON ERR traps the errors of the machine's numbers; leave out --floats"
+        raise source.error(f"line {place.label}: {cause}", place.line, place.column)
     raise_all(
         source.error(
             f"line {at.place.label}: {cause}; {ADVICE}", at.place.line, at.place.column

@@ -182,7 +182,7 @@ class Timex(Trapping):
         self.put_program(kept, len(kept))
 
     def _check_deletion(self, gone: list[StoredLine], text: bytes) -> None:
-        here = self.locator.current()
+        here = None if self.runs_a_port else self.locator.current()
         last = gone[-1].number, len(gone[-1].separators) + 1
         may_go_on = gone[0].start and here == last
         if here and here[0] in (line.number for line in gone) and not may_go_on:

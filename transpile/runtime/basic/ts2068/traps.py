@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
 from transpile.runtime.basic.console import Console
 from transpile.runtime.basic.expressions import Term
@@ -27,6 +27,10 @@ MOST_STACKED = 120
 
 class Trapping(Spectrum):
     deepest_go_sub = 77
+    beyond_ports: ClassVar = {
+        **Spectrum.beyond_ports,
+        **dict.fromkeys(TRAP_BYTES[ERRC:ERRT], "which statement has failed"),
+    }
 
     def __init__(self, console: Console, locator: Locator) -> None:
         super().__init__(console, locator)
@@ -73,6 +77,7 @@ class Trapping(Spectrum):
         self._note_error(outcome, position or self.locator.current() or ())
 
     def _note_error(self, report: Report, position: tuple[int, ...]) -> None:
+        position = (0, 0) if self.runs_a_port else position
         if len(position) != 2:
             unsupported("ON ERR in a module whose statements have been edited")
         put_word(self.trap_bytes, ERRLN, self.handler() | ARMED | HANDLING)
@@ -81,6 +86,8 @@ class Trapping(Spectrum):
         self.abandon_statement()
 
     def _rom_trouble(self, error: Exception | None) -> str:
+        if self.runs_a_port:
+            return ""
         if self.handler() not in (line.number for line in self.stored_lines):
             return f"with no line {self.handler()}, which hangs the machine"
         if error is not None and error is self.refused_text:
