@@ -187,8 +187,9 @@ def test_tapinfo_gives_a_hidden_value():
     [
         "".join(f"{n} PRINT 1,2\n" for n in range(1, 3000)),
         "1 REM " + "x" * 42000,
+        "1 PRINT " + "1+" * 1_000_000,
     ],
-    ids=["lines", "remark"],
+    ids=["lines", "remark", "row"],
 )
 def test_a_program_that_cannot_fit_is_refused(text):
     assert "does not fit" in faults(text)[0][1]

@@ -13,13 +13,16 @@ from transpile.machines.basic.syntax.coded import LINE_HEAD, CodedLine, Refusal
 from transpile.machines.basic.syntax.labels import Numbering
 from transpile.machines.basic.syntax.notation import Escapes, Notation, Preamble
 from transpile.machines.basic.syntax.prose import ProseJudge
-from transpile.machines.basic.syntax.rows import Joiner, TextLine
+from transpile.machines.basic.syntax.rows import MOST_SLIPS, Joiner, TextLine
 from transpile.machines.basic.syntax.statements import LineParser
 from transpile.machines.basic.syntax.tokenise import Tokeniser
 from transpile.machines.basic.syntax.words import NUMBERED, assigned_words, opens_line
 from transpile.source import Diagnostic, ListingError, Source, raise_all
 
 LAST_LINE = 9999
+MOST_TEXT_ROWS = 30_000
+# The characters that `\{0x10}` takes for one byte.
+LONGEST_ESCAPE = 7
 # As zmakebas and BASin number a listing that has no numbers.
 USUAL_STEP, BASIN_STEP = 2, 10
 
@@ -31,6 +34,11 @@ class TextParser:
     def parse(self, source: Source, notes: str = "") -> s.BasicListing:
         notation = self.dialect.notation
         rows = source.text.rstrip("\x1a\n").split("\n")
+        if len(rows) > MOST_TEXT_ROWS:
+            raise source.error(f"a listing may have at most {MOST_TEXT_ROWS:,} rows")
+        longest = max(rows, key=len)
+        if len(longest) > LONGEST_ESCAPE * notation.room:
+            raise _too_big(source, notation, rows.index(longest) + 1)
         if sum(map(opens_line, rows)) * (LINE_HEAD + 2) > notation.room:
             raise _too_big(source, notation, 1)
         escapes = self._escapes(source)
@@ -100,6 +108,8 @@ class Editor:
                 line = self._encode(text)
             except ListingError as error:
                 self.errors.append(error)
+                if len(self.errors) == MOST_SLIPS:
+                    break
                 continue
             is_deletion = line.codes == notation.line_end
             if replaced := typed.pop(line.number, None):

@@ -29,7 +29,7 @@ SCREEN_WIDTH = 32
 # Those of screens, printers and mail programs.
 USUAL_WIDTHS = frozenset({40, 42, 48, 51, 60, 64, 70, 72, 76, 78, 79, 80, 132})
 LONGEST_WORD = 15
-MOST_ROWS = 1500
+MOST_ROWS, MOST_SLIPS = 1500, 50
 COMMENT = re.compile(r"\s*#[# ]*(.*)")
 CONTINUED = re.compile(r"(?<!\\)(?:\\\\)*\\$")
 TAKE_NOTHING = ("CLS", "COPY", "FAST", "NEW", "RETURN", "SCROLL", "SLOW", "STOP")
@@ -319,7 +319,8 @@ class Joiner:
 
     def _refuse(self, cause: str, index: int) -> None:
         column = _indent(self.rows[index]) + 1
-        self.errors.append(self.source.error(cause, index + 1, column))
+        if len(self.errors) < MOST_SLIPS:
+            self.errors.append(self.source.error(cause, index + 1, column))
 
 
 def _indent(row: str) -> int:
