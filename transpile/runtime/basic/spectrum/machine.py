@@ -7,7 +7,6 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NoReturn
 
-from transpile.runtime.basic.devices import NEWLINE
 from transpile.runtime.basic.functions import Maths
 from transpile.runtime.basic.jumps import PAST_ALL_LINES
 from transpile.runtime.basic.numbers import Number, Numeric, whole
@@ -123,7 +122,7 @@ class Spectrum(Files):
             self.output.put(self.digits_of(number).rjust(4) + ">" * (number == first))
             self.output.after_space = number == first
             codes = re.sub(rb"(?s)\x0e.{5}", b"", found[2])
-            self.output.put(codes.decode("latin-1") + NEWLINE)
+            self.output.put_listed(codes.decode("latin-1"))
 
     def llist(self, line: Numeric = 0, stream: Numeric = 3) -> None:
         self.list_(line, stream)

@@ -182,6 +182,10 @@ class Screen:
             else:
                 self._move(letter)
 
+    def put_listed(self, line: str) -> None:
+        """The codes of a program's line, after its number."""
+        self.put(line + NEWLINE)
+
     def _control(self, control: int, first: int, second: int = 0) -> None:
         if control == TAB:
             self._space_to(first)

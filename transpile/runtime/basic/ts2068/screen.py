@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from transpile.runtime.basic.devices import NEWLINE
 from transpile.runtime.basic.spectrum.colours import OVER_ON
 from transpile.runtime.basic.spectrum.items import BACKSPACE, RIGHT
 from transpile.runtime.basic.spectrum.memory import P_FLAG
@@ -15,11 +16,23 @@ TIMEX_KEYWORDS = {
     "~": "FREE",
     "\x7f": "RESET",
 }
+THEN_KEYWORD = "\xcb"
 
 
 class TimexScreen(Screen):
     shows_keywords = True
     """For all six codes, as it does until something is printed. Else only for two."""
+
+    def put_listed(self, line: str) -> None:
+        """The codes show as keywords where a statement may start."""
+        may_start, is_quoted = True, False
+        for code in line:
+            self.shows_keywords = may_start
+            self.put(code)
+            is_quoted ^= code == '"'
+            if code == "\x0c" or (code > " " and code not in "0123456789{"):
+                may_start = code == THEN_KEYWORD or (code == ":" and not is_quoted)
+        self.put(NEWLINE)
 
     def _put_glyph(self, n: int) -> None:
         if n < 123 or n > 127 or not self._put_as_keyword(chr(n)):
