@@ -654,7 +654,9 @@ class PythonNumber:
     def __format__(self, form: str) -> str:
         if form.endswith(tuple("bcdoxX")):
             return format(self.__index__(), form)
-        return format(float(self), form) if form else str(self)
+        if form and ("." in form or form[-1] in "eEfFgGn%"):
+            return format(float(self), form)
+        return format(float(self), f"{form}.10g") if form else str(self)
 
     def __divmod__(self, other: Self | float) -> tuple[Self, Self]:
         divisor = as_decimal(other)
@@ -976,7 +978,8 @@ class Calculator(Stepper[N]):
             except Restarted:
                 continue
             except (Deoptimised, MachineError, IndexError) as cause:
-                if not self.running:
+                # A register beyond SIZE is an IndexError, until the steps confirm it.
+                if not (self.running or isinstance(cause, Deoptimised)):
                     raise
                 self._run_again(cause)
             except KeyboardInterrupt:
@@ -992,6 +995,7 @@ class Calculator(Stepper[N]):
         errors = self.errors_met
         self.stepper_runs += 1
         self.restore(self.checkpoint)
+        self.running = True
         self.replies = deque(self.journal)
         try:
             self.run_steps()
@@ -1096,7 +1100,8 @@ class Dialogue(Panel):
     """Lets a translation wait for R/S while its caller goes on, in a thread.
 
     Most calls are never resumed, so a wait first just ends the run. Only `resume` makes
-    the thread, which comes to that wait again from the checkpoint.
+    the thread, which comes to that wait again from the checkpoint. Where there can be
+    no thread, as in a browser or after a fork, the stepper goes on from the wait.
     """
 
     def __init__(self, m: Calculator[Any]) -> None:
@@ -1124,29 +1129,41 @@ class Dialogue(Panel):
             raise Stopped
 
     def go_on(self) -> None:
-        m = self.m
         if self.cut_short:
-            self.cut_short, now = False, m.snapshot()
-            m.replies = deque(m.journal)
-            m.restore(m.checkpoint)
-            self.thread = threading.Thread(target=self._work, daemon=True)
-            self.thread.start()
-            self._await()
-            m.restore(now)
-        if self.thread:
-            self.orders.put(True)
-            self._await()
-        else:
-            m.run_program()
+            self.cut_short = False
+            self._return_to_wait()
+        if not self._tell_thread(True):
+            self.m.run_program()
 
     def close(self) -> None:
         """Lets go of a run that waits."""
         self.cut_short = False
-        if self.thread:
-            self.orders.put(False)
-            self._await()
+        self._tell_thread(False)
+
+    def _return_to_wait(self) -> None:
+        m, now = self.m, self.m.snapshot()
+        self.orders, self.outcomes = SimpleQueue(), SimpleQueue()
+        self.thread = threading.Thread(target=self._work, daemon=True)
+        try:
+            self.thread.start()
+        except RuntimeError:
+            self.thread = None
+            return
+        self._await()
+        m.restore(now)
+
+    def _tell_thread(self, to_go_on: bool) -> bool:
+        """False if no thread waits."""
+        if not (self.thread and self.thread.is_alive()):
+            self.thread = None
+            return False
+        self.orders.put(to_go_on)
+        self._await()
+        return True
 
     def _work(self) -> None:
+        self.m.replies = deque(self.m.journal)
+        self.m.restore(self.m.checkpoint)
         try:
             self.m.run_program()
         except BaseException as error:  # noqa: BLE001
@@ -1175,7 +1192,7 @@ class Dialogue(Panel):
         )
         self.orders.put(False)
         self.thread.join()
-        self.thread, self.orders, self.outcomes = None, SimpleQueue(), SimpleQueue()
+        self.thread = None
 
 
 class RegisterView(Sequence[float | str]):
@@ -1188,10 +1205,15 @@ class RegisterView(Sequence[float | str]):
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return list(self)[index]
-        return self._m.as_python(self._m.rcl(range(len(self))[index]))
+        return self._m.as_python(self._m.rcl(self._number(index)))
 
     def __setitem__(self, index: int, value: Value) -> None:
-        self._m.sto(range(len(self))[index], self._m.as_number(value))
+        self._m.sto(self._number(index), self._m.as_number(value))
+
+    def _number(self, index: int) -> int:
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"there is no register {index}, in {len(self)} registers")
+        return range(len(self))[index]
 
     def __repr__(self) -> str:
         return repr(list(self))
@@ -1203,6 +1225,9 @@ class Caller(Generic[C]):
     Values go in as int, float, Decimal or a string of digits, and come out as float, or
     as str if they are text. An error raises MachineError, and the calculator can go on.
     """
+
+    # So that `machine.x = 3` is an error, and is not silently lost.
+    __slots__ = ("__weakref__", "_dialogue", "_m", "registers")
 
     def __init__(self, m: C) -> None:
         self._m, self._dialogue = m, Dialogue(m)
@@ -1927,10 +1952,10 @@ SMALL = [boxed(value) for value in (*range(1024), *range(-1023, 0))]
 ZERO = SMALL[0]
 
 
-@functools.cache
+@functools.lru_cache(maxsize=4096)
 def num(literal: float) -> Number:
-    """A number as a listing writes it."""
-    return boxed(literal)
+    """A number as a listing writes it, rounded to ten digits."""
+    return from_decimal(as_decimal(literal))
 
 
 def ind(address: Number | float) -> int:
@@ -4507,6 +4532,108 @@ def _label(word: str) -> int | str:
     return OPERAND_LETTERS[word] if word in KEY_LABELS.values() else word
 
 
+MOST_REGISTERS = 320
+
+
+def dumped_value(value: AlphaData) -> dict[str, str]:
+    if value.data[0] == 0x10:
+        return {"alpha": to_text(value.text)}
+    return {"raw": value.data.hex()}
+
+
+def restored_alpha_data(value: dict[str, Any]) -> AlphaData:
+    if "alpha" in value:
+        return alpha_data(to_bytes(_stored_text(value["alpha"], 6)))
+    data = bytes.fromhex(stored_as(str, value.get("raw"), "a value"))
+    if len(data) != 7:
+        raise ValueError("a register has seven bytes")
+    return AlphaData(data)
+
+
+def dump_mainframe(m: Mainframe) -> dict[str, Any]:
+    files = m.memory.files
+    return {
+        "size": len(m.registers),
+        "alpha": m.alpha,
+        "flags": [number for number, is_set in enumerate(m.flags) if is_set],
+        "sums": m.sums,
+        "off": m.is_off,
+        "24 hours": m.shows_24_hours,
+        "seed": None if m.seed is None else m.dumped(m.seed),
+        "keys": {str(key): name for key, name in m.assignments.items()},
+        "stopwatch": m.stopwatch,
+        "stopwatch started": m.stopwatch_started and m.stopwatch_started.isoformat(),
+        "files": {name: _dumped_file(m, file) for name, file in files.items()},
+        "current file": next((n for n in files if files[n] is m.memory.current), None),
+    }
+
+
+def restore_mainframe(m: Mainframe, memory: dict[str, Any]) -> None:
+    m.registers[:] = [ZERO] * _stored_count(memory.get("size"), MOST_REGISTERS, "SIZE")
+    m.alpha = _stored_text(memory.get("alpha"), 24)
+    m.flags[:] = [False] * len(m.flags)
+    for number in stored_as(list, memory.get("flags"), "the flags"):
+        m.flags[_stored_count(number, len(m.flags) - 1, "a flag")] = True
+    if m.flags[55] != bool(m.printer):
+        m.flags[21] = m.flags[55] = bool(m.printer)
+    keys = stored_as(dict, memory.get("keys", {}), "the keys")
+    if not keys.keys() <= set(map(str, KEY_CODES)):
+        raise ValueError("an assigned key does not exist")
+    m.assignments = {int(key): _stored_text(name, 24) for key, name in keys.items()}
+    m.stopwatch = stored_as(int, memory.get("stopwatch", 0), "the stopwatch")
+    if started := memory.get("stopwatch started"):
+        moment = datetime.datetime.fromisoformat(stored_as(str, started, "a time"))
+        m.stopwatch_started = moment.replace(tzinfo=None)
+    m.sums = _stored_count(memory.get("sums"), MOST_REGISTERS, "ΣREG")
+    m.is_off = stored_as(bool, memory.get("off"), "the switch")
+    m.shows_24_hours = stored_as(bool, memory.get("24 hours"), "the clock's mode")
+    m.seed = None if memory.get("seed") is None else m.restored(memory["seed"])
+    for name, file in stored_as(dict, memory.get("files"), "the files").items():
+        restored = _restored_file(m, stored_as(dict, file, "a file"))
+        m.memory.files[_stored_text(name, 7)] = restored
+        if name == memory.get("current file"):
+            m.memory.current = restored
+    if m.memory.free() < 0:
+        raise ValueError("the files do not fit")
+
+
+def _dumped_file(m: Mainframe, file: DataFile | TextFile) -> dict[str, Any]:
+    if isinstance(file, DataFile):
+        return {"values": [*map(m.dumped, file.values)], "position": file.position}
+    place = {"row": file.row, "column": file.column}
+    return {"size": file.size, "records": file.records, **place}
+
+
+def _restored_file(m: Mainframe, saved: dict[str, Any]) -> DataFile | TextFile:
+    if "values" in saved:
+        data = DataFile(len(stored_as(list, saved["values"], "a file's values")))
+        data.values = [*map(m.restored, saved["values"])]
+        data.position = _stored_count(saved.get("position"), data.size, "a pointer")
+        return data
+    text = TextFile(_stored_count(saved.get("size"), MOST_REGISTERS, "a file's size"))
+    records = stored_as(list, saved.get("records"), "a file's records")
+    text.records = [_stored_text(record, LONGEST_RECORD) for record in records]
+    text.row = _stored_count(saved.get("row"), len(records), "a pointer")
+    text.column = _stored_count(saved.get("column"), LONGEST_RECORD, "a pointer")
+    if text.room() < 0:
+        raise ValueError("a file's records do not fit")
+    return text
+
+
+def _stored_count(value: object, most: int, what: str) -> int:
+    count = stored_as(int, value, what)
+    if not 0 <= count <= most:
+        raise ValueError(f"{what} is out of range")
+    return count
+
+
+def _stored_text(value: object, longest: int) -> str:
+    text = stored_as(str, value, "a text")
+    if len(to_bytes(text)) > longest:
+        raise ValueError("a text is too long")
+    return text
+
+
 # The system's own flags, which a store into d can have set. Any key clears them.
 PASSING_FLAGS = (30, 45, 46, 47, 51, 52, 54)
 
@@ -4610,108 +4737,6 @@ def _show_answer(m: Mainframe, name: str, answer: bool | None) -> None:
         m.message = "YES" if answer else "NO"
 
 
-MOST_REGISTERS = 320
-
-
-def dumped_value(value: AlphaData) -> dict[str, str]:
-    if value.data[0] == 0x10:
-        return {"alpha": to_text(value.text)}
-    return {"raw": value.data.hex()}
-
-
-def restored_alpha_data(value: dict[str, Any]) -> AlphaData:
-    if "alpha" in value:
-        return alpha_data(to_bytes(_stored_text(value["alpha"], 6)))
-    data = bytes.fromhex(stored_as(str, value.get("raw"), "a value"))
-    if len(data) != 7:
-        raise ValueError("a register has seven bytes")
-    return AlphaData(data)
-
-
-def dump_mainframe(m: Mainframe) -> dict[str, Any]:
-    files = m.memory.files
-    return {
-        "size": len(m.registers),
-        "alpha": m.alpha,
-        "flags": [number for number, is_set in enumerate(m.flags) if is_set],
-        "sums": m.sums,
-        "off": m.is_off,
-        "24 hours": m.shows_24_hours,
-        "seed": None if m.seed is None else m.dumped(m.seed),
-        "keys": {str(key): name for key, name in m.assignments.items()},
-        "stopwatch": m.stopwatch,
-        "stopwatch started": m.stopwatch_started and m.stopwatch_started.isoformat(),
-        "files": {name: _dumped_file(m, file) for name, file in files.items()},
-        "current file": next((n for n in files if files[n] is m.memory.current), None),
-    }
-
-
-def restore_mainframe(m: Mainframe, memory: dict[str, Any]) -> None:
-    m.registers[:] = [ZERO] * _stored_count(memory.get("size"), MOST_REGISTERS, "SIZE")
-    m.alpha = _stored_text(memory.get("alpha"), 24)
-    m.flags[:] = [False] * len(m.flags)
-    for number in stored_as(list, memory.get("flags"), "the flags"):
-        m.flags[_stored_count(number, len(m.flags) - 1, "a flag")] = True
-    if m.flags[55] != bool(m.printer):
-        m.flags[21] = m.flags[55] = bool(m.printer)
-    keys = stored_as(dict, memory.get("keys", {}), "the keys")
-    if not keys.keys() <= set(map(str, KEY_CODES)):
-        raise ValueError("an assigned key does not exist")
-    m.assignments = {int(key): _stored_text(name, 24) for key, name in keys.items()}
-    m.stopwatch = stored_as(int, memory.get("stopwatch", 0), "the stopwatch")
-    if started := memory.get("stopwatch started"):
-        moment = datetime.datetime.fromisoformat(stored_as(str, started, "a time"))
-        m.stopwatch_started = moment.replace(tzinfo=None)
-    m.sums = _stored_count(memory.get("sums"), MOST_REGISTERS, "ΣREG")
-    m.is_off = stored_as(bool, memory.get("off"), "the switch")
-    m.shows_24_hours = stored_as(bool, memory.get("24 hours"), "the clock's mode")
-    m.seed = None if memory.get("seed") is None else m.restored(memory["seed"])
-    for name, file in stored_as(dict, memory.get("files"), "the files").items():
-        restored = _restored_file(m, stored_as(dict, file, "a file"))
-        m.memory.files[_stored_text(name, 7)] = restored
-        if name == memory.get("current file"):
-            m.memory.current = restored
-    if m.memory.free() < 0:
-        raise ValueError("the files do not fit")
-
-
-def _dumped_file(m: Mainframe, file: DataFile | TextFile) -> dict[str, Any]:
-    if isinstance(file, DataFile):
-        return {"values": [*map(m.dumped, file.values)], "position": file.position}
-    place = {"row": file.row, "column": file.column}
-    return {"size": file.size, "records": file.records, **place}
-
-
-def _restored_file(m: Mainframe, saved: dict[str, Any]) -> DataFile | TextFile:
-    if "values" in saved:
-        data = DataFile(len(stored_as(list, saved["values"], "a file's values")))
-        data.values = [*map(m.restored, saved["values"])]
-        data.position = _stored_count(saved.get("position"), data.size, "a pointer")
-        return data
-    text = TextFile(_stored_count(saved.get("size"), MOST_REGISTERS, "a file's size"))
-    records = stored_as(list, saved.get("records"), "a file's records")
-    text.records = [_stored_text(record, LONGEST_RECORD) for record in records]
-    text.row = _stored_count(saved.get("row"), len(records), "a pointer")
-    text.column = _stored_count(saved.get("column"), LONGEST_RECORD, "a pointer")
-    if text.room() < 0:
-        raise ValueError("a file's records do not fit")
-    return text
-
-
-def _stored_count(value: object, most: int, what: str) -> int:
-    count = stored_as(int, value, what)
-    if not 0 <= count <= most:
-        raise ValueError(f"{what} is out of range")
-    return count
-
-
-def _stored_text(value: object, longest: int) -> str:
-    text = stored_as(str, value, "a text")
-    if len(to_bytes(text)) > longest:
-        raise ValueError("a text is too long")
-    return text
-
-
 Registers = list[Number]
 KEPT = (
     *KEPT_BY_ALL,
@@ -4728,6 +4753,7 @@ class HP41(Mainframe):
     """How many levels a function's plain Python calls take beyond the counted ones."""
     depth = 0
     is_translated = False
+    _copies: tuple[Registers, list[bool]] | None = None
 
     def as_number(self, value: Value) -> Number:
         if type(value) is int and -10_000_000_000 < value < 10_000_000_000:
@@ -4777,18 +4803,16 @@ class HP41(Mainframe):
     def prepare_start(self, start: int | str | None, values: Sequence[Value]) -> None:
         if self.is_off:
             self.wake()
-        labels, line = self.programs.labels, 0
+        labels, flags, line = self.programs.labels, self.flags, 0
         if type(start) is str and start in labels:
             line = labels[start][-1]
         elif start is not None:
             line = self.programs.find(keyed_label(self, start), self.pointer)
         if values:
             self.push_values(values)
-            self.flags[22] = True
-        if values or line:
-            self.flags[48] = False
+            flags[22], flags[48] = True, False
         if line:
-            self.pointer, self.returns = line, ()
+            self.pointer, self.returns, flags[48] = line, (), False
         self.message, self.lift = None, True
 
     # Running
@@ -4827,10 +4851,13 @@ class HP41(Mainframe):
     def snapshot(self) -> Any:
         files = self.memory.duplicate() if self.memory.files else None
         printer = self.printer and copy.copy(self.printer)
-        return read_kept(self), self.registers.copy(), self.flags.copy(), files, printer
+        # Comparing is quicker than copying, and snapshots never change what they share.
+        if self._copies != (self.registers, self.flags):
+            self._copies = self.registers.copy(), self.flags.copy()
+        return read_kept(self), self._copies, files, printer
 
     def restore(self, snapshot: Any) -> None:
-        kept, self.registers[:], self.flags[:], files, printer = snapshot
+        kept, (self.registers[:], self.flags[:]), files, printer = snapshot
         self.printer = copy.copy(printer)
         self.memory = files.duplicate() if files else FileMemory()
         for name, value in zip(KEPT, kept, strict=True):
@@ -4877,7 +4904,6 @@ class HP41(Mainframe):
         elif stop:
             self.wait(**stop)
         else:
-            self.running = True
             raise Deoptimised
 
     # Calls
@@ -4924,6 +4950,8 @@ WANTS_PRINTER = "\n\nThis program prints. It wants the printer: play with --prin
 
 
 class HP41Caller(Caller[HP41]):
+    __slots__ = ()
+
     @property
     def alpha(self) -> str:
         return self._m.alpha
@@ -4961,6 +4989,8 @@ class HP41Driver(Driver[HP41]):
         self, size: int = 100, clock: str | None = None, printer: bool = False
     ) -> HP41:
         """A `clock` stands still at that ISO date and time."""
+        if not 0 <= size <= MOST_REGISTERS:
+            raise ValueError(f"size must be from 0 to {MOST_REGISTERS}")
         m = HP41(OPERATIONS, self.steps, self.entries, self.programs, size)
         m.assumed_size, m.uncounted_levels = self.assumed_size, self.uncounted_levels
         m.stopped_clock = datetime.datetime.fromisoformat(clock) if clock else None

@@ -601,7 +601,9 @@ class PythonNumber:
     def __format__(self, form: str) -> str:
         if form.endswith(tuple("bcdoxX")):
             return format(self.__index__(), form)
-        return format(float(self), form) if form else str(self)
+        if form and ("." in form or form[-1] in "eEfFgGn%"):
+            return format(float(self), form)
+        return format(float(self), f"{form}.10g") if form else str(self)
 
     def __divmod__(self, other: Self | float) -> tuple[Self, Self]:
         divisor = as_decimal(other)
@@ -905,7 +907,8 @@ class Calculator(Stepper[N]):
             except Restarted:
                 continue
             except (Deoptimised, MachineError, IndexError) as cause:
-                if not self.running:
+                # A register beyond SIZE is an IndexError, until the steps confirm it.
+                if not (self.running or isinstance(cause, Deoptimised)):
                     raise
                 self._run_again(cause)
             except KeyboardInterrupt:
@@ -921,6 +924,7 @@ class Calculator(Stepper[N]):
         errors = self.errors_met
         self.stepper_runs += 1
         self.restore(self.checkpoint)
+        self.running = True
         self.replies = deque(self.journal)
         try:
             self.run_steps()
@@ -1025,7 +1029,8 @@ class Dialogue(Panel):
     """Lets a translation wait for R/S while its caller goes on, in a thread.
 
     Most calls are never resumed, so a wait first just ends the run. Only `resume` makes
-    the thread, which comes to that wait again from the checkpoint.
+    the thread, which comes to that wait again from the checkpoint. Where there can be
+    no thread, as in a browser or after a fork, the stepper goes on from the wait.
     """
 
     def __init__(self, m: Calculator[Any]) -> None:
@@ -1050,29 +1055,41 @@ class Dialogue(Panel):
             raise Stopped
 
     def go_on(self) -> None:
-        m = self.m
         if self.cut_short:
-            self.cut_short, now = False, m.snapshot()
-            m.replies = deque(m.journal)
-            m.restore(m.checkpoint)
-            self.thread = threading.Thread(target=self._work, daemon=True)
-            self.thread.start()
-            self._await()
-            m.restore(now)
-        if self.thread:
-            self.orders.put(True)
-            self._await()
-        else:
-            m.run_program()
+            self.cut_short = False
+            self._return_to_wait()
+        if not self._tell_thread(True):
+            self.m.run_program()
 
     def close(self) -> None:
         """Lets go of a run that waits."""
         self.cut_short = False
-        if self.thread:
-            self.orders.put(False)
-            self._await()
+        self._tell_thread(False)
+
+    def _return_to_wait(self) -> None:
+        m, now = self.m, self.m.snapshot()
+        self.orders, self.outcomes = SimpleQueue(), SimpleQueue()
+        self.thread = threading.Thread(target=self._work, daemon=True)
+        try:
+            self.thread.start()
+        except RuntimeError:
+            self.thread = None
+            return
+        self._await()
+        m.restore(now)
+
+    def _tell_thread(self, to_go_on: bool) -> bool:
+        """False if no thread waits."""
+        if not (self.thread and self.thread.is_alive()):
+            self.thread = None
+            return False
+        self.orders.put(to_go_on)
+        self._await()
+        return True
 
     def _work(self) -> None:
+        self.m.replies = deque(self.m.journal)
+        self.m.restore(self.m.checkpoint)
         try:
             self.m.run_program()
         except BaseException as error:  # noqa: BLE001
@@ -1101,7 +1118,7 @@ class Dialogue(Panel):
         )
         self.orders.put(False)
         self.thread.join()
-        self.thread, self.orders, self.outcomes = None, SimpleQueue(), SimpleQueue()
+        self.thread = None
 
 
 class RegisterView(Sequence[float | str]):
@@ -1114,10 +1131,15 @@ class RegisterView(Sequence[float | str]):
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return list(self)[index]
-        return self._m.as_python(self._m.rcl(range(len(self))[index]))
+        return self._m.as_python(self._m.rcl(self._number(index)))
 
     def __setitem__(self, index: int, value: Value) -> None:
-        self._m.sto(range(len(self))[index], self._m.as_number(value))
+        self._m.sto(self._number(index), self._m.as_number(value))
+
+    def _number(self, index: int) -> int:
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"there is no register {index}, in {len(self)} registers")
+        return range(len(self))[index]
 
     def __repr__(self) -> str:
         return repr(list(self))
@@ -1129,6 +1151,9 @@ class Caller(Generic[C]):
     Values go in as int, float, Decimal or a string of digits, and come out as float, or
     as str if they are text. An error raises MachineError, and the calculator can go on.
     """
+
+    # So that `machine.x = 3` is an error, and is not silently lost.
+    __slots__ = ("__weakref__", "_dialogue", "_m", "registers")
 
     def __init__(self, m: C) -> None:
         self._m, self._dialogue = m, Dialogue(m)
@@ -1522,8 +1547,9 @@ class Number(PythonNumber):
         return literal(other) / self
 
     def __eq__(self, other: object) -> bool:
-        other = literal(other) if isinstance(other, (int, float)) else other
-        return isinstance(other, Number) and self.value == other.value
+        if isinstance(other, Number):
+            return self.value == other.value
+        return (float(self.value) if isinstance(other, float) else self.value) == other
 
     def __lt__(self, other: Number | float) -> bool:
         other = other if isinstance(other, Number) else literal(other)
@@ -1548,7 +1574,7 @@ ZERO = Number(Decimal(0))
 @functools.lru_cache(maxsize=256)
 def literal(written: float) -> Number:
     """The digits as they were written: 0.1 is a tenth, not the nearest float."""
-    return Number(TEN_DIGITS.create_decimal(repr(written)))
+    return Number.nearest(as_decimal(written))
 
 
 def num(value: Number | float) -> Number:

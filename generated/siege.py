@@ -728,7 +728,7 @@ class Number:
     def __eq__(self, other: object) -> bool:
         try:
             b = (other if type(other) is Number else self.rom.boxes[other]).value
-        except TypeError:
+        except (TypeError, ValueError):  # no number, or no finite one
             return NotImplemented
         a = self.value
         return a == b if type(a) is int is type(b) else is_zero(subtract(a, b))
@@ -2940,7 +2940,8 @@ class Values(Mapping[str, Any]):
         self._held, self._names = held, names
 
     def __getitem__(self, name: str) -> Any:
-        value = self._held[self._names.get(name, name)]
+        attribute = self._names.get(name) or self._names.get(name.lower(), name)
+        value = self._held[attribute]
         if type(value) is Number:
             return float(value)
         if isinstance(value, Array):
@@ -2970,11 +2971,14 @@ class Session:
         self._scalars = {
             key: held
             for name, held in names.items()
-            for key in (name, held)
+            for key in (name.upper(), name, held)
             if name[-1] not in "$)"
         }
         self.inputs = self._console.inputs
         """What INPUT, INKEY$ and a wait for a key are given next."""
+
+    def __repr__(self) -> str:
+        return f"<{self._console.board.name} with variables {[*self.variables]}>"
 
     @property
     def screen(self) -> str:
@@ -3038,7 +3042,8 @@ class Session:
 
     def _assign(self, key: str, value: object) -> None:
         """To a string or an array."""
-        name = next((n for n, held in self._names.items() if key in (n, held)), None)
+        names = self._names.items()
+        name = next((n for n, held in names if key.lower() == n or key == held), None)
         if name is None:
             raise TypeError(f"the program has no variable {key!r}")
         attribute = self._names[name]

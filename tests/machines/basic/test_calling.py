@@ -137,3 +137,10 @@ def test_no_routine_is_named_from_a_piece_of_a_sentence(remarks, name):
     text = "".join(f"{n} REM {remark}\n" for n, remark in enumerate(remarks, 1))
     (unit,) = units_of(transpile.parse(f"{text}9 RETURN", "spectrum"))
     assert titles(unit).get(unit.line_starts[0]) == name
+
+
+def test_names_may_be_in_capitals_as_a_listing_has_them(geometry):
+    machine = geometry.new_machine()
+    assert machine.gosub(200, A=3, B=4)["S"] == 6
+    machine.inputs.append(1)
+    assert machine.gosub(500, **{"A$": "x"})["A$"] == "x1"

@@ -1,5 +1,7 @@
 import gc
+import multiprocessing
 import runpy
+import sys
 import threading
 from decimal import Decimal
 
@@ -74,6 +76,41 @@ def test_a_dialogue_that_is_left_keeps_no_thread(load):
     for thread in threads:
         thread.join(5)
     assert threads and not any(thread.is_alive() for thread in threads)
+
+
+def test_a_dialogue_goes_on_where_no_thread_can_start(load, monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    machine = load("hp41", AREA).new_machine()
+    machine.run("AREA")
+    assert (machine.resume(3), machine.resume(4)) == (3, 12)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_dialogue_goes_on_after_a_fork(load):
+    if "fork" not in multiprocessing.get_all_start_methods():
+        pytest.skip("this system cannot fork")
+    machine = load("hp41", AREA).new_machine()
+    machine.run("AREA")
+    machine.resume(3)
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: sys.exit(int(machine.resume(4))), daemon=True
+    )
+    child.start()
+    child.join(20)
+    assert (child.exitcode, machine.resume(5)) == (12, 15)
+
+
+def test_a_callers_slips_are_named(load):
+    module = load("hp41", AREA)
+    with pytest.raises(ValueError, match="size must be"):
+        module.new_machine(size=-1)
+    with pytest.raises(IndexError, match="no register 100"):
+        module.new_machine().registers[100] = 1
+    with pytest.raises(AttributeError):
+        module.new_machine().x = 3
 
 
 def test_alpha_goes_in_and_comes_out(load):

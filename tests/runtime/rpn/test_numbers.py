@@ -1,4 +1,5 @@
 import math
+from decimal import Decimal
 
 import pytest
 
@@ -37,3 +38,15 @@ def test_only_a_whole_number_is_an_index(num):
     assert "abc"[num(1.5) * 2 - 4] == "c"
     with pytest.raises(TypeError, match="no whole number"):
         "abc"[num(1.5)]
+
+
+def test_a_plain_value_is_rounded_to_ten_digits(num):
+    assert num(1 / 3) == 0.3333333333 and num(2) == Decimal(2)
+    assert f"{num(3):>3}{num(-2.5):>5}{num(1234):,}" == "  3 -2.51,234"
+
+
+@pytest.mark.parametrize("other", ["a", None, math.inf, math.nan])
+def test_what_is_no_number_gives_no_result(num, other):
+    assert num(1) != other
+    with pytest.raises(ValueError, match="no finite number"):
+        num(other)

@@ -72,3 +72,13 @@ def test_a_header_changes_nothing(language, steps, inputs, shown):
     module = {}
     exec("#!/usr/bin/env python3\n\n\n" + transpile.to_python(listing), module)  # noqa: S102
     assert module["replay"](inputs)[-1]["display"] == shown
+
+
+@pytest.mark.parametrize("stop", ["PROMPT", "OFF", "STOP", "AVIEW"])
+def test_a_stop_with_the_systems_flags_set_is_the_steppers(stop):
+    steps = f'LBL "P"|SF 21|"ABCDEFG"|RCL M|STO d|SF 21|{stop}|1|END'
+    listing = transpile.parse(steps.replace("|", "\n"), "hp41")
+    module, inputs = compiler.load(listing, transpile.Options()), ['XEQ "P"', "R/S"]
+    frames = transpile.interpret(listing, inputs, go_on=True)
+    assert "system's flags" in frames[0]["error"]
+    assert module.replay(inputs, go_on=True) == frames

@@ -108,7 +108,7 @@ class Number:
     def __eq__(self, other: object) -> bool:
         try:
             b = (other if type(other) is Number else self.rom.boxes[other]).value
-        except TypeError:
+        except (TypeError, ValueError):  # no number, or no finite one
             return NotImplemented
         a = self.value
         return a == b if type(a) is int is type(b) else is_zero(subtract(a, b))

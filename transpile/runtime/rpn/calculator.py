@@ -126,7 +126,8 @@ class Calculator(Stepper[N]):
             except Restarted:
                 continue
             except (Deoptimised, MachineError, IndexError) as cause:
-                if not self.running:
+                # A register beyond SIZE is an IndexError, until the steps confirm it.
+                if not (self.running or isinstance(cause, Deoptimised)):
                     raise
                 self._run_again(cause)
             except KeyboardInterrupt:
@@ -142,6 +143,7 @@ class Calculator(Stepper[N]):
         errors = self.errors_met
         self.stepper_runs += 1
         self.restore(self.checkpoint)
+        self.running = True
         self.replies = deque(self.journal)
         try:
             self.run_steps()

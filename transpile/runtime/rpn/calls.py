@@ -20,7 +20,8 @@ class Dialogue(Panel):
     """Lets a translation wait for R/S while its caller goes on, in a thread.
 
     Most calls are never resumed, so a wait first just ends the run. Only `resume` makes
-    the thread, which comes to that wait again from the checkpoint.
+    the thread, which comes to that wait again from the checkpoint. Where there can be
+    no thread, as in a browser or after a fork, the stepper goes on from the wait.
     """
 
     def __init__(self, m: Calculator[Any]) -> None:
@@ -48,29 +49,41 @@ class Dialogue(Panel):
             raise Stopped
 
     def go_on(self) -> None:
-        m = self.m
         if self.cut_short:
-            self.cut_short, now = False, m.snapshot()
-            m.replies = deque(m.journal)
-            m.restore(m.checkpoint)
-            self.thread = threading.Thread(target=self._work, daemon=True)
-            self.thread.start()
-            self._await()
-            m.restore(now)
-        if self.thread:
-            self.orders.put(True)
-            self._await()
-        else:
-            m.run_program()
+            self.cut_short = False
+            self._return_to_wait()
+        if not self._tell_thread(True):
+            self.m.run_program()
 
     def close(self) -> None:
         """Lets go of a run that waits."""
         self.cut_short = False
-        if self.thread:
-            self.orders.put(False)
-            self._await()
+        self._tell_thread(False)
+
+    def _return_to_wait(self) -> None:
+        m, now = self.m, self.m.snapshot()
+        self.orders, self.outcomes = SimpleQueue(), SimpleQueue()
+        self.thread = threading.Thread(target=self._work, daemon=True)
+        try:
+            self.thread.start()
+        except RuntimeError:
+            self.thread = None
+            return
+        self._await()
+        m.restore(now)
+
+    def _tell_thread(self, to_go_on: bool) -> bool:
+        """False if no thread waits."""
+        if not (self.thread and self.thread.is_alive()):
+            self.thread = None
+            return False
+        self.orders.put(to_go_on)
+        self._await()
+        return True
 
     def _work(self) -> None:
+        self.m.replies = deque(self.m.journal)
+        self.m.restore(self.m.checkpoint)
         try:
             self.m.run_program()
         except BaseException as error:  # noqa: BLE001
@@ -99,7 +112,7 @@ class Dialogue(Panel):
         )
         self.orders.put(False)
         self.thread.join()
-        self.thread, self.orders, self.outcomes = None, SimpleQueue(), SimpleQueue()
+        self.thread = None
 
 
 class RegisterView(Sequence[float | str]):
@@ -112,10 +125,15 @@ class RegisterView(Sequence[float | str]):
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return list(self)[index]
-        return self._m.as_python(self._m.rcl(range(len(self))[index]))
+        return self._m.as_python(self._m.rcl(self._number(index)))
 
     def __setitem__(self, index: int, value: Value) -> None:
-        self._m.sto(range(len(self))[index], self._m.as_number(value))
+        self._m.sto(self._number(index), self._m.as_number(value))
+
+    def _number(self, index: int) -> int:
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"there is no register {index}, in {len(self)} registers")
+        return range(len(self))[index]
 
     def __repr__(self) -> str:
         return repr(list(self))
@@ -127,6 +145,9 @@ class Caller(Generic[C]):
     Values go in as int, float, Decimal or a string of digits, and come out as float, or
     as str if they are text. An error raises MachineError, and the calculator can go on.
     """
+
+    # So that `machine.x = 3` is an error, and is not silently lost.
+    __slots__ = ("__weakref__", "_dialogue", "_m", "registers")
 
     def __init__(self, m: C) -> None:
         self._m, self._dialogue = m, Dialogue(m)

@@ -84,7 +84,9 @@ class PythonNumber:
     def __format__(self, form: str) -> str:
         if form.endswith(tuple("bcdoxX")):
             return format(self.__index__(), form)
-        return format(float(self), form) if form else str(self)
+        if form and ("." in form or form[-1] in "eEfFgGn%"):
+            return format(float(self), form)
+        return format(float(self), f"{form}.10g") if form else str(self)
 
     def __divmod__(self, other: Self | float) -> tuple[Self, Self]:
         divisor = as_decimal(other)

@@ -20,7 +20,7 @@ from transpile.runtime.rpn.hp25.arithmetic import (
     times,
     truncated,
 )
-from transpile.runtime.rpn.numbers import PythonNumber
+from transpile.runtime.rpn.numbers import PythonNumber, as_decimal
 
 
 class Number(PythonNumber):
@@ -84,8 +84,9 @@ class Number(PythonNumber):
         return literal(other) / self
 
     def __eq__(self, other: object) -> bool:
-        other = literal(other) if isinstance(other, (int, float)) else other
-        return isinstance(other, Number) and self.value == other.value
+        if isinstance(other, Number):
+            return self.value == other.value
+        return (float(self.value) if isinstance(other, float) else self.value) == other
 
     def __lt__(self, other: Number | float) -> bool:
         other = other if isinstance(other, Number) else literal(other)
@@ -110,7 +111,7 @@ ZERO = Number(Decimal(0))
 @functools.lru_cache(maxsize=256)
 def literal(written: float) -> Number:
     """The digits as they were written: 0.1 is a tenth, not the nearest float."""
-    return Number(TEN_DIGITS.create_decimal(repr(written)))
+    return Number.nearest(as_decimal(written))
 
 
 def num(value: Number | float) -> Number:

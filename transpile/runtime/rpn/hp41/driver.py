@@ -24,6 +24,7 @@ from transpile.runtime.rpn.hp41.modules import PRINTER_FUNCTIONS
 from transpile.runtime.rpn.hp41.number import ZERO, AlphaData, Number
 from transpile.runtime.rpn.hp41.printer import PRINTED_SHAPES
 from transpile.runtime.rpn.hp41.programs import ProgramMemory
+from transpile.runtime.rpn.hp41.saving import MOST_REGISTERS
 from transpile.runtime.rpn.hp41.translated import HP41
 from transpile.runtime.rpn.instructions import Instruction
 from transpile.runtime.rpn.session import Player
@@ -42,6 +43,8 @@ WANTS_PRINTER = "\n\nThis program prints. It wants the printer: play with --prin
 
 
 class HP41Caller(Caller[HP41]):
+    __slots__ = ()
+
     @property
     def alpha(self) -> str:
         return self._m.alpha
@@ -79,6 +82,8 @@ class HP41Driver(Driver[HP41]):
         self, size: int = 100, clock: str | None = None, printer: bool = False
     ) -> HP41:
         """A `clock` stands still at that ISO date and time."""
+        if not 0 <= size <= MOST_REGISTERS:
+            raise ValueError(f"size must be from 0 to {MOST_REGISTERS}")
         m = HP41(OPERATIONS, self.steps, self.entries, self.programs, size)
         m.assumed_size, m.uncounted_levels = self.assumed_size, self.uncounted_levels
         m.stopped_clock = datetime.datetime.fromisoformat(clock) if clock else None

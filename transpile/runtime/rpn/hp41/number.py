@@ -17,7 +17,7 @@ from typing import Any
 
 from transpile.runtime.rpn.errors import MachineError, unsupported
 from transpile.runtime.rpn.hp41.messages import ALPHA_DATA, DATA_ERROR, OUT_OF_RANGE
-from transpile.runtime.rpn.numbers import ALL_DIGITS, PythonNumber
+from transpile.runtime.rpn.numbers import ALL_DIGITS, PythonNumber, as_decimal
 
 LARGEST = 9.999999999e99
 TEN_DIGITS = Context(10, ROUND_HALF_UP, -9999, 9999, traps=[])
@@ -189,10 +189,10 @@ SMALL = [boxed(value) for value in (*range(1024), *range(-1023, 0))]
 ZERO = SMALL[0]
 
 
-@functools.cache
+@functools.lru_cache(maxsize=4096)
 def num(literal: float) -> Number:
-    """A number as a listing writes it."""
-    return boxed(literal)
+    """A number as a listing writes it, rounded to ten digits."""
+    return from_decimal(as_decimal(literal))
 
 
 def ind(address: Number | float) -> int:

@@ -61,6 +61,7 @@ class HP41(Mainframe):
     """How many levels a function's plain Python calls take beyond the counted ones."""
     depth = 0
     is_translated = False
+    _copies: tuple[Registers, list[bool]] | None = None
 
     def as_number(self, value: Value) -> Number:
         if type(value) is int and -10_000_000_000 < value < 10_000_000_000:
@@ -110,18 +111,16 @@ class HP41(Mainframe):
     def prepare_start(self, start: int | str | None, values: Sequence[Value]) -> None:
         if self.is_off:
             self.wake()
-        labels, line = self.programs.labels, 0
+        labels, flags, line = self.programs.labels, self.flags, 0
         if type(start) is str and start in labels:
             line = labels[start][-1]
         elif start is not None:
             line = self.programs.find(keyed_label(self, start), self.pointer)
         if values:
             self.push_values(values)
-            self.flags[22] = True
-        if values or line:
-            self.flags[48] = False
+            flags[22], flags[48] = True, False
         if line:
-            self.pointer, self.returns = line, ()
+            self.pointer, self.returns, flags[48] = line, (), False
         self.message, self.lift = None, True
 
     # Running
@@ -160,10 +159,13 @@ class HP41(Mainframe):
     def snapshot(self) -> Any:
         files = self.memory.duplicate() if self.memory.files else None
         printer = self.printer and copy.copy(self.printer)
-        return read_kept(self), self.registers.copy(), self.flags.copy(), files, printer
+        # Comparing is quicker than copying, and snapshots never change what they share.
+        if self._copies != (self.registers, self.flags):
+            self._copies = self.registers.copy(), self.flags.copy()
+        return read_kept(self), self._copies, files, printer
 
     def restore(self, snapshot: Any) -> None:
-        kept, self.registers[:], self.flags[:], files, printer = snapshot
+        kept, (self.registers[:], self.flags[:]), files, printer = snapshot
         self.printer = copy.copy(printer)
         self.memory = files.duplicate() if files else FileMemory()
         for name, value in zip(KEPT, kept, strict=True):
@@ -214,7 +216,6 @@ class HP41(Mainframe):
         elif stop:
             self.wait(**stop)
         else:
-            self.running = True
             raise Deoptimised
 
     # Calls
