@@ -17,7 +17,7 @@ from transpile.runtime.basic.numbers import (
 )
 from transpile.runtime.basic.reports import Report, Unsupported
 from transpile.runtime.basic.strings import FREE_BYTES
-from transpile.runtime.basic.variables import name_of_attribute
+from transpile.runtime.basic.variables import attribute_for, name_of_attribute
 from transpile.runtime.positions import Locator, Position
 
 Allotted = TypeVar("Allotted", bound=Grid | str)
@@ -48,6 +48,9 @@ class Restart(Exception):
 
 class Computer(Evaluator):
     """A dialect's subclass adds its screen, its memory map and its own statements."""
+
+    # Python is slower with every attribute of an object whose dictionary has thirty.
+    __slots__ = ("go_subs", "poked_err_sp", "safe_depth", "safe_length", "unread")
 
     deepest_go_sub: ClassVar[int] = FREE_BYTES // 3
     counter_bytes: ClassVar[int] = 19
@@ -150,11 +153,14 @@ class Computer(Evaluator):
                     if len(attribute) == 1
                     else name_of_attribute(v, attribute)
                 )
-                is_large = name in self.counters or name in self.enlarged
-                total += self.counter_bytes if is_large else 5 + len(name)
+                total += self._number_bytes(name)
             else:
                 total += value.bytes_used()
         return total
+
+    def _number_bytes(self, name: str) -> int:
+        is_large = name in self.counters or name in self.enlarged
+        return self.counter_bytes if is_large else 5 + len(name)
 
     def need(self, count: int) -> None:
         """Report 4, unless so many bytes are free."""
@@ -164,6 +170,13 @@ class Computer(Evaluator):
         # Neither all strings at this length nor so many GO SUBs can use that up.
         self.safe_length = spare // 40
         self.safe_depth = min(self.go_subs + spare // 12, self.deepest_go_sub)
+
+    def admit(self, name: str) -> None:
+        """Report 4, if the number is new and there is no room for it."""
+        if attribute_for(self.variables, name) not in vars(self.variables):
+            # Meanwhile the value waits on the calculator, and a FOR's limit and step.
+            size = self._number_bytes(name)
+            self.need(size + 5 * (3 if size == self.counter_bytes else 1))
 
     def allot(self, value: Allotted) -> Allotted:
         """A new array, or the copy of a string, if there is room for it."""

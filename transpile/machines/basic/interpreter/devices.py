@@ -46,7 +46,8 @@ def _write(evaluator: StackEvaluator, printed: Iterable[s.InputItem]) -> None:
             case s.Ask(target, line):
                 store = evaluator.store_for(target)
                 ask_text = zx.input_line if line else zx.input_string
-                store((ask_text if s.is_string(target) else zx.input_number)(more=True))
+                ask = ask_text if s.is_string(target) else zx.input_number
+                store(evaluator.with_room(target, ask(more=True)))
             case _:
                 zx.write(evaluator.value(item))
 

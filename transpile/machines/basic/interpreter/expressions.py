@@ -165,11 +165,24 @@ class StackEvaluator:
             self.device("leave_fn")()
         return value
 
+    def admit(self, name: str) -> None:
+        if name not in vars(self.zx.variables):
+            self.zx.admit(name)
+
+    def with_room(self, target: s.Target, value: Any, joined: bool = False) -> Any:
+        """The value. A string that has had no DIM needs room for a new copy."""
+        if isinstance(target, s.StringVariable) and not target.subscripts:
+            old = vars(self.zx.variables).get(attribute_of(target.name), "")
+            if isinstance(old, str):
+                return (self.zx.fit if joined else self.zx.allot)(value)
+        return value
+
     def store_for(self, node: s.Expression) -> Store:
         """Checks a target, as LET does first, and gives what assigns to it."""
         values = vars(self.zx.variables)
         match node:
             case s.Variable(name):
+                self.admit(name)
                 return lambda value: values.update({name: value})
             case s.Element(name, subscripts):
                 array = find_array(self.zx.variables, name)

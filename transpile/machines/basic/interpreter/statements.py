@@ -246,7 +246,8 @@ class Interpreter:
         match statement:
             case s.Let(target, value):
                 store = evaluator.store_for(target)
-                store(self._with_room(target, value))
+                joined = s.is_string(target) and is_joined(value)
+                store(evaluator.with_room(target, evaluator.value(value), joined))
             case s.If(condition):
                 if not evaluator.value(condition):
                     rank = bisect_left(self.line_starts, self.next)
@@ -270,16 +271,6 @@ class Interpreter:
                 self._command(statement)
             case s.TapeCommand():
                 self._use_tape(statement)
-
-    def _with_room(self, target: s.Target, node: s.Expression) -> Any:
-        """The value. A string that has had no DIM needs room for a new copy."""
-        value = self.evaluator.value(node)
-        is_whole = isinstance(target, s.StringVariable) and not target.subscripts
-        if is_whole and isinstance(
-            self.values.get(attribute_of(vars(target)["name"]), ""), str
-        ):
-            return (self.zx.fit if is_joined(node) else self.zx.allot)(value)
-        return value
 
     def _poked_jump(self) -> StatementJump | None:
         if self.poked_jumps and self.running < self.length:
@@ -308,6 +299,7 @@ class Interpreter:
 
     def _for(self, statement: s.For) -> None:
         operands = statement.start, statement.limit, statement.step or s.Numeral("1")
+        self.evaluator.admit(statement.name)
         self.zx.enlarge(statement.name)
         start, limit, step = self.evaluator.numbers(operands)
         self.values[statement.name] = start
@@ -360,7 +352,7 @@ class Interpreter:
         value = self.evaluator.value(item[1])
         if isinstance(value, str) != s.is_string(target):
             raise Report("C")
-        store(value)
+        store(self.evaluator.with_room(target, value))
 
     def _command(self, command: s.Command) -> None:
         def operand() -> Any:

@@ -53,18 +53,19 @@ class Assignments:
         self.storage, self.facts = expressions.scope.storage, expressions.scope.facts
 
     def let(self, target: s.Target, node: s.Expression) -> None:
-        def supply(_: Type) -> Value:
-            value = self.expressions.value(node)
-            if not (
-                isinstance(target, s.StringVariable) and self._counts(target, node)
-            ):
-                return value
-            check = "fit" if is_joined(node) else "allot"
-            return Value(method(ZX, check, value.expr, result=STR, effects=WAITS))
+        self.assign(target, lambda _: self.expressions.value(node), node)
 
-        self.assign(target, supply)
+    def _with_room(
+        self, target: s.StringVariable, supply: Supplier, node: s.Expression | None
+    ) -> Supplier:
+        if not self._counts(target, node):
+            return supply
+        check = "fit" if node and is_joined(node) else "allot"
+        return lambda kind: Value(
+            method(ZX, check, supply(kind).expr, result=STR, effects=WAITS)
+        )
 
-    def _counts(self, target: s.StringVariable, value: s.Expression) -> bool:
+    def _counts(self, target: s.StringVariable, value: s.Expression | None) -> bool:
         """Whether the module must see that there is room for the string."""
         room, kind = (
             self.storage.room,
@@ -73,18 +74,24 @@ class Assignments:
         if target.subscripts or kind is StringKind.DIMMED:
             return False
         is_plain = kind is StringKind.PLAIN
-        return (room.is_tight and is_plain) or room.may_grow(target.name, value)
+        return (room.is_tight and is_plain) or bool(
+            value and room.may_grow(target.name, value)
+        )
 
-    def assign(self, target: s.Target, supply: Supplier) -> None:
+    def assign(
+        self, target: s.Target, supply: Supplier, node: s.Expression | None = None
+    ) -> None:
+        """`node` is what LET stores. READ and INPUT have none."""
         match target:
             case s.Variable(name):
+                admit(name, self.expressions)
                 cell = self.storage.scalar_set_by(self.step, name)
                 self.builder.assign(cell, supply(cell.type).stored_as(cell.type))
             case s.Element(name):
                 kind = INT if self.storage.holds_plain(name) else NUMBER
                 self._item(self.storage.array(name, self.facts), target, kind, supply)
             case s.StringVariable():
-                self._string(target, supply)
+                self._string(target, self._with_room(target, supply, node))
             case s.Slice():
                 self._slice(target, supply)
 
@@ -93,7 +100,9 @@ class Assignments:
         match target:
             case s.StringVariable(name, ()):
                 return self.storage.string_kind(name, self.facts) is StringKind.PLAIN
-        return isinstance(target, s.Variable)
+            case s.Variable(name):
+                return not _may_lack_room(name, self.expressions)
+        return False
 
     def dim(self, name: str, sizes: tuple[s.Expression, ...]) -> None:
         cell, has_room = self.array_cell(name), not self.storage.room.is_tight
@@ -126,7 +135,9 @@ class Assignments:
                     literals.string(text, self.dialect),
                 )
             case s.SavedScalar(name, bytes(stored)):
-                self.let(s.Variable(name), s.Numeral("", stored))
+                cell = self.storage.scalar_set_by(self.step, name)
+                number = self.expressions.value(s.Numeral("", stored))
+                self.builder.assign(cell, number.stored_as(cell.type))
             case s.SavedArray(name):
                 self.builder.assign(self.array_cell(name), self._saved_array(saved))
 
@@ -223,6 +234,17 @@ class Assignments:
             narrower = method(place, "part", piece, result=TARGET, effects=FAILS)
             place = self.expressions.kept(Value(narrower)).expr
         self.builder.assign(cell, _let(place, supply(STR).expr, cell, cell.type))
+
+
+def admit(name: str, expressions: Expressions) -> None:
+    """Before a number is set: where memory is tight, a new one must find room."""
+    if _may_lack_room(name, expressions):
+        expressions.builder.do(method(ZX, "admit", Const(name), effects=WAITS))
+
+
+def _may_lack_room(name: str, expressions: Expressions) -> bool:
+    storage, facts = expressions.scope.storage, expressions.scope.facts
+    return storage.room.is_tight and not storage.definitions.exists(name, facts)
 
 
 def _let(place: Expr, value: Expr, cell: Cell, result: Type) -> Expr:

@@ -21,6 +21,7 @@ from transpile.machines.basic.analysis.loops import (
 from transpile.machines.basic.analysis.steps import Step
 from transpile.machines.basic.loading import measures_variables
 from transpile.machines.basic.lower import operators
+from transpile.machines.basic.lower.assignments import admit
 from transpile.machines.basic.lower.expressions import Expressions
 from transpile.machines.basic.lower.operations import (
     ZX,
@@ -51,6 +52,7 @@ class LoopLowering:
         self._on_line = Counter((name_of(at), at.line) for at in self.loops.nexts)
 
     def start(self, step: Step, loop: s.For, expressions: Expressions) -> None:
+        admit(loop.name, expressions)
         nodes = [loop.start, loop.limit, *filter(None, [loop.step])]
         operands = expressions.operands(nodes)
         cell = self.storage.scalar_set_by(step, loop.name)

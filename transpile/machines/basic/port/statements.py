@@ -29,7 +29,16 @@ from transpile.machines.basic.lower.operations import ITEM, SEED, ZX, Value, fun
 from transpile.source import Place
 
 # What counts the machine's calls and bytes, or notes a place for its report.
-BOOKKEEPING = "push", "pop", "recurse", "returns_from", "end_at_return"
+BOOKKEEPING = (
+    "admit",
+    "enter_fn",
+    "leave_fn",
+    "push",
+    "pop",
+    "recurse",
+    "returns_from",
+    "end_at_return",
+)
 ROOM_CHECKS = "allot", "fit"
 OPENERS = {
     **dict.fromkeys(("write", "print"), "write"),

@@ -7,11 +7,12 @@ import re
 import struct
 
 from transpile.machines.basic.spectrum.escapes import BASIN, nearest_bytes
-from transpile.machines.basic.syntax import saved
 from transpile.machines.basic.syntax.coded import Refusal
 from transpile.machines.basic.syntax.notation import Notation, Preamble
+from transpile.machines.basic.syntax.saved import saved_variables
 from transpile.machines.basic.syntax.tokenise import Tokeniser
 from transpile.machines.basic.syntax.words import LABEL, opens_line
+from transpile.runtime.basic import saved
 from transpile.source import ListingError, Source, raise_all
 
 IGNORED = re.compile(r"\s*(?:Check [0-9A-Fa-f]{1,8}|# (?:End )?Run-time Variables)\s*")
@@ -46,7 +47,7 @@ def preamble(source: Source, notation: Notation) -> Preamble:
         # The program is RUN, which clears the variables.
         return Preamble(frozenset(rows))
     raise_all(errors)
-    variables = tuple(saved.saved_variables(stored, notation))
+    variables = tuple(saved_variables(stored, notation))
     return Preamble(frozenset(rows), start, variables, stored)
 
 
@@ -63,7 +64,7 @@ def _variable(name: str, text: str, notation: Notation) -> bytes:
         *values, line, statement = numbers
         place = struct.pack("<HB", int(line), int(statement))
         body = struct.pack("5s5s5s", *map(nearest_bytes, values)) + place
-        return _first_byte(saved.LOOP, first) + body
+        return _first_byte(saved.IS_COUNTER, first) + body
     if kind == "Str":
         if len(value) < 2 or value[0] + value[-1] != '""':
             raise ValueError(value)
@@ -76,16 +77,16 @@ def _variable(name: str, text: str, notation: Notation) -> bytes:
         if not body or len(body) != size * math.prod(sizes):
             raise ValueError(value)
         body = struct.pack(f"<B{len(sizes)}H", len(sizes), *sizes) + body
-        tag = saved.CHARACTERS if kind == "Str" else saved.NUMBERS
+        tag = saved.IS_STRINGS if kind == "Str" else saved.IS_NUMBERS
     elif kind == "Str":
-        tag = saved.STRING
+        tag = saved.IS_STRING
     elif len(numbers) != 1:
         raise ValueError(value)
     elif rest:
         long_name = bytes([*rest[:-1], rest[-1] | 128])
-        return _first_byte(saved.LONG_NAME, first) + long_name + body
+        return _first_byte(saved.IS_LONG_NAME, first) + long_name + body
     else:
-        return _first_byte(saved.NUMBER, first) + body
+        return _first_byte(saved.IS_NUMBER, first) + body
     return _first_byte(tag, first) + struct.pack("<H", len(body)) + body
 
 

@@ -15,13 +15,10 @@ from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.assemble import assemble, with_warnings
 from transpile.machines.basic.syntax.listed import parse_stored
 from transpile.machines.basic.syntax.notation import Notation
-from transpile.machines.basic.syntax.saved import (
-    Damage,
-    saved_lines,
-    sound_variables,
-)
+from transpile.machines.basic.syntax.saved import saved_lines, sound_variables
 from transpile.machines.basic.syntax.walk import statements_of
 from transpile.runtime.basic.jumps import PAST_ALL_LINES
+from transpile.runtime.basic.saved import Damage
 from transpile.runtime.basic.spectrum.blocks import (
     DATA_FLAG,
     PROGRAM_FILE,

@@ -7,7 +7,7 @@ import struct
 import zlib
 from collections.abc import Iterator, Mapping
 
-from transpile.machines.basic.syntax.saved import Damage
+from transpile.runtime.basic.saved import Damage
 
 BANK = 16384
 SZX_SIGNATURE = b"ZXST"

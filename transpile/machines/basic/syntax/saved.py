@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import math
-import struct
 from collections.abc import Iterator
-from dataclasses import replace
 
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.coded import LINE_HEAD, CodedLine
@@ -13,36 +10,9 @@ from transpile.machines.basic.syntax.notation import Notation
 from transpile.runtime.basic.arithmetic import five_bytes
 from transpile.runtime.basic.functions import Maths
 from transpile.runtime.basic.reports import Report
+from transpile.runtime.basic.saved import Damage, saved_in
 
 PAST_THE_LINES = 0x40
-END_OF_VARIABLES = 0x80
-# The top three bits of a variable's first byte.
-STRING, NUMBER, NUMBERS, LONG_NAME, CHARACTERS, LOOP = range(2, 8)
-
-
-class Damage(Exception):
-    """Saved data that makes no sense."""
-
-
-class Cursor:
-    """Takes bytes off the front of saved data."""
-
-    def __init__(self, data: bytes) -> None:
-        self._data = data
-        self._taken = 0
-
-    @property
-    def left(self) -> int:
-        return len(self._data) - self._taken
-
-    def take(self, count: int) -> bytes:
-        if count > self.left:
-            raise Damage("they are cut off")
-        self._taken += count
-        return self._data[self._taken - count : self._taken]
-
-    def word(self) -> int:
-        return int.from_bytes(self.take(2), "little")
 
 
 def saved_lines(stored: bytes, notation: Notation) -> Iterator[CodedLine]:
@@ -62,43 +32,19 @@ def saved_lines(stored: bytes, notation: Notation) -> Iterator[CodedLine]:
 
 
 def saved_variables(stored: bytes, notation: Notation) -> Iterator[s.SavedVariable]:
-    area = Cursor(stored)
-    letters = notation.code_of_shape
-    while area.left and (first := area.take(1)[0]) != END_OF_VARIABLES:
-        kind, name = first >> 5, chr(ord("a") + (first - ord(letters["a"])) % 32)
-        if kind < STRING or not name.isalpha() or name > "z":
-            raise Damage("a name is no letter")
-        if kind == LONG_NAME:
-            while (letter := area.take(1)[0]) < 128:
-                name += notation.plain(chr(letter))
-            name += notation.plain(chr(letter - 128))
-            if not (name.isascii() and name.isalnum()):
-                raise Damage("a name is not letters and digits")
-        if kind in (NUMBER, LONG_NAME):
-            yield s.SavedScalar(name.lower(), area.take(5))
-        elif kind == LOOP:
-            value, limit, step, line = struct.unpack("<5s5s5sH", area.take(17))
-            statement = area.take(1)[0] if notation.has_colons else 1
-            yield s.SavedLoop(name, value, limit, step, line, statement)
-        elif kind == STRING:
-            codes = area.take(area.word()).decode("latin-1")
-            yield s.SavedScalar(f"{name}$", notation.held(codes))
+    code_of_a = ord(notation.code_of_shape["a"])
+    for each in saved_in(stored, code_of_a, notation.plain, notation.has_colons):
+        name = each.name.removesuffix("()")
+        is_text = name.endswith("$")
+        held = (
+            notation.held(each.contents.decode("latin-1")) if is_text else each.contents
+        )
+        if each.loop:
+            yield s.SavedLoop(name, each.contents, *each.loop)
+        elif each.sizes:
+            yield s.SavedArray(name, each.sizes, held)
         else:
-            name += "$" * (kind == CHARACTERS)
-            array = saved_array(area.take(area.word()), name)
-            if isinstance(array.contents, str):
-                array = replace(array, contents=notation.held(array.contents))
-            yield array
-
-
-def saved_array(stored: bytes, name: str) -> s.SavedArray:
-    area = Cursor(stored)
-    sizes = tuple(area.word() for _ in range(area.take(1)[0]))
-    if not sizes or not all(sizes):
-        raise Damage("an array has no size")
-    if name.endswith("$"):
-        return s.SavedArray(name, sizes, area.take(math.prod(sizes)).decode("latin-1"))
-    return s.SavedArray(name, sizes, area.take(5 * math.prod(sizes)))
+            yield s.SavedScalar(name, held)
 
 
 def sound_variables(

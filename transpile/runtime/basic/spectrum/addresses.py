@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import cached_property
 from typing import NoReturn
 
@@ -102,7 +103,9 @@ class Addresses(Display):
         self.safe_length = self.safe_depth = 0
         self.last_count = 0, 65536
         for stale in "stored_lines", "statement_bytes":
-            vars(self).pop(stale, None)
+            # Not through vars(self), which would slow every use of an attribute.
+            with suppress(AttributeError):
+                delattr(self, stale)
 
     def program_text(self) -> bytes:
         if not self.has_text:
@@ -180,7 +183,7 @@ class Addresses(Display):
             self._before_access(address, verb, STACK_IN_USE)
             if address < self.program_start:
                 self._put_system_byte(address, byte, verb)
-            elif address < self.variables_start():
+            elif address < self.program_start + self.program_size:
                 self._check_program_byte(address, byte, verb)
         if address >= PIXELS:
             self.memory[address], self.unknown[address] = byte, 0
@@ -202,18 +205,19 @@ class Addresses(Display):
             self.console.before_reading_clock()
             if address == LAST_K:
                 self.console.before_reading_key()
-        elif address >= self.stack_start() - stack_bytes:
+        elif address >= self.stack_top - 3 * self.go_subs - stack_bytes:
             self._refuse(verb, address, "the ROM's stack")
-        elif address >= self.variables_start() and self._holds_variables(address):
-            self._refuse(verb, address, "the variables area")
-
-    def _holds_variables(self, address: int) -> bool:
-        """Far above them, the last count will do while no variable has been added."""
-        count, end = self.last_count
-        if count != len(vars(self.variables)) or address < end + FAR_ABOVE_VARIABLES:
-            end = self.calculator_start() + CALCULATOR_BYTES
-            self.last_count = len(vars(self.variables)), end
-        return address < end
+        elif address >= self.program_start + self.program_size:
+            # Far above the variables, the last count will do while none is added.
+            count, end = self.last_count
+            if (
+                count != len(vars(self.variables))
+                or address < end + FAR_ABOVE_VARIABLES
+            ):
+                end = self.calculator_start() + CALCULATOR_BYTES
+                self.last_count = len(vars(self.variables)), end
+            if address < end:
+                self._refuse(verb, address, "the variables area")
 
     def _why_unknown(self, address: int) -> str:
         if address < GLYPHS:

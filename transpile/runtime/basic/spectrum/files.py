@@ -12,6 +12,7 @@ from transpile.runtime.basic.devices import NEWLINE
 from transpile.runtime.basic.jumps import NO_START_LINE, PAST_ALL_LINES, SAVED_GAME
 from transpile.runtime.basic.numbers import Number, Numeric, whole
 from transpile.runtime.basic.reports import Report, Unsupported, unsupported
+from transpile.runtime.basic.saved import Damage
 from transpile.runtime.basic.spectrum.blocks import (
     CODE_FILE,
     DATA_FLAG,
@@ -98,7 +99,7 @@ class Files(Hardware):
         header = self._find_file(PROGRAM_FILE, name, verifying=True)
         data = self._data_of(header)
         text, area = data[: header.text_length], data[header.text_length :]
-        with suppress(ValueError):
+        with suppress(Damage):
             # Their order in memory is not kept, so the variables are put in one order.
             found = {each: value for each, value, _ in variables_in(area, self.maths)}
             same = variables_bytes(found, {}) == variables_bytes(
@@ -116,7 +117,7 @@ class Files(Hardware):
     def verify_array(self, name: str, array: Any) -> None:
         kind = NUMBERS_FILE if isinstance(array, Array) else STRINGS_FILE
         data = self._data_of(self._find_file(kind, name, verifying=True))
-        with suppress(ValueError):
+        with suppress(Damage):
             if data == array_bytes(array) or array_bytes(array) == array_bytes(
                 array_in(data, kind == STRINGS_FILE, self.maths)
             ):
@@ -150,7 +151,7 @@ class Files(Hardware):
         self.need(header.length + 8 - freed)
         try:
             return array_in(self._data_of(header), kind == STRINGS_FILE, self.maths)
-        except ValueError:
+        except Damage:
             unsupported("LOAD of DATA that is no array")
 
     def load_program(self, name: str, among: Collection[int] = ()) -> int:
@@ -195,7 +196,7 @@ class Files(Hardware):
                 if loop:
                     self.loops[attribute] = loop
                     self.enlarge(name)
-        except ValueError:
+        except Damage:
             unsupported("loading a program whose variables are damaged")
 
     def use_merged(

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import re
 import struct
 from collections.abc import Iterator, Mapping
-from math import prod
 from typing import Any
 
 from transpile.runtime.basic.arithmetic import BROKEN, five_bytes
@@ -14,9 +12,17 @@ from transpile.runtime.basic.computer import Loop
 from transpile.runtime.basic.functions import Maths
 from transpile.runtime.basic.jumps import STATEMENTS_A_LINE, statement_code
 from transpile.runtime.basic.numbers import Number, Numeric
-
-# The top three bits of a variable's first byte.
-IS_STRING, IS_NUMBER, IS_NUMBERS, IS_LONG_NAME, IS_STRINGS, IS_COUNTER = range(2, 8)
+from transpile.runtime.basic.saved import (
+    IS_COUNTER,
+    IS_LONG_NAME,
+    IS_NUMBER,
+    IS_NUMBERS,
+    IS_STRING,
+    IS_STRINGS,
+    SavedBytes,
+    saved_array,
+    saved_in,
+)
 
 
 def number_form(x: Numeric) -> bytes:
@@ -34,18 +40,18 @@ def array_bytes(array: Array[Any] | StringArray | str) -> bytes:
     return shape + b"".join(map(number_form, array.cells))
 
 
-def array_in(
-    data: bytes, of_strings: bool, maths: Maths
-) -> Array[Number] | StringArray:
-    """Raises ValueError for bytes that are no array."""
-    start = 1 + 2 * data[0] if data else 0
-    sizes = tuple(int.from_bytes(data[n : n + 2], "little") for n in range(1, start, 2))
-    cells = data[start:]
-    if not sizes or not cells or len(cells) != prod(sizes) * (1 if of_strings else 5):
-        raise ValueError
-    if of_strings:
-        return StringArray(sizes, list(cells.decode("latin-1")))
-    return maths.array_from_bytes(sizes, cells)
+def array_in(data: bytes, of_strings: bool, maths: Maths) -> Any:
+    return _value_of(saved_array("$" if of_strings else "()", data), maths)
+
+
+def _value_of(saved: SavedBytes, maths: Maths) -> Any:
+    name, contents, sizes, _ = saved
+    if name.endswith("$"):
+        text = contents.decode("latin-1")
+        return StringArray(sizes, list(text)) if sizes else text
+    if sizes:
+        return maths.array_from_bytes(sizes, contents)
+    return maths.from_bytes(contents)
 
 
 def variables_bytes(values: Mapping[str, Any], loops: Mapping[str, Loop]) -> bytes:
@@ -74,41 +80,11 @@ def _entry(name: str, value: Any, loop: Loop | None) -> bytes:
 
 
 def variables_in(data: bytes, maths: Maths) -> Iterator[tuple[str, Any, Loop | None]]:
-    """Each one's name and value. Raises ValueError where the bytes are none."""
-    at = 0
-
-    def take(count: int) -> bytes:
-        nonlocal at
-        at += count
-        if at > len(data):
-            raise ValueError
-        return data[at - count : at]
-
-    while at < len(data) and (first := take(1)[0]) != 0x80:
-        kind, name = first >> 5, chr(first & 31 | 96)
-        while kind == IS_LONG_NAME and (len(name) == 1 or data[at - 1] < 128):
-            name += chr(take(1)[0] & 127).lower()
-        if kind < IS_STRING or not re.fullmatch("[a-z][a-z0-9]*", name):
-            raise ValueError
-        if kind == IS_COUNTER:
-            value, limit, step = (maths.from_bytes(take(5)) for _ in range(3))
-            line, statement = struct.unpack("<HB", take(3))
-            yield name, value, Loop(limit, step, statement_code(line, statement - 1))
-        elif kind in (IS_NUMBER, IS_LONG_NAME):
-            yield name, maths.from_bytes(take(5)), None
-        elif kind == IS_STRING:
-            yield (
-                f"{name}$",
-                take(int.from_bytes(take(2), "little")).decode("latin-1"),
-                None,
-            )
-        else:
-            body, of_strings = (
-                take(int.from_bytes(take(2), "little")),
-                kind == IS_STRINGS,
-            )
-            yield (
-                name + ("$" if of_strings else "()"),
-                array_in(body, of_strings, maths),
-                None,
-            )
+    """Each one's name and value."""
+    for saved in saved_in(data):
+        loop = None
+        if saved.loop:
+            limit, step, line, statement = saved.loop
+            resume_at = statement_code(line, statement - 1)
+            loop = Loop(maths.from_bytes(limit), maths.from_bytes(step), resume_at)
+        yield saved.name, _value_of(saved, maths), loop
