@@ -2013,6 +2013,9 @@ class Restart(Exception):
 class Computer(Evaluator):
     """A dialect's subclass adds its screen, its memory map and its own statements."""
 
+    # Python is slower with every attribute of an object whose dictionary has thirty.
+    __slots__ = ("go_subs", "poked_err_sp", "safe_depth", "safe_length", "unread")
+
     deepest_go_sub: ClassVar[int] = FREE_BYTES // 3
     counter_bytes: ClassVar[int] = 19
     """The size of a FOR variable."""
@@ -2103,11 +2106,14 @@ class Computer(Evaluator):
                     if len(attribute) == 1
                     else name_of_attribute(v, attribute)
                 )
-                is_large = name in self.counters or name in self.enlarged
-                total += self.counter_bytes if is_large else 5 + len(name)
+                total += self._number_bytes(name)
             else:
                 total += value.bytes_used()
         return total
+
+    def _number_bytes(self, name: str) -> int:
+        is_large = name in self.counters or name in self.enlarged
+        return self.counter_bytes if is_large else 5 + len(name)
 
     def pop(self) -> None:
         """Counts a RETURN."""

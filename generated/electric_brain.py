@@ -2106,6 +2106,9 @@ class Restart(Exception):
 class Computer(Evaluator):
     """A dialect's subclass adds its screen, its memory map and its own statements."""
 
+    # Python is slower with every attribute of an object whose dictionary has thirty.
+    __slots__ = ("go_subs", "poked_err_sp", "safe_depth", "safe_length", "unread")
+
     deepest_go_sub: ClassVar[int] = FREE_BYTES // 3
     counter_bytes: ClassVar[int] = 19
     """The size of a FOR variable."""
@@ -2199,11 +2202,14 @@ class Computer(Evaluator):
                     if len(attribute) == 1
                     else name_of_attribute(v, attribute)
                 )
-                is_large = name in self.counters or name in self.enlarged
-                total += self.counter_bytes if is_large else 5 + len(name)
+                total += self._number_bytes(name)
             else:
                 total += value.bytes_used()
         return total
+
+    def _number_bytes(self, name: str) -> int:
+        is_large = name in self.counters or name in self.enlarged
+        return self.counter_bytes if is_large else 5 + len(name)
 
     def pop(self) -> None:
         """Counts a RETURN."""
@@ -4182,7 +4188,9 @@ class Addresses(Display):
         self.safe_length = self.safe_depth = 0
         self.last_count = 0, 65536
         for stale in "stored_lines", "statement_bytes":
-            vars(self).pop(stale, None)
+            # Not through vars(self), which would slow every use of an attribute.
+            with suppress(AttributeError):
+                delattr(self, stale)
 
     def program_text(self) -> bytes:
         if not self.has_text:
@@ -4257,7 +4265,7 @@ class Addresses(Display):
             self._before_access(address, verb, STACK_IN_USE)
             if address < self.program_start:
                 self._put_system_byte(address, byte, verb)
-            elif address < self.variables_start():
+            elif address < self.program_start + self.program_size:
                 self._check_program_byte(address, byte, verb)
         if address >= PIXELS:
             self.memory[address], self.unknown[address] = byte, 0
@@ -4279,18 +4287,19 @@ class Addresses(Display):
             self.console.before_reading_clock()
             if address == LAST_K:
                 self.console.before_reading_key()
-        elif address >= self.stack_start() - stack_bytes:
+        elif address >= self.stack_top - 3 * self.go_subs - stack_bytes:
             self._refuse(verb, address, "the ROM's stack")
-        elif address >= self.variables_start() and self._holds_variables(address):
-            self._refuse(verb, address, "the variables area")
-
-    def _holds_variables(self, address: int) -> bool:
-        """Far above them, the last count will do while no variable has been added."""
-        count, end = self.last_count
-        if count != len(vars(self.variables)) or address < end + FAR_ABOVE_VARIABLES:
-            end = self.calculator_start() + CALCULATOR_BYTES
-            self.last_count = len(vars(self.variables)), end
-        return address < end
+        elif address >= self.program_start + self.program_size:
+            # Far above the variables, the last count will do while none is added.
+            count, end = self.last_count
+            if (
+                count != len(vars(self.variables))
+                or address < end + FAR_ABOVE_VARIABLES
+            ):
+                end = self.calculator_start() + CALCULATOR_BYTES
+                self.last_count = len(vars(self.variables)), end
+            if address < end:
+                self._refuse(verb, address, "the variables area")
 
     def _why_unknown(self, address: int) -> str:
         if address < GLYPHS:
