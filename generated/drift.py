@@ -2771,8 +2771,8 @@ def add_to_limit(frames: int) -> None:
     next(map(sys.setrecursionlimit, map(frames.__add__, limits)))
 
 
-Routine = Callable[[Any, Any], object]
-"""Takes the machine and its variables."""
+ProgramFunction = Callable[[Any, Any], object]
+"""Runs the program from some line. It takes the machine and its variables."""
 ENDINGS = Report, Unsupported, AttributeError, KeyboardInterrupt
 """What may turn out to be a report."""
 CAN_GO_ON = "The program has more after this STOP: `transpile run` can CONTINUE it."
@@ -2782,7 +2782,7 @@ class Game(NamedTuple):
     """A program, with what `Computer.use` and `Computer.install` take."""
 
     computer: type[Computer]
-    start: Routine
+    start: ProgramFunction
     locator: Locator
     data: Mapping[int, Sequence[Any]] | None = None
     functions: Functions | None = None
@@ -2792,7 +2792,7 @@ class Game(NamedTuple):
     """The arguments for its board: the bytes, the tape and whatever else it needs."""
     names: Mapping[str, str] | None = None
     """The attribute of each variable, if one is renamed or there are entries."""
-    entries: Mapping[int, Routine] | None = None
+    entries: Mapping[int, ProgramFunction] | None = None
     """The subroutines that Python may call, by line."""
     recurses: bool = False
     """Whether calls may go deeper than Python usually lets them."""
@@ -2830,7 +2830,9 @@ class Game(NamedTuple):
         """Runs until the report, which it gives, or until the console's input ends."""
         return self.run_to_report(self.switch_on(console), self.start)
 
-    def run_to_report(self, zx: Computer, start: Routine) -> BaseException | None:
+    def run_to_report(
+        self, zx: Computer, start: ProgramFunction
+    ) -> BaseException | None:
         try:
             with room_to_recurse(), suppress(EOFError):
                 self.run_from(zx, start)
@@ -2843,7 +2845,7 @@ class Game(NamedTuple):
             return outcome
         return None
 
-    def run_from(self, zx: Computer, start: Routine) -> None:
+    def run_from(self, zx: Computer, start: ProgramFunction) -> None:
         """Goes on, through every RUN, until an exception."""
         while True:
             try:
@@ -2851,6 +2853,9 @@ class Game(NamedTuple):
                 raise AssertionError("a program ends in a report")
             except Restart as restart:
                 start = restart.start or self.start
+
+
+PAST_ALL_LINES, NO_START_LINE = 16384, 32768
 
 
 class MachineError(Exception):
@@ -3476,7 +3481,9 @@ class ZX81Board(Board):
         return screen_raster(self._shown())
 
 
-CURSOR = "Ｌ"
+CURSOR, LINE_CURSOR = "Ｌ", "＞"
+ZERO_CODE = CHARACTERS.index("0")
+STORED_NUMBER = rb"(?s)\x7e.{5}"
 
 
 class Editor:
@@ -3549,6 +3556,21 @@ class Screen(Computer):
         else:
             column = 0 if item == NEWLINE else (column + len(item)) % COLUMNS
         self.printer_column = column
+
+    def list_(self, line: Numeric = 0) -> None:
+        first, display = whole(line) % PAST_ALL_LINES, self.display
+        for number, start, end in stored_lines(self.memory):
+            if number >= first:
+                mark = LINE_CURSOR if number == first else " "
+                thousands = CHARACTERS[ZERO_CODE + number // 1000]
+                digits = f"{thousands}{number % 1000:03}".lstrip("0") or "0"
+                display.write(codes_of(digits.rjust(4) + mark))
+                self.memory[FLAGS] |= 1  # no space before the first keyword
+                codes = re.sub(STORED_NUMBER, b"", self.memory[start:end])
+                if END_OF_ROW in codes:
+                    unsupported("LIST of a line that holds CHR$ 118")
+                display.write(codes.replace(bytes([QUOTE_IMAGE]), codes_of('""')))
+                display.new_line()
 
     def cls(self) -> None:
         self.console.before_clearing()
@@ -3636,6 +3658,12 @@ class Continuing(Screen):
         except Report as report:
             self._go_on_after(report)
 
+    def list_(self, line: Numeric = 0) -> None:
+        try:
+            super().list_(line)
+        except Report as report:
+            self._go_on_after(report)
+
     def abandon_statement(self) -> None:
         super().abandon_statement()
         self.after_line = None
@@ -3688,6 +3716,9 @@ class Continuing(Screen):
         if statement[0] in (TOKENS["PLOT"], TOKENS["UNPLOT"]):
             x, y = (self._value(it, scope) for it in _parted(statement[1:], ",")[::2])
             super().set_pixel(x, y, black=statement[0] == TOKENS["PLOT"])
+            return
+        if statement[0] == TOKENS["LIST"]:
+            super().list_(self._value(statement[1:] or "0", scope))
             return
         self.to_printer = statement[0] == TOKENS["LPRINT"]
         pieces = iter(parts := _parted(statement[1:], ";,"))

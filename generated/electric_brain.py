@@ -2865,8 +2865,8 @@ def add_to_limit(frames: int) -> None:
     next(map(sys.setrecursionlimit, map(frames.__add__, limits)))
 
 
-Routine = Callable[[Any, Any], object]
-"""Takes the machine and its variables."""
+ProgramFunction = Callable[[Any, Any], object]
+"""Runs the program from some line. It takes the machine and its variables."""
 ENDINGS = Report, Unsupported, AttributeError, KeyboardInterrupt
 """What may turn out to be a report."""
 CAN_GO_ON = "The program has more after this STOP: `transpile run` can CONTINUE it."
@@ -2876,7 +2876,7 @@ class Game(NamedTuple):
     """A program, with what `Computer.use` and `Computer.install` take."""
 
     computer: type[Computer]
-    start: Routine
+    start: ProgramFunction
     locator: Locator
     data: Mapping[int, Sequence[Any]] | None = None
     functions: Functions | None = None
@@ -2886,7 +2886,7 @@ class Game(NamedTuple):
     """The arguments for its board: the bytes, the tape and whatever else it needs."""
     names: Mapping[str, str] | None = None
     """The attribute of each variable, if one is renamed or there are entries."""
-    entries: Mapping[int, Routine] | None = None
+    entries: Mapping[int, ProgramFunction] | None = None
     """The subroutines that Python may call, by line."""
     recurses: bool = False
     """Whether calls may go deeper than Python usually lets them."""
@@ -2924,7 +2924,9 @@ class Game(NamedTuple):
         """Runs until the report, which it gives, or until the console's input ends."""
         return self.run_to_report(self.switch_on(console), self.start)
 
-    def run_to_report(self, zx: Computer, start: Routine) -> BaseException | None:
+    def run_to_report(
+        self, zx: Computer, start: ProgramFunction
+    ) -> BaseException | None:
         try:
             with room_to_recurse(), suppress(EOFError):
                 self.run_from(zx, start)
@@ -2937,7 +2939,7 @@ class Game(NamedTuple):
             return outcome
         return None
 
-    def run_from(self, zx: Computer, start: Routine) -> None:
+    def run_from(self, zx: Computer, start: ProgramFunction) -> None:
         """Goes on, through every RUN, until an exception."""
         while True:
             try:

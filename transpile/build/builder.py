@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from transpile.build.compiling import Outcome, Task, compiled
-from transpile.build.errors import BuildError, Fault, FileError
+from transpile.build.errors import BuildError, Failure, FileError
 from transpile.build.ledger import Ledger, inputs_of
 from transpile.build.modules import Module, State, belongs_to, compare, orphans, write
 from transpile.build.project import Project, Settings
@@ -93,7 +93,7 @@ class _Run:
     output: Path
     ledger: Ledger
     report: Report = field(default_factory=Report)
-    faults: list[Fault] = field(default_factory=list)
+    faults: list[Failure] = field(default_factory=list)
     origins: dict[Path, Path] = field(default_factory=dict)
     """The source of each module."""
     runtimes: set[str] = field(default_factory=set)
@@ -149,6 +149,6 @@ class _Run:
         if makers and Path(os.path.realpath(source)) not in makers:
             raise FileError(module.path, belongs_to(str(makers[0]), source.name))
 
-    def _fail(self, fault: Fault) -> None:
+    def _fail(self, fault: Failure) -> None:
         if all(str(fault) != str(known) for known in self.faults):
             self.faults.append(fault)

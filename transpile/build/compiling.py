@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from transpile import ListingError
-from transpile.build.errors import Fault, FileError
+from transpile.build.errors import Failure, FileError
 from transpile.build.modules import module_names
 from transpile.build.project import Settings
 from transpile.build.sources import SourceFile, passed_over, programs_of
@@ -29,7 +29,7 @@ class Outcome:
     texts: dict[str, str] = field(default_factory=dict)
     """By the name of the module."""
     warnings: list[Diagnostic] = field(default_factory=list)
-    faults: list[Fault] = field(default_factory=list)
+    faults: list[Failure] = field(default_factory=list)
     machines: dict[str, str] = field(default_factory=dict)
     """The title of each module's machine, where several share a kind of file."""
 

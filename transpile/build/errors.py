@@ -24,14 +24,14 @@ class FileError(Exception):
         return cls(path, f"cannot {doing}: {reason[:1].lower()}{reason[1:]}")
 
 
-Fault = FileError | ListingError
+Failure = FileError | ListingError
 
 
 class BuildError(Exception):
     """Every fault that one build found, after the files that it passed over."""
 
     def __init__(
-        self, faults: Iterable[Fault], passed_over: Iterable[Diagnostic] = ()
+        self, faults: Iterable[Failure], passed_over: Iterable[Diagnostic] = ()
     ) -> None:
         self.faults = tuple(faults)
         super().__init__("\n".join(map(str, [*passed_over, *self.faults])))

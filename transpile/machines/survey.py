@@ -9,7 +9,7 @@ from typing import NamedTuple
 from transpile.source import Place
 
 
-class Routine(NamedTuple):
+class MachineCode(NamedTuple):
     """Machine code that the listing calls."""
 
     place: Place
@@ -28,4 +28,4 @@ class Survey:
     """Remarks and the like, of which it does not matter whether they are reached."""
     missing: Mapping[Place, str] = field(default_factory=dict)
     """The jumps whose target is not in the listing, and what the machine does."""
-    machine_code: Sequence[Routine] = ()
+    machine_code: Sequence[MachineCode] = ()

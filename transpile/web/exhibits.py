@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from transpile.build import BuildError, FileError, Project, Settings
-from transpile.build.errors import Fault
+from transpile.build.errors import Failure
 from transpile.build.modules import module_names
 from transpile.build.sources import SourceFile, passed_over, programs_of, source_files
 from transpile.explain import Explanation, explain
@@ -38,7 +38,7 @@ def gather(
     """With the warnings. All faults are raised together."""
     own = [*filter(Path.exists, project.sources), *project.listings]
     exhibits: dict[str, Exhibit] = {}
-    faults: list[Fault] = []
+    faults: list[Failure] = []
     warnings: list[Diagnostic] = []
     for file in source_files(paths or own, project.output):
         if file.why_passed_over:

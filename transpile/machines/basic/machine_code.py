@@ -15,7 +15,7 @@ from transpile.machines.basic.syntax.walk import (
     statements_of,
     walk,
 )
-from transpile.machines.survey import Routine
+from transpile.machines.survey import MachineCode
 from transpile.runtime.basic.console import Script
 from transpile.runtime.basic.numbers import Number, Numeric, whole
 from transpile.source import Place
@@ -31,7 +31,7 @@ class TrialOver(Exception):
     pass
 
 
-def routines_of(listing: s.BasicListing) -> list[Routine]:
+def routines_of(listing: s.BasicListing) -> list[MachineCode]:
     calls = list(_calls(listing))
     if not calls:
         return []
@@ -50,7 +50,7 @@ def routines_of(listing: s.BasicListing) -> list[Routine]:
         else:
             about = "as a trial run finds it" if lines else "its bytes are not known"
         routines.append(
-            Routine(place, f"USR {address}, {about}", lines[:MOST_INSTRUCTIONS])
+            MachineCode(place, f"USR {address}, {about}", lines[:MOST_INSTRUCTIONS])
         )
     return sorted(routines)
 

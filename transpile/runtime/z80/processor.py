@@ -5,6 +5,8 @@ An opcode's bits are xxyyyzzz: a group, and two fields that mostly name register
 
 from __future__ import annotations
 
+import sys
+
 from transpile.runtime.z80.alu import add_pair, carry_into_hl, sub_a, tidy_accumulator
 from transpile.runtime.z80.instructions import (
     JUMP_TESTS,
@@ -72,6 +74,15 @@ class Z80(Instructions):
         super().__init__(memory)
         self.pc = 0
         self.opcodes = [self._decode(op, HL) for op in range(256)]
+
+    def execute_untraced(self, ticks: int) -> bool:
+        """Play is paced by tracing, which would slow each instruction."""
+        tracer = sys.gettrace()
+        sys.settrace(None)
+        try:
+            return self.execute(ticks)
+        finally:
+            sys.settrace(tracer)
 
     def execute(self, ticks: int) -> bool:
         """Runs from `pc` for about so many T-states. False if `on_enter` stopped it."""

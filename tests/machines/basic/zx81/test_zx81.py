@@ -180,3 +180,12 @@ def test_drift_is_played_to_its_end():
     last = frames(transpile.read(DRIFT), "A", *"8" * 60)
     assert any("AGAIN? Y OR N" in each["text"] for each in last)
     assert last[-1]["report"] == "9/150"
+
+
+def test_list_shows_the_lines_as_the_rom_does():
+    (frame,) = frames('10 LIST 20 / 20 IF 0 AND PI THEN PRINT "A""B";1.5 / 1000 REM X')
+    assert frame["text"].split("\n") == [
+        '  20＞IF 0 AND PI THEN PRINT "A""',
+        'B";1.5',
+        "1000 REM X",
+    ]

@@ -58,7 +58,7 @@ def draw_case(random: Random) -> dict[str, Any]:
 
 
 @dataclass
-class Routine:
+class DraftRoutine:
     """Lines in which "@" stands for a line number that is chosen at the end."""
 
     start: int
@@ -76,8 +76,8 @@ class ProgramDrawer:
         self.statements = Statements(random)
         self.tangle = random.choice((0, 0.1, 0.25, 0.4))
         """The chance that a piece of the program is a jump or a crooked loop."""
-        self.routines = [Routine(MAIN, "ijk")] + [
-            Routine(
+        self.routines = [DraftRoutine(MAIN, "ijk")] + [
+            DraftRoutine(
                 SUBROUTINES + ROUTINE_SPACING * n, random.choice(("pq", "uw", "ji"))
             )
             for n in range(random.choice((0, 0, 1, 1, 2, 3)))
@@ -127,7 +127,7 @@ class ProgramDrawer:
         ways = f"{BURN}GO TO {MAIN + LINE_SPACING}", "IF a>b THEN RETURN"
         return self.random.choice(ways)
 
-    def _aim(self, text: str, number: int, routine: Routine) -> str:
+    def _aim(self, text: str, number: int, routine: DraftRoutine) -> str:
         """Chooses the targets: "@>" is further on, and "@<" anywhere in the routine."""
         last = routine.next_number - LINE_SPACING
         later = self.random.randint(min(number + 1, last), min(number + 40, last))

@@ -78,7 +78,7 @@ def _causes(node: Node) -> Iterator[tuple[str, str]]:
             address = constant_whole(where, Computer.maths)
             if address is not None and not is_modelled(address, word == "POKE"):
                 yield word, f"the effect of {word} {address} is not modelled"
-        case s.Command("LIST" as word) | s.TapeCommand("LOAD" as word):
+        case s.TapeCommand("LOAD" as word):
             yield word, f"{word} is not supported"
 
 

@@ -16,7 +16,7 @@ LONGEST_LISTING = 20_000
 TOO_LONG = f"a listing has at most {LONGEST_LISTING:,} lines"
 
 
-class Step(NamedTuple):
+class ListedStep(NamedTuple):
     """An instruction, and where it was found."""
 
     instruction: Instruction
@@ -44,7 +44,7 @@ class Part:
     """One file, before linking. Its last step is an END, written or not."""
 
     source: Source
-    steps: tuple[Step, ...]
+    steps: tuple[ListedStep, ...]
     warnings: tuple[Diagnostic, ...] = ()
     image: bytes = b""
     """The file, if it is a plug-in module."""
@@ -60,7 +60,7 @@ class Part:
 
 @dataclass(frozen=True, kw_only=True)
 class Focal(Listing):
-    steps: tuple[Step, ...]
+    steps: tuple[ListedStep, ...]
     """One for each place: memory's, then the modules'. XROM of user code is XEQ."""
     programs: ProgramMemory = field(compare=False)
     parts: tuple[Part, ...]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, NoReturn
 
@@ -60,7 +59,7 @@ class Processor(Rom):
         set_pair(r, HL + SECOND_SET, self.calculator_place)
         r[A], r[VECTOR], r[INTERRUPTS_ON], self.pc = address & 255, 63, 1, address
         self.push_word(self.way_back)
-        while self._run_a_moment() or self._stand_in_for_rom():
+        while self.execute_untraced(TICKS_A_MILLISECOND) or self._stand_in_for_rom():
             while r[CLOCK] >= self.paced_to + TICKS_A_MILLISECOND:
                 self._a_millisecond_passes()
         if get_pair(r, SP) != bottom:
@@ -81,15 +80,6 @@ class Processor(Rom):
             (stack + STACK_IN_USE - STACK_AT_TIMES, zx.stack_top),
         ):
             reads[start:end] = writes[start:end] = b"\1" * len(reads[start:end])
-
-    def _run_a_moment(self) -> bool:
-        """Play is paced by tracing, which would slow each instruction."""
-        tracer = sys.gettrace()
-        sys.settrace(None)
-        try:
-            return self.execute(TICKS_A_MILLISECOND)
-        finally:
-            sys.settrace(tracer)
 
     @takes(0.001)
     def _a_millisecond_passes(self) -> None:

@@ -77,6 +77,12 @@ class Continuing(Screen):
         except Report as report:
             self._go_on_after(report)
 
+    def list_(self, line: Numeric = 0) -> None:
+        try:
+            super().list_(line)
+        except Report as report:
+            self._go_on_after(report)
+
     def abandon_statement(self) -> None:
         super().abandon_statement()
         self.after_line = None
@@ -129,6 +135,9 @@ class Continuing(Screen):
         if statement[0] in (TOKENS["PLOT"], TOKENS["UNPLOT"]):
             x, y = (self._value(it, scope) for it in _parted(statement[1:], ",")[::2])
             super().set_pixel(x, y, black=statement[0] == TOKENS["PLOT"])
+            return
+        if statement[0] == TOKENS["LIST"]:
+            super().list_(self._value(statement[1:] or "0", scope))
             return
         self.to_printer = statement[0] == TOKENS["LPRINT"]
         pieces = iter(parts := _parted(statement[1:], ";,"))

@@ -211,8 +211,5 @@ class ZX81(Continuing):
     def load_program(self, name: str, files: object) -> NoReturn:
         unsupported("LOAD")
 
-    def list_(self, line: Numeric = 0) -> NoReturn:
-        unsupported("LIST")
-
     def llist(self, line: Numeric = 0) -> None:
         whole(line)

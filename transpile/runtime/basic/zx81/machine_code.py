@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Mapping
 from typing import NoReturn
 
@@ -57,20 +56,11 @@ class Processor(Z80):
             set_pair(r, pair, value)
         r[A], self.pc = address & 255, address
         self.push_word(WAY_BACK)
-        while self._run_a_moment():
+        while self.execute_untraced(TICKS_A_MILLISECOND):
             self._a_millisecond_passes()
         if get_pair(r, SP) != bottom:
             self._give_up("it returns with the stack moved")
         return get_pair(r, BC)
-
-    def _run_a_moment(self) -> bool:
-        """Play is paced by tracing, which would slow each instruction."""
-        tracer = sys.gettrace()
-        sys.settrace(None)
-        try:
-            return self.execute(TICKS_A_MILLISECOND)
-        finally:
-            sys.settrace(tracer)
 
     @takes(0.001)
     def _a_millisecond_passes(self) -> None:

@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Self
 
 from transpile.runtime.basic.computer import Computer
 from transpile.runtime.basic.console import Console
 from transpile.runtime.basic.devices import NEWLINE, Item, Stream
-from transpile.runtime.basic.numbers import Numeric, signed_byte
-from transpile.runtime.basic.reports import Report
+from transpile.runtime.basic.jumps import PAST_ALL_LINES
+from transpile.runtime.basic.numbers import Numeric, signed_byte, whole
+from transpile.runtime.basic.reports import Report, unsupported
 from transpile.runtime.basic.zx81.board import ZX81Board
 from transpile.runtime.basic.zx81.charset import (
     CHARACTERS,
+    END_OF_ROW,
     QUOTE_IMAGE,
     codes_of,
 )
 from transpile.runtime.basic.zx81.display import COLUMNS, DisplayFile
 from transpile.runtime.basic.zx81.items import AT, COMMA, TAB
-from transpile.runtime.basic.zx81.memory import DF_SZ
+from transpile.runtime.basic.zx81.memory import DF_SZ, FLAGS, stored_lines
 from transpile.runtime.positions import Locator
 
-CURSOR = "Ｌ"
+CURSOR, LINE_CURSOR = "Ｌ", "＞"
+ZERO_CODE = CHARACTERS.index("0")
+STORED_NUMBER = rb"(?s)\x7e.{5}"
 
 
 class Editor:
@@ -97,6 +102,21 @@ class Screen(Computer):
         else:
             column = 0 if item == NEWLINE else (column + len(item)) % COLUMNS
         self.printer_column = column
+
+    def list_(self, line: Numeric = 0) -> None:
+        first, display = whole(line) % PAST_ALL_LINES, self.display
+        for number, start, end in stored_lines(self.memory):
+            if number >= first:
+                mark = LINE_CURSOR if number == first else " "
+                thousands = CHARACTERS[ZERO_CODE + number // 1000]
+                digits = f"{thousands}{number % 1000:03}".lstrip("0") or "0"
+                display.write(codes_of(digits.rjust(4) + mark))
+                self.memory[FLAGS] |= 1  # no space before the first keyword
+                codes = re.sub(STORED_NUMBER, b"", self.memory[start:end])
+                if END_OF_ROW in codes:
+                    unsupported("LIST of a line that holds CHR$ 118")
+                display.write(codes.replace(bytes([QUOTE_IMAGE]), codes_of('""')))
+                display.new_line()
 
     def cls(self) -> None:
         self.console.before_clearing()

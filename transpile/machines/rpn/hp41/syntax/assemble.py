@@ -6,7 +6,14 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from transpile.listing import Listing
-from transpile.machines.rpn.hp41.listing import END, Focal, Function, Part, Step, focal
+from transpile.machines.rpn.hp41.listing import (
+    END,
+    Focal,
+    Function,
+    ListedStep,
+    Part,
+    focal,
+)
 from transpile.machines.rpn.hp41.syntax import xroms
 from transpile.machines.rpn.hp41.syntax.cautions import cautions
 from transpile.machines.rpn.hp41.syntax.codes import size_in_bytes
@@ -35,7 +42,7 @@ def assemble(given: Sequence[Part], notes: str = "") -> Focal:
     parts = sorted(given, key=lambda part: part.is_module)
     if parts[0].is_module:  # The machine starts in its memory, even an empty one.
         empty = Source(given[0].source.name, ".END.\n")
-        parts.insert(0, Part(empty, (Step(END, empty, 1),)))
+        parts.insert(0, Part(empty, (ListedStep(END, empty, 1),)))
     steps, programs = _Linker(parts).linked()
     texts = [part.source.text.removesuffix("\n") + "\n" for part in parts]
     offsets = itertools.accumulate((text.count("\n") for text in texts), initial=0)
@@ -64,7 +71,7 @@ def assemble(given: Sequence[Part], notes: str = "") -> Focal:
     )
 
 
-def _numbers(steps: Sequence[Step]) -> Iterator[str]:
+def _numbers(steps: Sequence[ListedStep]) -> Iterator[str]:
     number = 0
     for step in steps:
         number = int(step.number) if step.number else number + 1
@@ -97,7 +104,7 @@ class _Linker:
                 if xroms.PRESENT.get(name, number)[0] != TIME:
                     self.named.setdefault(name, function)
 
-    def linked(self) -> tuple[list[Step], ProgramMemory]:
+    def linked(self) -> tuple[list[ListedStep], ProgramMemory]:
         written = [step.instruction for step in self.steps]
         size = size_in_bytes(written[: self.memory_end])
         labels = self._labels(written)

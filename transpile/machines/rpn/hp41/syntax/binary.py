@@ -7,7 +7,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
 from transpile.listing import Listing
-from transpile.machines.rpn.hp41.listing import LONGEST_LISTING, TOO_LONG, Part, Step
+from transpile.machines.rpn.hp41.listing import (
+    LONGEST_LISTING,
+    TOO_LONG,
+    ListedStep,
+    Part,
+)
 from transpile.machines.rpn.hp41.syntax import xroms
 from transpile.machines.rpn.hp41.syntax.assemble import assemble
 from transpile.machines.rpn.hp41.syntax.bytecode import Decoder
@@ -107,5 +112,9 @@ def _listed(name: str, lines: Iterable[str]) -> Source:
     return Source(name, "".join(f"{line}\n" for line in lines))
 
 
-def _steps(instructions: Sequence[Instruction], source: Source) -> tuple[Step, ...]:
-    return tuple(Step(each, source, line) for line, each in enumerate(instructions, 1))
+def _steps(
+    instructions: Sequence[Instruction], source: Source
+) -> tuple[ListedStep, ...]:
+    return tuple(
+        ListedStep(each, source, line) for line, each in enumerate(instructions, 1)
+    )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from transpile.machines.rpn.hp41.listing import Part, Step
+from transpile.machines.rpn.hp41.listing import ListedStep, Part
 from transpile.machines.rpn.hp41.syntax.spelling import spelled
 from transpile.machines.rpn.hp41.syntax.xroms import why_absent
 from transpile.runtime.rpn.hp41.catalog import NOT_BUILT
@@ -17,20 +17,22 @@ WANTS_PRINTER = "this program prints: play it with --printer, or it stops there"
 
 
 def cautions(
-    parts: Sequence[Part], steps: Sequence[Step], programs: ProgramMemory
+    parts: Sequence[Part], steps: Sequence[ListedStep], programs: ProgramMemory
 ) -> Iterator[Diagnostic]:
     for part in parts:
         yield from part.warnings
     yield from _hidden(steps, programs)
     # A module can call one function hundreds of times, so each cause is given once.
-    first_steps: dict[str, Step] = {}
+    first_steps: dict[str, ListedStep] = {}
     for line, step in enumerate(steps, 1):
         for cause in _causes(line, step.instruction, programs):
             first_steps.setdefault(cause, step)
     yield from (step.warning(cause) for cause, step in first_steps.items())
 
 
-def _hidden(steps: Sequence[Step], programs: ProgramMemory) -> Iterator[Diagnostic]:
+def _hidden(
+    steps: Sequence[ListedStep], programs: ProgramMemory
+) -> Iterator[Diagnostic]:
     for label, lines in programs.labels.items():
         found = steps[lines[-1] - 1]
         for step in (steps[line - 1] for line in lines if isinstance(label, str)):

@@ -6,7 +6,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from transpile.machines.rpn.hp41.listing import END, Focal, Part, Step
+from transpile.machines.rpn.hp41.listing import END, Focal, ListedStep, Part
 from transpile.machines.rpn.hp41.syntax.assemble import assemble
 from transpile.machines.rpn.hp41.syntax.notation import NOTATION
 from transpile.machines.rpn.syntax.steps import read_steps
@@ -21,18 +21,18 @@ APPEND_SIGN = re.compile("->|>-?|~|`")
 def parse(source: Source, notes: str = "") -> Focal:
     found, own_notes, warnings = read_steps(source, NOTATION)
     steps = [
-        Step(x.step, source, x.line, x.key_column, x.digits, "\n".join(x.remarks))
+        ListedStep(x.step, source, x.line, x.key_column, x.digits, "\n".join(x.remarks))
         for x in found
     ]
     steps, append_warnings = _read_appends(steps, source.text.split("\n"))
     warnings += [*_doubts(steps), *append_warnings]
     all_notes = "\n\n".join(filter(None, (notes, own_notes)))
     if steps[-1].instruction != END:
-        steps.append(Step(END, source, steps[-1].line))
+        steps.append(ListedStep(END, source, steps[-1].line))
     return assemble([Part(source, tuple(steps), tuple(warnings))], all_notes)
 
 
-def _doubts(steps: Sequence[Step]) -> Iterator[Diagnostic]:
+def _doubts(steps: Sequence[ListedStep]) -> Iterator[Diagnostic]:
     for step in steps:
         name, keys, _ = step.instruction
         if name == "NUMBER" and re.fullmatch(r"-?[\d.]*\d[\d.]*(E-?\d+)?", str(keys)):
@@ -42,11 +42,11 @@ def _doubts(steps: Sequence[Step]) -> Iterator[Diagnostic]:
 
 
 def _read_appends(
-    steps: list[Step], lines: Sequence[str]
-) -> tuple[list[Step], list[Diagnostic]]:
+    steps: list[ListedStep], lines: Sequence[str]
+) -> tuple[list[ListedStep], list[Diagnostic]]:
     """A sign appends throughout, if as text it would somewhere wipe unused text."""
 
-    def sign_of(step: Step) -> str:
+    def sign_of(step: ListedStep) -> str:
         name, text, _ = step.instruction
         sign = APPEND_SIGN.match(lines[step.line - 1], step.column)
         is_signed = name == "TEXT" and sign and len(str(text)) > len(sign[0])
@@ -72,7 +72,7 @@ def _as_plain(sign: str) -> str:
     )
 
 
-def _appending(step: Step, sign: str) -> Step:
+def _appending(step: ListedStep, sign: str) -> ListedStep:
     text = str(step.instruction.operand)[len(sign) :]
     return step._replace(instruction=Instruction("APPEND", text))
 
