@@ -50,13 +50,14 @@ from collections.abc import (
     Mapping,
     Sequence,
 )
+from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from enum import Enum, auto
 from functools import partial
 from math import isqrt, nan
 from queue import SimpleQueue
-from types import MappingProxyType
+from types import FrameType, MappingProxyType
 from typing import Any, Generic, NamedTuple, NoReturn, Protocol, Self, TypeVar, overload
 
 LENGTH = 10
@@ -738,6 +739,42 @@ class Panel:
         raise NotImplementedError
 
 
+class Interrupts:
+    """An interpreter sets `can_wait`, and calls `take` between steps if `is_due`.
+
+    Ctrl-C comes at once the second time, and inside the console, which may be waiting.
+    """
+
+    can_wait = is_due = False
+
+    def take(self) -> None:
+        self.is_due = False
+        raise KeyboardInterrupt
+
+    @contextmanager
+    def listening(self, console: object) -> Iterator[None]:
+        """Leaves alone a host that has a use of its own for the signal."""
+        import signal
+
+        def on_signal(number: int, frame: FrameType | None) -> None:
+            while frame and frame.f_locals.get("self") is not console:
+                frame = frame.f_back
+            if frame or self.is_due or not self.can_wait:
+                self.take()
+            self.is_due = True
+
+        usual = signal.default_int_handler
+        is_main = threading.current_thread() is threading.main_thread()
+        if is_ours := is_main and signal.getsignal(signal.SIGINT) is usual:
+            signal.signal(signal.SIGINT, on_signal)
+        try:
+            yield
+        finally:
+            self.can_wait = self.is_due = False
+            if is_ours:
+                signal.signal(signal.SIGINT, usual)
+
+
 N = TypeVar("N", bound=PythonNumber)
 
 
@@ -801,12 +838,20 @@ class Stepper(Generic[N]):
         """What the display shows in place of X, until the next key."""
         self.running = False
         self.errors_met = 0
+        self.interrupts = Interrupts()
         self.on_step: Callable[[int, str], object] | None = None
         """Is given each step's number and name before it runs. It may raise."""
 
     def run_steps(self) -> None:
-        while self.running:
-            self.single_step()
+        interrupts = self.interrupts
+        interrupts.can_wait = True
+        try:
+            while self.running:
+                if interrupts.is_due:
+                    interrupts.take()
+                self.single_step()
+        finally:
+            interrupts.can_wait = interrupts.is_due = False
 
     def single_step(self) -> None:
         """An error leaves the pointer on its step."""
@@ -1533,7 +1578,8 @@ class Driver(Generic[C]):
         with continuous_memory(state, self.language, m) as player.save:
             if seed is not None:
                 self.sow(m, seed)
-            player.serve()
+            with m.interrupts.listening(console):
+                player.serve()
 
 
 WIDE = Context(13, ROUND_DOWN, -9999, 9999, traps=[])

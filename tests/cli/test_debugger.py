@@ -1,9 +1,13 @@
 """The debugger of `transpile run`, in each family."""
 
+import signal
+
 import pytest
 from click.testing import CliRunner
 
 from transpile.cli import main
+from transpile.machines.basic.interpreter.statements import Interpreter
+from transpile.runtime.rpn.stepper import Stepper
 
 LOOP = "10 LET t=0\n20 FOR i=1 TO 3: LET t=t+i: NEXT i\n30 PRINT t\n"
 DIGITS = "01 1\n02 2\n03 3\n04 +\n05 GTO 00\n"
@@ -81,3 +85,48 @@ def test_leaving_a_held_basic_program_is_no_failure(run):
     assert done.stdout.splitlines() == ["Held before 10 LET t=0"]
     assert "break 12" in done.stderr
     assert done.exit_code == 0
+
+
+def interrupt_once(monkeypatch, owner, method, call, before):
+    """Presses Ctrl-C in the middle of a step: just before its work, or just after."""
+    original, calls = getattr(owner, method), iter(range(1, 10_000))
+
+    def interrupted(*arguments):
+        is_time = next(calls) == call
+        if is_time and before:
+            signal.raise_signal(signal.SIGINT)
+        result = original(*arguments)
+        if is_time and not before:
+            signal.raise_signal(signal.SIGINT)
+        return result
+
+    monkeypatch.setattr(owner, method, interrupted)
+
+
+@pytest.fixture
+def usual_interrupts():
+    """A test run in the background inherits SIGINT as ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+
+
+@pytest.mark.parametrize("name", ["a.hp25", "a.hp41"])
+def test_a_break_skips_no_step(run, monkeypatch, usual_interrupts, name):
+    interrupt_once(monkeypatch, Stepper, "move_stack", call=3, before=True)
+    done = run(name, "x^2\nx^2\nx^2\nx^2\n", "2 R/S|R/S")
+    assert "Break" in done.stderr
+    assert done.stdout.split()[-1].replace(",", "").startswith("65536.0")
+
+
+def test_continue_after_a_break_repeats_no_statement(
+    run, monkeypatch, usual_interrupts
+):
+    interrupt_once(monkeypatch, Interpreter, "_carry_out", call=3, before=False)
+    done = run("a.bas", LOOP, "CONTINUE")
+    assert "BREAK" in done.stdout and "6" in done.stdout.split()
+
+
+def test_list_does_not_give_an_implied_end_the_text_of_the_step_before(run):
+    rows = run("a.hp41", 'LBL "P"\nSIN\n', "list").stderr.splitlines()
+    assert [row.split()[1] for row in rows] == ["LBL", "SIN", "(implied)"]

@@ -23,6 +23,8 @@ trace, trace off show each place as it runs
 continue         run on"""
 COMMAND = re.compile(r"(list|step|break|delete|trace|continue)(?: +(\d{1,9}|on|off))?")
 LISTED_AROUND = 6
+IMPLIED = "(implied)"
+"""For a step that the file does not spell out, such as the last END."""
 
 
 class Reply(enum.Enum):
@@ -128,8 +130,13 @@ def _texts_of(listing: Listing) -> dict[Place, str]:
     for place in listing.places:
         columns[place.line].append(place.column - 1)
     texts = {}
+    taken = set()
     for place in listing.places:
         start = place.column - 1
+        if (place.line, start) in taken:
+            texts[place] = IMPLIED
+            continue
+        taken.add((place.line, start))
         end = min((c for c in columns[place.line] if c > start), default=None)
         text = " ".join(lines[place.line - 1][start:end].split()).rstrip(": ")
         texts[place] = re.sub(rf"^0*{re.escape(place.label.lstrip('0'))}:? ", "", text)

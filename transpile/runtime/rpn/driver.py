@@ -118,4 +118,5 @@ class Driver(Generic[C]):
         with continuous_memory(state, self.language, m) as player.save:
             if seed is not None:
                 self.sow(m, seed)
-            player.serve()
+            with m.interrupts.listening(console):
+                player.serve()

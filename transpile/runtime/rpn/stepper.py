@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
+from transpile.runtime.interrupts import Interrupts
 from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.instructions import Control, Effect, Instruction, Operation
 from transpile.runtime.rpn.numbers import PythonNumber
@@ -73,12 +74,20 @@ class Stepper(Generic[N]):
         """What the display shows in place of X, until the next key."""
         self.running = False
         self.errors_met = 0
+        self.interrupts = Interrupts()
         self.on_step: Callable[[int, str], object] | None = None
         """Is given each step's number and name before it runs. It may raise."""
 
     def run_steps(self) -> None:
-        while self.running:
-            self.single_step()
+        interrupts = self.interrupts
+        interrupts.can_wait = True
+        try:
+            while self.running:
+                if interrupts.is_due:
+                    interrupts.take()
+                self.single_step()
+        finally:
+            interrupts.can_wait = interrupts.is_due = False
 
     def single_step(self) -> None:
         """An error leaves the pointer on its step."""

@@ -9,7 +9,7 @@ from transpile.machines.basic.dialect import Dialect
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.parse import TextParser
 from transpile.machines.debugger import Debugger, Reply, tell
-from transpile.runtime.console import Reports
+from transpile.runtime.console import Console, Reports, Terminal
 from transpile.source import ListingError, Source
 
 HELP = (
@@ -23,8 +23,9 @@ class CommandLine:
     def __init__(self, dialect: Dialect, debugger: Debugger, looks: Reports) -> None:
         self.debugger, self.looks = debugger, looks
         self.parser = TextParser(dialect)
-        self.is_live = sys.stdin.isatty() and sys.stdout.isatty()
-        self.is_known = not self.is_live
+        is_live = sys.stdin.isatty() and sys.stdout.isatty()
+        self.console = Terminal() if is_live else Console()
+        self.is_known = not is_live
 
     def next_command(self) -> s.Line | None:
         """Waits for a line that the machine would take. None ends the session."""
@@ -33,7 +34,7 @@ class CommandLine:
             tell(HELP)
         while True:
             try:
-                text = input("> " if self.is_live else "").strip()
+                text = self.console.read().strip()
             except EOFError:
                 return None
             if text.lower() in ("quit", "exit"):

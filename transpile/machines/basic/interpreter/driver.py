@@ -32,6 +32,7 @@ from transpile.runtime.basic.variables import (
     variables_in_frame,
 )
 from transpile.runtime.console import tabulate
+from transpile.runtime.interrupts import Interrupts
 from transpile.runtime.text import printable
 from transpile.source import Place
 
@@ -121,12 +122,16 @@ class DebuggingDriver(Driver):
         looks = {"variables": self._variables}
         self.commands = CommandLine(listing.dialect, debugger, looks)
         self.kept_back: deque[str] = deque(maxlen=TRACE_KEPT)
+        self.interrupts = Interrupts()
 
     def play(self, arguments: Sequence[str]) -> int:
         board, first = self.game.new_board(), partial(self._turn, None)
         return play_game(board, first, self.current, arguments, self._next_turn)
 
     def _check(self, place: Place) -> None:
+        self.interrupts.can_wait = True
+        if self.interrupts.is_due:
+            self.interrupts.take()
         if self.debugger.holds_at(place):
             raise Held(self.debugger.notice(place))
 
@@ -135,16 +140,18 @@ class DebuggingDriver(Driver):
         if isinstance(console, Terminal):
             self.debugger.tell = self.kept_back.append
         try:
-            if command is None:
-                return self.game.run_at(console)
-            # The editor clears a ZX81's screen, but the debugger must change nothing.
-            if self.listing.dialect.offers_cont and not self.is_held:
-                self.interpreter.evaluator.device("reset_screen")()
-            self.interpreter.take_command(command)
-            return self.game.run_to_report(self.interpreter.zx, self.interpreter.run)
+            with self.interrupts.listening(console):
+                return self._obey(command) if command else self.game.run_at(console)
         except Held as held:
             console.show_report(printable(str(held)))
             return held
+
+    def _obey(self, command: s.Line) -> BaseException | None:
+        # The editor clears a ZX81's screen, but the debugger must change nothing.
+        if self.listing.dialect.offers_cont and not self.is_held:
+            self.interpreter.evaluator.device("reset_screen")()
+        self.interpreter.take_command(command)
+        return self.game.run_to_report(self.interpreter.zx, self.interpreter.run)
 
     def _next_turn(self, outcome: BaseException) -> Turn | None:
         self.debugger.tell = tell
