@@ -844,6 +844,9 @@ class Arithmetic:
 
     def exact(self, x: float) -> Number:
         """The nearest number to x, which is not always what its digits would give."""
+        if 1e-30 < abs(x) < 1e30:
+            rounder = ulp(x) * ROUNDER
+            return Number(x + rounder - rounder, self)
         fraction, exponent = frexp(x)
         return Number(in_range(ldexp(round(fraction * 2**32), exponent - 32)), self)
 
@@ -1037,6 +1040,7 @@ class StringArray(Grid):
         return self
 
     def _find(self, key: Any) -> tuple[int, int]:
+        key = key[0] if type(key) is tuple and len(key) == 1 else key
         index, depth = key.value if type(key) is Number else key, len(self.sizes) - 1
         if type(index) is int and depth < 2 and 0 < index <= self.sizes[0]:
             width = self.sizes[1] if depth else 1
@@ -1179,6 +1183,8 @@ def _held(v: Variables, name: str, *usual: str) -> Any:
 
 
 def find_number(v: Variables, name: str) -> Numeric:
+    if not v._attributes and type(usual := vars(v).get(name)) is Number:
+        return usual
     value: Numeric = _held(v, name, name, f"{name}_")
     return value
 

@@ -14,9 +14,9 @@ import click
 
 import transpile
 from tests.benchmarks.tables import duration, markdown, ratio
+from transpile.fuzz.simulators import z80 as firmware_z80
 from transpile.fuzz.simulators.opinions import NoFirmware
 from transpile.fuzz.simulators.spectrum import firmware
-from transpile.fuzz.simulators.spectrum import z80 as firmware_z80
 from transpile.machines.registry import MACHINES
 
 LISTINGS = Path(__file__).parent / "listings"

@@ -129,6 +129,7 @@ class StringArray(Grid):
         return self
 
     def _find(self, key: Any) -> tuple[int, int]:
+        key = key[0] if type(key) is tuple and len(key) == 1 else key
         index, depth = key.value if type(key) is Number else key, len(self.sizes) - 1
         if type(index) is int and depth < 2 and 0 < index <= self.sizes[0]:
             width = self.sizes[1] if depth else 1

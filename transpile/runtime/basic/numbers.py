@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from math import frexp, ldexp
+from math import frexp, ldexp, ulp
 from typing import Any
 
 from transpile.runtime.basic.arithmetic import (
     BROKEN,
+    ROUNDER,
     add,
     divide,
     in_range,
@@ -224,6 +225,9 @@ class Arithmetic:
 
     def exact(self, x: float) -> Number:
         """The nearest number to x, which is not always what its digits would give."""
+        if 1e-30 < abs(x) < 1e30:
+            rounder = ulp(x) * ROUNDER
+            return Number(x + rounder - rounder, self)
         fraction, exponent = frexp(x)
         return Number(in_range(ldexp(round(fraction * 2**32), exponent - 32)), self)
 

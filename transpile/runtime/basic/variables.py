@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from transpile.runtime.basic.arrays import Array, Grid, StringArray, Target, target
-from transpile.runtime.basic.numbers import Numeric
+from transpile.runtime.basic.numbers import Number, Numeric
 from transpile.runtime.basic.reports import Report
 
 
@@ -48,6 +48,8 @@ def _held(v: Variables, name: str, *usual: str) -> Any:
 
 
 def find_number(v: Variables, name: str) -> Numeric:
+    if not v._attributes and type(usual := vars(v).get(name)) is Number:
+        return usual
     value: Numeric = _held(v, name, name, f"{name}_")
     return value
 

@@ -94,6 +94,8 @@ class StackEvaluator:
                 return self._call(node)
 
     def _owner(self, name: str) -> Variables:
+        if len(self.scopes) == 1:
+            return self.zx.variables
         scope = self.scopes[-1]
         return scope if attribute_of(name) in vars(scope) else self.zx.variables
 
