@@ -1,15 +1,50 @@
+import functools
 import json
+import os
 import signal
 import sys
+import threading
 import time
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from types import ModuleType
 
 import pytest
+from click.testing import CliRunner
 
 import transpile
+from transpile.cli import main
 from transpile.explain import explain
 from transpile.web.browser.link import Link, LinkedPage, Superseded
 from transpile.web.playbill import playbill
+
+SOURCES = Path(__file__).parents[2] / "sources"
+GAMES = "mastermind.hp25", "masd.hp41", "hidden_path_17b.hp17b", "electric_brain.bas"
+
+
+class PlainestHost(SimpleHTTPRequestHandler):
+    def guess_type(self, path):
+        is_known = path.endswith((".html", ".css", ".js", ".png"))
+        return super().guess_type(path) if is_known else "application/octet-stream"
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The address of a site with a game for each kind of machine."""
+    if not (pyodide := os.environ.get("TRANSPILE_PYODIDE")):
+        pytest.skip("TRANSPILE_PYODIDE names no folder")
+    folder = tmp_path_factory.mktemp("web")
+    listings = [str(SOURCES / game) for game in GAMES]
+    arguments = ["web", *listings, "-o", str(folder / "below"), "--pyodide", pyodide]
+    assert CliRunner().invoke(main, arguments).exit_code == 0
+    handler = functools.partial(PlainestHost, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/below/"
+        server.shutdown()
 
 
 class Visitor:

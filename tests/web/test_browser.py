@@ -4,24 +4,15 @@ Python is slow to start there, so most tests share one workbench.
 """
 
 import contextlib
-import functools
-import os
 import re
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from random import Random
 
 import pytest
-from click.testing import CliRunner
 
 import transpile
 from tests.browsers import PATIENCE_MILLISECONDS, chromium, clipboard, expect
-from transpile.cli import main
 from transpile.machines.basic.machine import BasicMachine
 
-SOURCES = Path(__file__).parents[2] / "sources"
-GAMES = "mastermind.hp25", "masd.hp41", "hidden_path_17b.hp17b", "electric_brain.bas"
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 700}
 BASICS = [name for name, m in transpile.MACHINES.items() if isinstance(m, BasicMachine)]
 GUESSING = """\
@@ -48,30 +39,6 @@ The second is for the HP-41, and doubles a number.
 04 END
 """
 MARKUP = "</script></div><img src=x><b>{{ 6*7 }}&amp;<!--"
-
-
-class PlainestHost(SimpleHTTPRequestHandler):
-    def guess_type(self, path):
-        is_known = path.endswith((".html", ".css", ".js", ".png"))
-        return super().guess_type(path) if is_known else "application/octet-stream"
-
-    def log_message(self, *arguments):
-        pass
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    if not (pyodide := os.environ.get("TRANSPILE_PYODIDE")):
-        pytest.skip("TRANSPILE_PYODIDE names no folder")
-    folder = tmp_path_factory.mktemp("web")
-    listings = [str(SOURCES / game) for game in GAMES]
-    arguments = ["web", *listings, "-o", str(folder / "below"), "--pyodide", pyodide]
-    assert CliRunner().invoke(main, arguments).exit_code == 0
-    handler = functools.partial(PlainestHost, directory=folder)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/below/"
-        server.shutdown()
 
 
 @pytest.fixture(scope="module")
@@ -192,7 +159,7 @@ def pixel(page, x, y):
 
 def test_the_index_leads_to_mastermind_which_is_won_and_remembered(visit):
     with visit("index.html") as page:
-        assert page.locator(".cards :is(img, svg[role=img])").count() == len(GAMES)
+        assert page.locator(".cards :is(img, svg[role=img])").count() == 4
         assert page.locator(".cards img").evaluate("image => image.naturalWidth") > 0
         page.get_by_role("link", name="mastermind HP-25").click()
         expect(page.locator("#loading progress")).to_be_visible()
@@ -305,6 +272,12 @@ def test_an_error_is_shown_at_its_place(bench):
     assert bench.locator("#source").evaluate("t => t.selectionStart") == text.index("=")
     assert bench.locator("#marks .error").count() == 1
     expect(bench.locator("#play")).to_be_hidden()
+
+
+def test_escapes_that_the_text_leaves_open_can_be_chosen(bench):
+    assert compile_text(bench, '10 PRINT "{41}"\n', "spectrum") == "Not compiled."
+    compiled(bench, lambda: bench.select_option("#escapes", "bas2tap"))
+    assert 'print("A")' in bench.inner_text("#python")
 
 
 def test_a_port_is_shown_with_its_runtime(bench):

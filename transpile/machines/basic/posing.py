@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from itertools import cycle
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from transpile.source import Place
 # Some programs want small numbers and some large ones, so each is played twice.
 NUMBERS = ("1",), ("45", "60")
 MOST_TURNS, MOST_STATEMENTS = 5, 20_000
+# Only a loop of heavy drawing or machine code comes to this first.
+MOST_SECONDS = 2
 
 
 class Pose(NamedTuple):
@@ -54,9 +57,10 @@ def best_screenshot(listing: BasicListing) -> bytes:
 
 def _pose(listing: BasicListing, numbers: Sequence[str]) -> Pose:
     statements = iter(range(MOST_STATEMENTS))
+    end = time.process_time() + MOST_SECONDS
 
     def count(place: Place, name: str) -> None:
-        if next(statements, None) is None:
+        if next(statements, None) is None or time.process_time() > end:
             raise EOFError
 
     game = game_of(listing, count)

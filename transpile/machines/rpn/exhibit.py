@@ -117,6 +117,7 @@ class Desk:
         """
         self.is_stopping = True
         self.waiting.clear()
+        self.player.keys.clear()
         due = time.monotonic() + TAKEOVER_SECONDS
 
         def halt_when_due(number: int, name: str) -> None:

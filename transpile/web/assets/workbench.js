@@ -64,6 +64,12 @@ function showFiles(files) {
   }));
 }
 
+// The choice is there only for a text that leaves its escapes open.
+function offerEscapes(tools) {
+  byId("escaping").hidden = tools.length === 0;
+  byId("escapes").replaceChildren(new Option("Choose", ""), ...tools.map((tool) => new Option(tool)));
+}
+
 function clearResult() {
   stopPlaying();
   showDiagnostics([]);
@@ -86,6 +92,7 @@ function showAnswer(message) {
   byId("choice").hidden = answer.listings.length < 2;
   byId("chosen").replaceChildren(...answer.listings.map((label, n) => new Option(`${n + 1}: ${label}`)));
   byId("chosen").selectedIndex = answer.chosen;
+  if (answer.escapes) offerEscapes(answer.escapes);
   showDiagnostics(answer.diagnostics);
   showFiles(answer.files ?? []);
   // The worker's templates have escaped all of the listing's text.
@@ -109,13 +116,14 @@ async function compile(listing = 0) {
   }
   clearResult();
   say("Compiling…");
-  const [language, view] = [byId("language").value, byId("view").value];
-  python.request({ request: "compile", name: file?.name ?? textName, data, language, view, listing }, showAnswer);
+  const [language, view, escapes] = ["language", "view", "escapes"].map((id) => byId(id).value);
+  python.request({ request: "compile", name: file?.name ?? textName, data, language, view, escapes, listing }, showAnswer);
 }
 
 function open(chosen) {
   if (!chosen) return;
   file = chosen;
+  offerEscapes([]);
   compile();
 }
 
@@ -126,7 +134,7 @@ byId("bench").onsubmit = (event) => {
   compileAgain();
 };
 byId("language").onchange = () => compile();
-byId("view").onchange = byId("chosen").onchange = compileAgain;
+byId("view").onchange = byId("escapes").onchange = byId("chosen").onchange = compileAgain;
 byId("open").onclick = () => byId("file").click();
 byId("file").onchange = ({ target }) => {
   open(target.files[0]);
@@ -148,7 +156,10 @@ let replacesAll = false;
 source.onbeforeinput = () => (replacesAll = source.selectionEnd - source.selectionStart === source.value.length);
 source.oninput = ({ inputType }) => {
   file = null;
-  if (replacesAll) textName = "";
+  if (replacesAll) {
+    textName = "";
+    offerEscapes([]);
+  }
   numberLines();
   byId("marks").replaceChildren();
   if (replacesAll && inputType === "insertFromPaste") compile();

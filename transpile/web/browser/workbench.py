@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import contextlib
+import re
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -24,11 +25,13 @@ from transpile.web.browser.link import Message
 from transpile.web.playbill import playbill
 
 PORTS = {"port": Numbers.MACHINE, "floats": Numbers.FLOATS}
+ESCAPES_ASKED_FOR = re.compile(r"--escapes (\w+(?: or \w+)*)$")
 
 
 def compiled(request: Message) -> Message:
     """The request has a file's name and bytes, and which listing to show, and how."""
     language, data = request["language"] or None, base64.b64decode(request["data"])
+    escapes = request["escapes"] or None
     suffix = MACHINES[language].text_suffixes[0] if language else ARTICLE_SUFFIX
     path = Path(Path(request["name"] or f"pasted{suffix}").name)
     answer: Message = {"listings": [], "chosen": 0, "diagnostics": [], "text": None}
@@ -37,7 +40,7 @@ def compiled(request: Message) -> Message:
             answer["text"] = decode(data)
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             path.write_bytes(data)
-            readings = attempt(path, language, loaded=False)
+            readings = attempt(path, language, escapes=escapes, loaded=False)
         chosen = min(request["listing"], len(readings) - 1)
         answer |= {"listings": [*map(_label, readings)], "chosen": chosen}
         if isinstance(listing := readings[chosen], ListingError):
@@ -49,6 +52,8 @@ def compiled(request: Message) -> Message:
         _translate(listing, name, request["view"], answer)
     except ListingError as error:
         answer["diagnostics"][:0] = _described(error.diagnostics)
+        if asked := ESCAPES_ASKED_FOR.search(error.diagnostic.cause):
+            answer["escapes"] = asked[1].split(" or ")
     return answer
 
 
