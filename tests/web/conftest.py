@@ -74,7 +74,8 @@ class Visitor:
 
         def collect(seconds):
             is_early = words and words[0].startswith("!")
-            if shown.get("running") is not bool(is_early):
+            is_at_rest = seconds > 1 and shown.get("running") is False
+            if not (shown.get("running") if is_early else is_at_rest):
                 time.sleep(min(seconds, 0.01))
                 return "[]"
             if not words:

@@ -158,14 +158,17 @@ def pixel(page, x, y):
 
 
 def test_the_index_leads_to_mastermind_which_is_won_and_remembered(visit):
-    with visit("index.html") as page:
+    watch_progress = """window.shares = [];
+        new MutationObserver(changes => shares.push(changes[0].target.value))
+            .observe(document, { attributeFilter: ["value"], subtree: true });"""
+    with visit("index.html", watch_progress) as page:
         assert page.locator(".cards :is(img, svg[role=img])").count() == 4
         assert page.locator(".cards img").evaluate("image => image.naturalWidth") > 0
         page.get_by_role("link", name="mastermind HP-25").click()
-        expect(page.locator("#loading progress")).to_be_visible()
         assert "Hide:" in page.inner_text("#notes")
         shows(page, "0.00")
         expect(page.locator("#loading")).to_be_hidden()
+        assert any(0 < share < 1 for share in page.evaluate("shares"))
         press(page, "f", "SST", *"010", "STO", "1")
         page.keyboard.type("4711n 7813 ")
         shows(page, "11.")

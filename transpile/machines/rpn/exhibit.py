@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import random
 import time
 from abc import ABC, abstractmethod
 from collections import deque
@@ -22,8 +23,9 @@ if TYPE_CHECKING:
 PAUSE_SECONDS, VIEW_SECONDS, KEY_SECONDS = 1.0, 0.3, 10.0
 # A second R/S within this time was typed ahead, and is not meant to stop the run.
 TYPING_AHEAD_SECONDS = 0.25
-# How long the stepper runs on, when it takes over to stop a translation.
-TAKEOVER_SECONDS = 0.05
+# How far the stepper runs on, when it takes over to stop a translation. It varies,
+# since some games draw their luck from where a loop is stopped.
+TAKEOVER_STEPS = 500, 1500
 BEEP = 0.2, 1050.0
 HINT = (
     "Your own keyboard works too: digits, + − * /, Enter, and Space for R/S. "
@@ -118,14 +120,15 @@ class Desk:
         self.is_stopping = True
         self.waiting.clear()
         self.player.keys.clear()
-        due = time.monotonic() + TAKEOVER_SECONDS
+        is_translated = self.page.running_line() is not None
+        steps = iter(range(random.randrange(*TAKEOVER_STEPS) * is_translated))
 
         def halt_when_due(number: int, name: str) -> None:
-            if not self.m.replies and time.monotonic() > due:
+            if not self.m.replies and next(steps, None) is None:
                 self.m.halt()
 
         self.m.on_step = halt_when_due
-        if self.page.running_line():
+        if is_translated:
             raise self.module.Deoptimised
 
     def _refresh(self) -> None:
@@ -139,6 +142,7 @@ class Desk:
     def _show_machine(self, display: str) -> None:
         tables = {name: table_rows(report()) for name, report in self.reports.items()}
         self.page.show(display=display, marks=self.keypad.marks(), tables=tables)
+        self._refresh()
 
     def _next_event(self, seconds: float) -> Event | None:
         end = time.monotonic() + seconds
@@ -214,6 +218,7 @@ class Desk:
         self._linger(BEEP[0])
 
     def key(self) -> str:
+        self._refresh()
         self.wants_key = True
         event = self._next_event(KEY_SECONDS)
         self.wants_key = False
