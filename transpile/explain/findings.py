@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import ast
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -70,9 +70,10 @@ def _unreachable(sides: Correspondence, survey: Survey) -> Iterator[Finding]:
 
 def _tangled(sides: Correspondence, tangles: Mapping[str, str]) -> Iterator[Finding]:
     starts: dict[str, dict[str, int]] = defaultdict(dict)
-    for line in sides.code:
-        if (head := re.match(r"def (\w+)", line.text)) and head[1] in tangles:
-            starts[tangles[head[1]]][head[1]] = line.number
+    program = "\n".join(line.text for line in sides.code) if tangles else ""
+    for node in ast.parse(program).body:
+        if isinstance(node, ast.FunctionDef) and node.name in tangles:
+            starts[tangles[node.name]][node.name] = sides.code[node.lineno - 1].number
     for cause, functions in starts.items():
         names = ", ".join(itertools.islice(functions, MOST_NAMES))
         if len(functions) > MOST_NAMES:

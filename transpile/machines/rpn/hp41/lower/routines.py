@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
+from transpile.analysis.dataflow import solve
 from transpile.analysis.graphs import components, cycles, reachable
 from transpile.machines.rpn.hp41.lower.flow import HP41Flow
 from transpile.runtime.rpn.hp41.programs import RETURN_LEVELS
@@ -28,7 +29,11 @@ class Routines:
         called = self._called_in(flow.reached)
         self.bodies = {routine: graph.ahead([routine]) for routine in called}
         self._callees = {r: self._called_in(body) for r, body in self.bodies.items()}
-        self._depths = _chains(self._callees)
+        self._callers: dict[int, set[int]] = {routine: set() for routine in called}
+        for routine, callees in self._callees.items():
+            for callee in callees:
+                self._callers[callee].add(routine)
+        self._depths = _chains(self._callees, self._callers)
         self.counted = self._counted()
         self._computes = any(map(self._is_computed, flow.reached))
         self.plain = self._plain(called - self.counted)
@@ -66,7 +71,10 @@ class Routines:
         return self.flow.starts_with_lift(line) and len(self.returns_from(line)) == 1
 
     def expects_stack_in_machine(self, line: int, head: int) -> bool:
-        """For a jump from the line. A function that leads back there is a loop."""
+        """Whether a jump from the line to the head must first store the stack.
+
+        It must if it enters another function, but not if it only closes a loop.
+        """
         if not self.flow.starts_with_lift(head) or self.ends_in_plain_call(head):
             return False
         if head in self._waiting_loops:
@@ -76,7 +84,7 @@ class Routines:
         return head in self.starts and is_apart and self._does_work(head)
 
     def _sets_view_flag(self, line: int) -> bool:
-        """After `FS? 55` it is set for a printer, with which nothing stops."""
+        """Flag 21 makes VIEW stop, unless `FS? 55` has just found a printer."""
         at = self.flow.at
         return at(line) == Instruction("SF", 21) and at(line - 1) != Instruction(
             "FS?", 55
@@ -92,12 +100,8 @@ class Routines:
         return name == "XEQ" and indirect or self.flow.may_leave_by_name(line)
 
     def _counted(self) -> set[int]:
-        flow, callees = self.flow, self._callees
-        callers: dict[int, set[int]] = {routine: set() for routine in callees}
-        for routine, called in callees.items():
-            for callee in called:
-                callers[callee].add(routine)
-        below, above = self._depths, _chains(callers)
+        flow, callees, callers = self.flow, self._callees, self._callers
+        below, above = self._depths, _chains(callers, callees)
         special = {n for n in flow.reached if self.waits(n) or self._is_computed(n)}
         # Register a holds returns, so a store into it must know how many are pending.
         exact = special | {n for n in flow.reached if flow.at(n).operand == "a"}
@@ -107,24 +111,30 @@ class Routines:
         return counted
 
     def _plain(self, plain: set[int]) -> set[int]:
-        """If the keyboard can start in it, its one RTN must tell where it stopped."""
+        """Those of the candidates that can be plain.
+
+        Where a function of the other kind runs into a plain routine, it must know at
+        which RTN the run stopped. So a routine with several is not plain if it shares
+        lines with such a function, and that may in turn rule out further routines.
+        """
         flow = self.flow
         several = {r for r in plain if sum(map(flow.is_return, self.bodies[r])) != 1}
-        while True:
-            others = flow.graph.ahead([*flow.entries, *self.bodies.keys() - plain])
-            others = set(filter(self._does_work, others))
-            shared = {
-                routine for routine in several & plain if self.bodies[routine] & others
-            }
-            if not shared:
-                return plain
-            plain = plain - shared
+
+        def sharing_lines_with(starts: Iterable[int]) -> list[int]:
+            lines = set(filter(self._does_work, flow.graph.ahead(starts)))
+            return [r for r in several if not lines.isdisjoint(self.bodies[r])]
+
+        first = sharing_lines_with([*flow.entries, *self.bodies.keys() - plain])
+        return plain - reachable(first, lambda r: sharing_lines_with([r]))
 
     def _onward(self, line: int) -> list[int]:
         return [] if line in self.last_stops else self.flow.graph.successors(line)
 
     def _untangle(self) -> None:
-        """A loop with several ways in is no loop if the run ends at a stop in it."""
+        """Opens loops that have several ways in, which Python cannot write.
+
+        A stop in such a loop ends the function, and R/S starts another after it.
+        """
         flow = self.flow
         inside = flow.graph.ahead(self.bodies)
         loops = cycles(sorted(flow.reached), self._onward)
@@ -158,7 +168,7 @@ class Routines:
         return not lines.isdisjoint(reachable([stop + 1], straight_on))
 
     def _heads_that_wait(self) -> Iterable[int]:
-        """Those of loops that stop or call before they touch the stack."""
+        """The first lines of loops that stop or call before they touch the stack."""
         flow = self.flow
         for line in flow.reached:
             if flow.at(line).name == "GTO" and not flow.at(line).indirect:
@@ -189,12 +199,13 @@ class Routines:
         return self._loops[self.flow.past_labels(line)]
 
 
-def _chains(onward: Mapping[int, set[int]]) -> dict[int, int]:
+def _chains(
+    onward: Mapping[int, set[int]], back: Mapping[int, set[int]]
+) -> dict[int, int]:
     """The most routines in a chain from each, counted to just past the six levels."""
-    lengths = dict.fromkeys(onward, 1)
-    for _ in range(RETURN_LEVELS):
-        lengths = {
-            routine: 1 + max((lengths[other] for other in others), default=0)
-            for routine, others in onward.items()
-        }
-    return lengths
+
+    def length(routine: int, known: Mapping[int, int]) -> int:
+        rest = max((known.get(other, 0) for other in onward[routine]), default=0)
+        return 1 + min(rest, RETURN_LEVELS)
+
+    return solve(sorted(onward), back.__getitem__, length)
