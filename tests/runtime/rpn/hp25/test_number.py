@@ -2,10 +2,12 @@
 
 import decimal
 from decimal import Decimal
+from random import Random
 
 import pytest
 
 from transpile.runtime.rpn.errors import MachineError
+from transpile.runtime.rpn.hp25 import logarithms
 from transpile.runtime.rpn.hp25.angles import cosine, rectangular, tangent, to_hms
 from transpile.runtime.rpn.hp25.display import displayed
 from transpile.runtime.rpn.hp25.logarithms import power
@@ -29,6 +31,15 @@ def test_subtraction_cuts_the_smaller_operand_first():
     assert num(-5.0000001e-11) + 1 == 1
 
 
+@pytest.mark.parametrize("function", [logarithms.ln, logarithms.exp, logarithms.exp10])
+def test_a_float_is_accepted_only_where_the_stages_agree(function, monkeypatch):
+    random = Random(25)
+    drawn = [num(10 ** random.uniform(-6, 1.99)) for _ in range(3000)]
+    quick = list(map(function, drawn))
+    monkeypatch.setattr(logarithms, "settled", lambda *arguments: None)
+    assert quick == list(map(function, drawn))
+
+
 def test_the_range():
     assert num(1e-99) / 2 == 0
     with pytest.raises(MachineError, match="overflow") as caught:
@@ -45,7 +56,7 @@ def test_functions_have_the_firmwares_digits_in_any_context():
         assert cosine(num(60), "DEG") == 0.5000000001
         assert abs(tangent(num(90), "DEG")) == 9.99999999e99
         assert to_hms(1 / num(3)) == 0.1959994
-        assert displayed(num(12345.678).value, "ENG", 2) == "12.346 03"
+        assert displayed(num(12345.678).decimal(), "ENG", 2) == "12.346 03"
 
 
 def test_a_height_below_the_range_is_lost_before_the_radius_scales_it():

@@ -1,7 +1,6 @@
 """The binary short cuts against the decimal arithmetic that they stand for."""
 
 import decimal
-import operator
 from decimal import Decimal
 from random import Random
 
@@ -13,13 +12,12 @@ from transpile.runtime.rpn.hp41 import angles, functions
 from transpile.runtime.rpn.hp41.number import (
     ZERO,
     alpha_data,
+    dse,
     frac,
     from_decimal,
+    isg,
     num,
-    to_decimal,
 )
-
-TEN_DIGITS = decimal.Context(10, decimal.ROUND_HALF_UP)
 
 
 def numbers(count, exponents):
@@ -30,36 +28,15 @@ def numbers(count, exponents):
         yield from_decimal(Decimal(f"{mantissa}E{random.choice(exponents) - digits}"))
 
 
-def exactly(number):
-    return to_decimal(number.real)
-
-
-@pytest.mark.parametrize(
-    ("ours", "theirs"),
-    [
-        (operator.add, TEN_DIGITS.add),
-        (operator.sub, TEN_DIGITS.subtract),
-        (operator.mul, TEN_DIGITS.multiply),
-        (operator.truediv, TEN_DIGITS.divide),
-    ],
-)
-def test_operators_round_as_decimals_do(ours, theirs):
-    drawn = list(numbers(12_000, (*range(-16, 24), *[0, 1, 2, 10] * 10)))
-    nearly_equal = [(x, x * 1.000001) for x in drawn[:3000]]
-    for a, b in [*zip(drawn[::2], drawn[1::2], strict=True), *nearly_equal]:
-        assert exactly(ours(a, b)) == theirs(exactly(a), exactly(b)), (a, b)
-
-
-def test_frac_keeps_the_digits():
-    for x in numbers(3000, range(-3, 13)):
-        assert exactly(frac(x)) == exactly(x) - int(exactly(x))
-
-
 @pytest.mark.parametrize(
     "function",
     [
         lambda x: functions.ln(abs(x)),
         lambda x: functions.exp(x / 100),
+        lambda x: functions.log10(abs(x)),
+        lambda x: functions.exp10(x / 1000),
+        lambda x: functions.power(abs(x), frac(x * 7) * 4),
+        lambda x: functions.power(abs(x), 2),
         lambda x: angles.sine(x.real, 90),
         lambda x: angles.sine(x.real, angles.RADIANS, shift=1),
         lambda x: angles.tangent_of(x.real, 100),
@@ -72,6 +49,23 @@ def test_a_float_is_accepted_only_where_the_firmware_agrees(function, monkeypatc
     for module in angles, functions:
         monkeypatch.setattr(module, "settled", lambda *arguments: None)
     assert quick == list(map(function, drawn))
+
+
+@pytest.mark.parametrize(
+    ("step", "before", "after", "goes_on"),
+    [
+        (isg, -1, 0, True),
+        (isg, 0, 1, False),
+        (isg, 3.00502, 5.00502, True),
+        (isg, 9_999_999_999, 1e10, False),
+        (dse, 5000, 4999, True),
+        (dse, 1, 0, False),
+        (dse, 0, -1, False),
+        (dse, 4.003, 3.003, False),
+    ],
+)
+def test_counting(step, before, after, goes_on):
+    assert step(num(before)) == step(num(before)) == (after, goes_on)
 
 
 def test_alpha_data_may_be_compared_with_a_register_but_not_with_zero():

@@ -22,12 +22,14 @@ PLANTS: Plants = {
         ),
         ("X<=Y? is false for equals", 'operator.le, "x y"', 'operator.lt, "x y"'),
     ],
-    "runtime/rpn/hp41/number.py": [
+    "runtime/rpn/binary.py": [
         (
             "a tie is rounded to even",
             "Context(10, ROUND_HALF_UP",
             'Context(10, "ROUND_HALF_EVEN"',
         ),
-        ("ISG goes on from zero", "1), value < 0", "1), value <= 0"),
+    ],
+    "runtime/rpn/hp41/number.py": [
+        ("ISG goes on from zero", "number, value < 0", "number, value <= 0"),
     ],
 }

@@ -11,8 +11,10 @@ from transpile.runtime.rpn.hp25.arithmetic import (
     over,
     plus,
     rounded_root,
+    rounded_sum,
     scaled,
     times,
+    to_ten_digits,
     unscaled,
 )
 from transpile.runtime.rpn.hp25.number import PI, Number
@@ -46,44 +48,47 @@ def tangent(x: Number, mode: str) -> Number:
 
 
 def arcsine(x: Number, mode: str) -> Number:
-    return from_radians(x.value if is_tiny(x.value) else angle_of_sine(x.value), mode)
+    value = x.decimal()
+    return from_radians(value if is_tiny(value) else angle_of_sine(value), mode)
 
 
 def arccosine(x: Number, mode: str) -> Number:
-    return from_radians(minus(HALF_PI, angle_of_sine(x.value)), mode)
+    return from_radians(minus(HALF_PI, angle_of_sine(x.decimal())), mode)
 
 
 def arctangent(x: Number, mode: str) -> Number:
-    return from_radians(x.value if is_tiny(x.value) else angle_of_slope(x.value), mode)
+    value = x.decimal()
+    return from_radians(value if is_tiny(value) else angle_of_slope(value), mode)
 
 
 def rectangular(angle: Number, radius: Number, mode: str) -> tuple[Number, Number]:
     across, up = rotation(to_radians(angle, mode))
     slope = over(across, up.copy_abs())
     share = sine_of_slope(slope)
-    x = clamped(times(radius.value, share))
+    x = clamped(times(radius.decimal(), share))
     y = radius
     if share:
         height = clamped(times(share, over(ONE, slope)))
-        y = clamped(times(radius.value, height.value))
+        y = clamped(times(radius.decimal(), height.decimal()))
     return x, -y if up < 0 else y
 
 
 def polar(y: Number, x: Number, mode: str) -> tuple[Number, Number]:
     if x == 0 and y == 0:
         return x, y
-    radius = rounded_root(plus(times(x.value, x.value), times(y.value, y.value)))
-    slope = clamped(over(y.value, x.value)).value
+    across, up = x.decimal(), y.decimal()
+    radius = rounded_root(plus(times(across, across), times(up, up)))
+    slope = clamped(over(up, across)).decimal()
     angle = slope if is_tiny(slope) else angle_of_slope(slope)
     if x < 0:
-        angle = plus(angle, PI.value) if angle < 0 else minus(angle, PI.value)
+        angle = plus(angle, PI.decimal()) if angle < 0 else minus(angle, PI.decimal())
     return clamped(radius), from_radians(angle, mode)
 
 
 def clamped(value: Decimal) -> Number:
     """The result of one of the functions that never stop a program by overflow."""
     try:
-        return Number(value)
+        return Number.nearest(value)
     except MachineError as overflow:
         largest: Number = overflow.result
         return largest
@@ -95,8 +100,8 @@ def is_tiny(value: Decimal) -> bool:
 
 def to_radians(x: Number, mode: str) -> Decimal:
     if mode == "RAD":
-        return x.value
-    return times(over(x.value, RIGHT_ANGLES[mode]), HALF_PI)
+        return x.decimal()
+    return times(over(x.decimal(), RIGHT_ANGLES[mode]), HALF_PI)
 
 
 def from_radians(angle: Decimal, mode: str) -> Number:
@@ -111,20 +116,23 @@ def rotation(radians: Decimal) -> tuple[Decimal, Decimal]:
     if radians < 0:
         rest = FULL_TURN - rest
     rest -= rest % 10
-    turns = []
-    for stage, constant in enumerate(ARCTANGENTS):
-        count, rest = divmod(10 * rest if stage > 1 else rest, constant)
-        turns.append((100**stage, count))
-    across, up = 9999999999, rest
-    for divisor, count in reversed(turns):
+    eighths, rest = divmod(rest, ARCTANGENTS[0])
+    tenths, rest = divmod(rest, ARCTANGENTS[1])
+    hundredths, rest = divmod(10 * rest, ARCTANGENTS[2])
+    thousandths, rest = divmod(10 * rest, ARCTANGENTS[3])
+    finest, up = divmod(10 * rest, ARCTANGENTS[4])
+    across, divisor = 9999999999, 10**8
+    for count in finest, thousandths, hundredths, tenths, eighths:
         up //= 10
-        for _ in range(count):
+        while count:
             across, up = across - up // divisor, up + across
-    return unscaled(across, 0), unscaled(up, 0)
+            count -= 1
+        divisor //= 100
+    return to_ten_digits(across), to_ten_digits(up)
 
 
 def sine_of_slope(slope: Decimal) -> Decimal:
-    return over(slope, rounded_root(plus(ONE, times(slope, slope))))
+    return over(slope, rounded_root(rounded_sum(ONE, times(slope, slope))))
 
 
 def angle_of_sine(x: Decimal) -> Decimal:
@@ -155,17 +163,17 @@ def to_hms(hours: Number) -> Number:
     for place in 10**7, 10**5:
         below = count % place
         count += 6 * (below // 10) - below
-    return Number(unscaled(count, 7).copy_sign(hours.value))
+    return Number.nearest(unscaled(count, 7).copy_sign(hours.decimal()))
 
 
 def to_hours(hms: Number) -> Number:
     hours, rest = divmod(seven_decimals(hms), 10**7)
     minutes, seconds = divmod(rest, 10**5)
     total = unscaled(36_000_000 * hours + 600_000 * minutes + 10 * seconds, 7)
-    return Number(over(total, Decimal("3.6")).copy_sign(hms.value))
+    return Number.nearest(over(total, Decimal("3.6")).copy_sign(hms.decimal()))
 
 
 def seven_decimals(time: Number) -> int:
     if abs(time) >= 100_000:
         raise MachineError("Error")
-    return scaled(time.value, 7)
+    return scaled(time.decimal(), 7)

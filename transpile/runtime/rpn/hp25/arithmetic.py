@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 
+from transpile.runtime.rpn.binary import TEN_DIGITS
+
 
 def digits_context(digits: int, rounding: str = ROUND_HALF_UP) -> Context:
     """Every field is given, so that nothing comes from the caller's defaults."""
     return Context(digits, rounding, -9999, 9999, 1, 0, [], [])
 
 
-TEN_DIGITS = digits_context(10)
 TRUNCATING = digits_context(250, ROUND_DOWN)
 # Looking a method up on a context costs half as much as calling it.
 rounded_sum = TEN_DIGITS.add
 times = TEN_DIGITS.multiply
 divided = TEN_DIGITS.divide
+to_ten_digits = TEN_DIGITS.create_decimal
 rounded_root = TEN_DIGITS.sqrt
 truncated = TRUNCATING.to_integral_value
 shifted = TRUNCATING.scaleb

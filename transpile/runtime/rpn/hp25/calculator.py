@@ -32,7 +32,6 @@ from transpile.runtime.rpn.hp25.number import (
     PI,
     ZERO,
     Number,
-    literal,
     num,
 )
 from transpile.runtime.rpn.instructions import Effect, Instruction, Operation
@@ -78,13 +77,13 @@ class HP25(Calculator[Number]):
     def display_text(self) -> str:
         if self.message or self.open_number:
             return str(self.message or self.open_number)
-        return "-" * self.minus_zero + displayed(self.x.value, *self.display_mode)
+        return "-" * self.minus_zero + displayed(self.x.decimal(), *self.display_mode)
 
     def as_number(self, value: Value) -> Number:
         if isinstance(value, Number):
             return value
         if type(value) in (int, float) and -1e100 < value < 1e100:  # type: ignore[operator]
-            return literal(value)
+            return num(value)
         return Number.nearest(as_decimal(value))
 
     # The keyboard
@@ -128,7 +127,7 @@ class HP25(Calculator[Number]):
         self.end_entry()
         self.lift = True
         try:
-            self.x = Number(number.keyed())
+            self.x = Number.nearest(number.keyed())
         except MachineError as overflow:
             self.x = overflow.result
             raise
@@ -203,20 +202,20 @@ class HP25(Calculator[Number]):
 
     def sigma_plus(self, y: Number, x: Number) -> Number:
         """Gives the new count."""
-        return self._tally(y.value, x.value, ONE)
+        return self._tally(y.decimal(), x.decimal(), ONE)
 
     def sigma_minus(self, y: Number, x: Number) -> Number:
-        return self._tally(y.value, x.value, ONE.copy_negate())
+        return self._tally(y.decimal(), x.decimal(), ONE.copy_negate())
 
     def _tally(self, y: Decimal, x: Decimal, sign: Decimal) -> Number:
         terms = {6: times(x, x), 7: x, 5: times(x, y), 4: y, 3: ONE}
         for register, term in terms.items():
-            total = plus(self.rcl(register).value, times(sign, term))
+            total = plus(self.rcl(register).decimal(), times(sign, term))
             try:
-                self.sto(register, Number(total))
+                self.sto(register, Number.nearest(total))
             except MachineError as overflow:
                 self.sto(register, overflow.result)
-                raise MachineError("OF", Number(times(sign, x))) from None
+                raise MachineError("OF", Number.nearest(times(sign, x))) from None
         return self.rcl(3)
 
     def fix(self, digits: int) -> None:
@@ -264,7 +263,7 @@ class HP25(Calculator[Number]):
     def pause(self, x: Number | float, minus_zero: bool = False) -> None:
         if self.running:
             sign = "-" if minus_zero and x == 0 else ""
-            display = sign + displayed(num(x).value, *self.display_mode)
+            display = sign + displayed(num(x).decimal(), *self.display_mode)
             self.outside(self.panel.pause, display, display)
 
     # The translation

@@ -53,8 +53,8 @@ class HP25Driver(Driver[HP25]):
 
     def frame(self, m: HP25, views: list[str], error: MachineError | None) -> Frame:
         frame: dict[str, Any] = {} if m.open_number else {"display": m.display_text()}
-        frame |= {name: canonical(getattr(m, name).value) for name in LEVEL_NAMES}
-        frame["registers"] = [canonical(m.rcl(n).value) for n in range(8)]
+        frame |= {name: canonical(getattr(m, name).decimal()) for name in LEVEL_NAMES}
+        frame["registers"] = [canonical(m.rcl(n).decimal()) for n in range(8)]
         frame |= {"pauses": views, "error": error and error.message}
         return frame | {"step": m.pointer} if error else frame
 

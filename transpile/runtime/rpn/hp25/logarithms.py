@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from decimal import Decimal
 
+from transpile.runtime.rpn.binary import settled
 from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp25.arithmetic import (
     LARGEST,
@@ -26,13 +28,32 @@ LN_STAGES = (
     (10000, 999950000000),
     (100000, 999995000000),
 )
+GROWTH_STAGES = [
+    (constant, [(1 + 1 / divisor) ** count for count in range(11)])
+    for divisor, constant in LN_STAGES
+]
+# The stages' constants and the linear last step put `ln` between 1.0E-11 below the true
+# logarithm and 11.6E-11 above it, before it rounds.
+LN_EXCESS, LN_DOUBT = 5.3e-11, 7.2e-11
+LN_TEN_EXCESS = LN_TEN / UNIT - math.log(10)
+GROWTH_DOUBT = 3e-12  # the stages of `exp` cut off less than 2 in UNIT
 
 
 def ln(x: Number) -> Number:
-    if x.value <= 0:
+    if x.real <= 0:
         raise MachineError("Error")
-    exponent = x.value.adjusted()
-    rest = UNIT - scaled(x.value, 11 - exponent)
+    estimate = math.log(x.real)
+    if abs(estimate) > 1.001:
+        tens = math.floor(math.log10(x.real)) + 1
+        estimate += tens * LN_TEN_EXCESS + LN_EXCESS
+        if (quick := settled(estimate, Number, LN_DOUBT / abs(estimate))) is not None:
+            return quick
+    return _ln_by_stages(x.decimal())
+
+
+def _ln_by_stages(x: Decimal) -> Number:
+    exponent = x.adjusted()
+    rest = UNIT - scaled(x, 11 - exponent)
     terms: list[int] = []
     for divisor, constant in LN_STAGES:
         if terms:
@@ -46,44 +67,54 @@ def ln(x: Number) -> Number:
     for term in reversed(terms):
         total = total // 10 + term
     if exponent >= 0:
-        return Number(unscaled(((exponent + 1) * LN_TEN - total) // 100, 10))
-    return -Number(unscaled((total - (exponent + 1) * LN_TEN) // 100, 10))
+        return Number.nearest(unscaled(((exponent + 1) * LN_TEN - total) // 100, 10))
+    return -Number.nearest(unscaled((total - (exponent + 1) * LN_TEN) // 100, 10))
 
 
 def log10(x: Number) -> Number:
-    return Number(over(ln(x).value, LN_TEN_ROUNDED))
+    return Number.nearest(over(ln(x).decimal(), LN_TEN_ROUNDED))
 
 
 def exp(x: Number) -> Number:
-    return exponential(x.value)
+    if 0.001 <= abs(x.real) < 1000:  # it has twelve decimals at most
+        return _exp_by_stages(round(abs(x.real) * 1e12), x.real < 0)
+    return exponential(x.decimal())
 
 
 def exp10(x: Number) -> Number:
-    return exponential(times(x.value, LN_TEN_ROUNDED))
+    return exponential(times(x.decimal(), LN_TEN_ROUNDED))
 
 
 def power(base: Number | float, exponent: Number | float) -> Number:
     """y^x goes through the logarithm, so 2 to the power of 2 is 3.999999999."""
-    return exponential(times(ln(num(base)).value, num(exponent).value))
+    return exponential(times(ln(num(base)).decimal(), num(exponent).decimal()))
 
 
 def exponential(x: Decimal) -> Number:
-    tens, rest = divmod(scaled(x, 12), LN_TEN)
+    return _exp_by_stages(scaled(x, 12), x < 0)
+
+
+def _exp_by_stages(units: int, is_negative: bool) -> Number:
+    tens, rest = divmod(units, LN_TEN)
     if tens > 99:
-        if x < 0:
+        if is_negative:
             return ZERO
-        raise MachineError("overflow", Number(LARGEST))
-    if x < 0:
+        raise MachineError("overflow", Number.nearest(LARGEST))
+    if is_negative:
         tens, rest = -tens - 1, LN_TEN - rest
     rest //= 10
-    stages = []
-    for divisor, constant in LN_STAGES:
+    counts, growth = [], 10.0**tens
+    for constant, powers in GROWTH_STAGES:
         count, rest = divmod(10 * rest, constant)
-        stages.append((divisor, count))
+        counts.append(count)
+        growth *= powers[count]
     total = rest - rest % 10**7
-    for divisor, count in reversed(stages):
+    quick = settled(growth + growth * total * 1e-17, Number, GROWTH_DOUBT)
+    if quick is not None:
+        return quick
+    for (divisor, _), count in zip(LN_STAGES[::-1], counts[::-1], strict=True):
         for _ in range(count):
             total += total // divisor + UNIT
         if divisor > 1:
             total //= 10
-    return Number(unscaled(total + UNIT, 12 - tens))
+    return Number.nearest(unscaled(total + UNIT, 12 - tens))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from decimal import Decimal
 
+from transpile.runtime.rpn.binary import ROUNDER, settled, to_decimal
 from transpile.runtime.rpn.hp41.firmware import (
     HALF_PI,
     WIDE,
@@ -17,15 +18,7 @@ from transpile.runtime.rpn.hp41.firmware import (
     wide_slopes,
 )
 from transpile.runtime.rpn.hp41.functions import require
-from transpile.runtime.rpn.hp41.number import (
-    LARGEST,
-    ZERO,
-    Number,
-    boxed,
-    from_decimal,
-    settled,
-    to_decimal,
-)
+from transpile.runtime.rpn.hp41.number import LARGEST, ZERO, Number, boxed, from_decimal
 
 RADIANS = 1.570796326795
 # About twice the most that the firmware strays from the true value.
@@ -40,16 +33,17 @@ def _near_axis(angle: float, right: float) -> tuple[int, float]:
     """
     if not 0.001 <= abs(angle) < 1000:
         return 0, math.nan
-    quarter = round(right * 1e12)
-    turns, rest = divmod(round(angle * 1e12) + quarter // 2, quarter)
-    return turns, (rest - quarter // 2) / quarter * RADIANS or math.nan
+    units = angle * 1e12 + ROUNDER - ROUNDER
+    quarter = right * 1e12 + ROUNDER - ROUNDER
+    rest = math.remainder(units, quarter)
+    return math.trunc((units - rest) / quarter), rest / quarter * RADIANS or math.nan
 
 
 def sine(angle: float, right: float, shift: int = 0) -> Number:
     """Of the angle plus `shift` right angles."""
     turns, rest = _near_axis(angle, right)
     size = math.cos(rest) if (turns + shift) % 2 else math.sin(rest)
-    quick = settled(-size if (turns + shift) & 2 else size, SINE_DOUBT)
+    quick = settled(-size if (turns + shift) & 2 else size, Number, SINE_DOUBT)
     if quick is not None:
         return quick
     quadrant, steep, tangent, cotangent = wide_slopes(to_decimal(angle), right)
@@ -64,7 +58,7 @@ def sine(angle: float, right: float, shift: int = 0) -> Number:
 def tangent_of(angle: float, right: float) -> Number:
     turns, rest = _near_axis(angle, right)
     slope = math.tan(rest)
-    quick = settled(-1 / slope if turns % 2 else slope, SINE_DOUBT)
+    quick = settled(-1 / slope if turns % 2 else slope, Number, SINE_DOUBT)
     if quick is not None:
         return quick
     quadrant, steep, tangent, cotangent = wide_slopes(to_decimal(angle), right)
@@ -75,7 +69,7 @@ def tangent_of(angle: float, right: float) -> Number:
 
 
 def arc_tangent(x: float, right: float) -> Number:
-    quick = settled(math.atan(x) * right / RADIANS, ARC_DOUBT)
+    quick = settled(math.atan(x) * right / RADIANS, Number, ARC_DOUBT)
     if quick is not None:
         return quick
     return _in_unit(wide_atan(to_decimal(abs(x))), right, negative=x < 0)

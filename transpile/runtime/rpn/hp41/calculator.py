@@ -19,6 +19,7 @@ from transpile.runtime.rpn.hp41.angles import (
     tangent_of,
 )
 from transpile.runtime.rpn.hp41.display import (
+    OWN_BYTES,
     printed_value,
     rounded_as_shown,
     text_display,
@@ -213,19 +214,32 @@ class Mainframe(Calculator[Number]):
 
     def isg(self, register: int) -> bool:
         """Counts up. True while the loop goes on."""
+        value = self.registers[register].real
+        if type(value) is int and 0 <= value < 1023:
+            self.registers[register] = SMALL[value + 1]
+            return False
         self.registers[register], going_on = isg(self.registers[register])
         return going_on
 
     def dse(self, register: int) -> bool:
         """Counts down. True while the loop goes on."""
-        self.registers[register], going_on = dse(self.registers[register])
-        return going_on
+        value = self.registers[register].real
+        if type(value) is not int or value < 1:
+            self.registers[register], going_on = dse(self.registers[register])
+            return going_on
+        if value < 1024:
+            self.registers[register] = SMALL[value - 1]
+            return value > 1
+        self.registers[register] = number = Number()
+        number.real = value - 1
+        return True
 
     def isg_loop(self, register: int) -> Iterator[None]:
         """A loop that ends in ISG: the body runs once before the first count."""
-        yield
-        while self.isg(register):
+        registers, going_on = self.registers, True
+        while going_on:
             yield
+            registers[register], going_on = isg(registers[register])
 
     def dse_loop(self, register: int) -> Iterator[None]:
         yield
@@ -353,8 +367,11 @@ class Mainframe(Calculator[Number]):
         return SMALL[len(self.alpha)]
 
     def atox(self) -> Number:
-        first, self.alpha = self.alpha[:1] or "\0", self.alpha[1:].lstrip("\0")
-        return SMALL[ord(first) if first < "\x7f" else to_bytes(first)[0]]
+        alpha = self.alpha
+        if not alpha:
+            return ZERO
+        self.alpha, code = alpha[1:].lstrip("\0"), ord(alpha[0])
+        return SMALL[code if code < 256 else OWN_BYTES[code]]
 
     def xtoa(self, x: Number | float) -> None:
         self.append(_characters(x))

@@ -5,17 +5,12 @@ from __future__ import annotations
 import datetime
 from decimal import Decimal
 
+from transpile.runtime.rpn.binary import to_decimal
 from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp41.firmware import WIDE, wide_add
 from transpile.runtime.rpn.hp41.functions import require
 from transpile.runtime.rpn.hp41.messages import DATA_ERROR, OUT_OF_RANGE
-from transpile.runtime.rpn.hp41.number import (
-    Number,
-    boxed,
-    fields,
-    from_decimal,
-    to_decimal,
-)
+from transpile.runtime.rpn.hp41.number import Number, boxed, fields, from_decimal
 
 FIRST_DAY = datetime.date(1582, 10, 15).toordinal()
 LAST_DAY = datetime.date(4320, 9, 10).toordinal()

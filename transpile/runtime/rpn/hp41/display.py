@@ -5,18 +5,15 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
-from transpile.runtime.rpn.hp41.number import (
-    AlphaData,
-    Number,
-    from_decimal,
-    to_decimal,
-)
+from transpile.runtime.rpn.binary import to_decimal
+from transpile.runtime.rpn.hp41.number import AlphaData, Number, from_decimal
 from transpile.runtime.rpn.numbers import ALL_DIGITS
 
 CELLS = 12
 OWN_CHARACTERS = {0x7E: "Σ", 0x1D: "≠", 0x0D: "∡"}
 OWN_BYTES = {ord(character): byte for byte, character in OWN_CHARACTERS.items()}
 SHAPELESS = re.compile("[^\0\1\4-\6\x0c -e\x7fΣ≠∡]")
+FIX_0 = [False, False, False, False, True]  # flags 36 to 40
 DECIMAL_COMMA = str.maketrans(".,", ",.")
 
 
@@ -50,6 +47,8 @@ def value_text(value: Number | float, flags: list[bool]) -> str:
     """What ARCL appends."""
     if isinstance(value, AlphaData):
         return to_text(value.text)
+    if type(value.real) is int and flags[36:41] == FIX_0 and not flags[29]:
+        return str(value.real)
     mantissa, exponent = _numeral(abs(value.real), flags)
     signed = f"-{mantissa}" if value.real < 0 else mantissa
     return signed if exponent is None else f"{signed}E{exponent}"

@@ -15,7 +15,9 @@ WIDE = Context(13, ROUND_DOWN, -9999, 9999, traps=[])
 WIDE_ONE = Decimal(1)
 HALF_PI = Decimal("1.570796326795")
 LN_TEN = Decimal("2.302585092994")
+LN_TEN_DIGITS = 2302585092994
 CARRY = 10**13
+TENS = [10**j for j in range(13)]
 
 # ln(1 + 10**-j) and atan(10**-j) at scale 13 + j
 LN_STEPS = {
@@ -78,6 +80,13 @@ def _split(rest: int, steps: dict[int, int], first: int) -> tuple[list[int], int
     return counts, rest // 10
 
 
+def _stages(counts: list[int], lowest: int, every: bool = False) -> range:
+    """From the finest step to the coarsest that was taken, or to the `lowest`."""
+    while not (every or counts[lowest] or lowest == 6):
+        lowest += 1
+    return range(6, lowest - 1, -1)
+
+
 def _corrected(a: int, shift: int = 7) -> int:
     """a / (1 - a/2), at scale 12 + shift."""
     return int(a * CARRY // (CARRY - 5 * a // 10**shift))
@@ -102,16 +111,15 @@ def _growth(x: Decimal, correct: bool) -> tuple[Decimal, int, bool]:
         return _from_scale(digits, 12 - exponent), 0, False
     tens = 0
     if exponent >= 0:
-        tens, digits = divmod(_at_scale(x, 12), _at_scale(LN_TEN, 12))
+        tens, digits = divmod(_at_scale(x, 12), LN_TEN_DIGITS)
         digits *= 10
     counts, w = _split(digits, LN_STEPS, max(0, -exponent - 1))
     w = _corrected(w) if correct else w
-    for j in range(6, -1, -1):
+    for j in _stages(counts, 0, bool(tens)):
+        divisor = TENS[j]
         for _ in range(counts[j]):
-            w += w // 10**j + CARRY
+            w += w // divisor + CARRY
         w //= 10
-        if not tens and not any(counts[:j]):
-            break
     return _from_scale(w, 12 + j), tens, bool(tens or counts[0])
 
 
@@ -156,9 +164,11 @@ def _ln_of_rest(u: int, first: int, tens: int) -> Decimal:
     """-ln(1 - u), for u at scale 13 + first."""
     counts = [0] * 7
     for j in range(first, 7):
-        while (grown := u + u // 10**j) >= CARRY:
+        count, divisor = 0, TENS[j]
+        while (grown := u + u // divisor) >= CARRY:
             u = grown - CARRY
-            counts[j] += 1
+            count += 1
+        counts[j] = count
         u *= 10
     u = u // 10 if tens else _corrected(u // 10)
     for j in range(6, -1, -1):
@@ -195,12 +205,11 @@ def _rotated(angle: Decimal) -> tuple[Decimal, Decimal]:
     first = max(1, -exponent - 1)
     counts, rest = _split(_at_scale(angle, 13 + first), ATAN_STEPS, first)
     y, x = rest // 10, 10**12
-    for j in range(6, 0, -1):
+    y *= 10
+    for j in _stages(counts, 1):
+        y, divisor = y // 10, TENS[2 * j]
         for _ in range(counts[j]):
-            y, x = y + x, x - y // 100**j
-        if not any(counts[:j]):
-            break
-        y //= 10
+            y, x = y + x, x - y // divisor
     return _from_scale(y, 12 + j), _from_scale(x - 1, 12)
 
 
@@ -218,15 +227,15 @@ def _small_atan(t: Decimal) -> Decimal:
     counts = [0] * 7
     y, x = _mantissa(t), 10**12
     for j in range(-t.adjusted(), 7):
+        count, divisor = 0, TENS[2 * j]
         while y >= x:
-            y, x = y - x, x + y // 100**j
-            counts[j] += 1
+            y, x = y - x, x + y // divisor
+            count += 1
+        counts[j] = count
         y *= 10
     angle = y * 10**12 // x
-    for j in range(6, 0, -1):
+    for j in _stages(counts, 1):
         angle = (angle + counts[j] * ATAN_STEPS[j]) // 10
-        if not any(counts[:j]):
-            break
     return _from_scale(angle, 12 + j)
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from decimal import Decimal
 
+from transpile.runtime.rpn.binary import TEN_DIGITS, settled, to_decimal
 from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp41.firmware import (
     LN_TEN,
@@ -21,19 +22,17 @@ from transpile.runtime.rpn.hp41.firmware import (
 )
 from transpile.runtime.rpn.hp41.messages import DATA_ERROR
 from transpile.runtime.rpn.hp41.number import (
-    TEN_DIGITS,
     ZERO,
     AlphaData,
     Number,
     boxed,
     from_decimal,
-    settled,
-    to_decimal,
 )
 from transpile.runtime.rpn.numbers import ALL_DIGITS
 
 PI = boxed(3.141592654)
 LOGARITHM_DOUBT = 4e-12  # about twice the most that the firmware strays
+CUT_DOUBT = 1e-12  # what one more operation to 13 digits may cut off
 
 
 def require(condition: bool) -> None:
@@ -45,7 +44,7 @@ def sqrt(x: Number | float) -> Number:
     value = x.real
     if value < 0:
         raise MachineError(DATA_ERROR)
-    quick = settled(math.sqrt(value))
+    quick = settled(math.sqrt(value), Number)
     return from_decimal(ALL_DIGITS.sqrt(to_decimal(value))) if quick is None else quick
 
 
@@ -64,12 +63,21 @@ def ln(x: Number | float) -> Number:
     if value <= 0:
         raise MachineError(DATA_ERROR)
     # Near 1, the float's own distance from the ten digits would show.
-    quick = None if 0.999 < value < 1.001 else settled(math.log(value), LOGARITHM_DOUBT)
+    quick = (
+        None
+        if 0.999 < value < 1.001
+        else settled(math.log(value), Number, LOGARITHM_DOUBT)
+    )
     return from_decimal(wide_ln(to_decimal(value))) if quick is None else quick
 
 
 def log10(x: Number | float) -> Number:
     require(x.real > 0)
+    quick = None
+    if not 0.999 < x.real < 1.001:
+        quick = settled(math.log10(x.real), Number, LOGARITHM_DOUBT + CUT_DOUBT)
+    if quick is not None:
+        return quick
     return from_decimal(WIDE.divide(wide_ln(to_decimal(x.real)), LN_TEN))
 
 
@@ -80,7 +88,9 @@ def ln1p(x: Number | float) -> Number:
 
 def exp(x: Number | float) -> Number:
     value = x.real
-    quick = settled(math.exp(value), LOGARITHM_DOUBT) if -20 < value < 20 else None
+    quick = (
+        settled(math.exp(value), Number, LOGARITHM_DOUBT) if -20 < value < 20 else None
+    )
     return from_decimal(wide_exp(to_decimal(value))) if quick is None else quick
 
 
@@ -89,10 +99,17 @@ def expm1(x: Number | float) -> Number:
 
 
 def exp10(x: Number | float) -> Number:
+    if (quick := _exp_of_product(math.log(10) * x.real)) is not None:
+        return quick
     return from_decimal(wide_exp_of_product(LN_TEN, to_decimal(x.real)))
 
 
 def power(y: Number | float, x: Number | float) -> Number:
+    has_clear_logarithm = y.real > 0 and not 0.999 < y.real < 1.001
+    if has_clear_logarithm:
+        quick = _exp_of_product(math.log(y.real) * x.real)
+        if quick is not None:
+            return quick
     base, exponent = to_decimal(y.real), to_decimal(x.real)
     if not base:
         require(exponent > 0)
@@ -100,6 +117,14 @@ def power(y: Number | float, x: Number | float) -> Number:
     require(base > 0 or exponent == int(exponent))
     size = wide_exp_of_product(wide_ln(base.copy_abs()), exponent)
     return from_decimal(size.copy_negate() if base < 0 and int(exponent) % 2 else size)
+
+
+def _exp_of_product(product: float) -> Number | None:
+    """The error of a logarithm in the product grows with the product."""
+    if not -20 < product < 20:
+        return None
+    doubt = LOGARITHM_DOUBT + abs(product) * (LOGARITHM_DOUBT + CUT_DOUBT)
+    return settled(math.exp(product), Number, doubt)
 
 
 def factorial(x: Number | float) -> Number:

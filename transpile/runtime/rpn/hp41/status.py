@@ -11,15 +11,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
+from transpile.runtime.rpn.binary import to_decimal
 from transpile.runtime.rpn.errors import unsupported
 from transpile.runtime.rpn.hp41.display import to_bytes, to_text
-from transpile.runtime.rpn.hp41.number import (
-    ZERO,
-    AlphaData,
-    Number,
-    from_decimal,
-    to_decimal,
-)
+from transpile.runtime.rpn.hp41.number import ZERO, AlphaData, Number, from_decimal
 from transpile.runtime.rpn.instructions import Instruction
 
 SCRATCH = {"M": slice(17, 24), "N": slice(10, 17), "O": slice(3, 10)}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 
+from transpile.runtime.rpn.binary import to_decimal
 from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp41.calculator import Index, Mainframe
 from transpile.runtime.rpn.hp41.firmware import (
@@ -15,14 +16,7 @@ from transpile.runtime.rpn.hp41.firmware import (
 )
 from transpile.runtime.rpn.hp41.functions import require
 from transpile.runtime.rpn.hp41.messages import OUT_OF_RANGE
-from transpile.runtime.rpn.hp41.number import (
-    ZERO,
-    Number,
-    boxed,
-    from_decimal,
-    ind,
-    to_decimal,
-)
+from transpile.runtime.rpn.hp41.number import ZERO, Number, boxed, from_decimal, ind
 
 
 def place_sums(m: Mainframe, first: Index) -> None:

@@ -11,6 +11,7 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn
 
+from transpile.runtime.rpn.binary import settled
 from transpile.runtime.rpn.calculator import (
     KEPT_BY_ALL,
     Deoptimised,
@@ -30,7 +31,6 @@ from transpile.runtime.rpn.hp41.number import (
     Number,
     boxed,
     from_decimal,
-    settled,
 )
 from transpile.runtime.rpn.hp41.programs import RETURN_LEVELS, Label, label_in
 from transpile.runtime.rpn.hp41.saving import (
@@ -66,7 +66,7 @@ class HP41(Mainframe):
     def as_number(self, value: Value) -> Number:
         if type(value) is int and -10_000_000_000 < value < 10_000_000_000:
             return SMALL[value] if -1024 < value < 1024 else boxed(value)
-        if type(value) is float and (quick := settled(value)) is not None:
+        if type(value) is float and (quick := settled(value, Number)) is not None:
             return quick
         return value if isinstance(value, Number) else from_decimal(as_decimal(value))
 

@@ -35,7 +35,7 @@ def keyed_number(flow: Flow, first: int) -> KeyedNumber:
         entry.add_key(flow.at(end).name)
         end += 1
         try:
-            value = Number(entry.keyed())
+            value = Number.nearest(entry.keyed())
         except MachineError as overflow:
             return KeyedNumber(end, error=overflow.message)
         if entry.keyed() and value == 0:
