@@ -40,7 +40,7 @@ import threading
 import time
 import weakref
 import zlib
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import deque
 from collections.abc import (
     Callable,
@@ -56,10 +56,20 @@ from contextvars import ContextVar
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from enum import Enum, auto
 from functools import partial
-from math import isqrt, nan
+from math import floor, isqrt, trunc
 from queue import SimpleQueue
 from types import FrameType, MappingProxyType
-from typing import Any, Generic, NamedTuple, NoReturn, Protocol, Self, TypeVar, overload
+from typing import (
+    Any,
+    ClassVar,
+    Generic,
+    NamedTuple,
+    NoReturn,
+    Protocol,
+    Self,
+    TypeVar,
+    overload,
+)
 
 LENGTH = 10
 PLACE = 11
@@ -1583,11 +1593,240 @@ class Driver(Generic[C]):
                 player.serve()
 
 
+TEN_DIGITS = Context(10, ROUND_HALF_UP, -9999, 9999, 1, 0, [], [])
+Exact = Callable[[Decimal, Decimal], Decimal]
+Kind = TypeVar("Kind", bound="BinaryNumber")
+# For each exponent of a float, what moves ten digits before the point. It is NaN, which
+# fails every test, where that is no exact float or where rounding may reach 1E10.
+SCALES = [
+    float(10 ** (9 - exponent)) if -13 <= exponent < 9 else math.nan
+    for exponent in (*range(310), *range(-330, 0))
+]
+ROUNDER = 1.5 * 2**52  # adding it leaves a float no bits for a fraction
+CLEAR_OF_TIE = 0.499  # binary errors stay far below a thousandth of the last digit
+
+
+class BinaryNumber(PythonNumber):
+    """Immutable. Plain ints and floats have `real` too, so operators take literals."""
+
+    __slots__ = ("real",)
+    real: float
+    """An int only below 1E10."""
+    small: ClassVar[list[Self]]
+    """The whole numbers within ±1023, by value."""
+    sum_clear_of_tie: ClassVar[float] = CLEAR_OF_TIE
+    """Less, if the firmware does not round the true sum."""
+
+    def __init_subclass__(cls) -> None:
+        if not hasattr(cls, "small"):
+            small: list[Any] = [*map(cls.holding, (*range(1024), *range(-1023, 0)))]
+            cls.small = small
+
+    @classmethod
+    def holding(cls, value: float) -> Self:
+        """The value must have ten digits at most, and be in range."""
+        number = cls()
+        number.real = trunc(value) if not value % 1 and abs(value) < 1e10 else value
+        return number
+
+    @staticmethod
+    def decimal_sum(a: Decimal, b: Decimal) -> Decimal:
+        return TEN_DIGITS.add(a, b)
+
+    def decimal(self) -> Decimal:
+        return to_decimal(self.real)
+
+    def __float__(self) -> float:
+        return float(self.real)
+
+    def __hash__(self) -> int:
+        return hash(self.real)
+
+    # A call costs a sixth of an operation, so each of these rounds for itself.
+
+    def __add__(self, other: Self | float) -> Self:
+        term = other.real
+        total = self.real + term
+        if type(total) is int:
+            if total < 1024 and total > -1024:
+                return self.small[total]
+            if total < 10_000_000_000 and total > -10_000_000_000:
+                number = type(self)()
+                number.real = total
+                return number
+        # Terms that cancel leave binary noise, but no digits below their own.
+        size, least = abs(total), abs(term) * 0.05
+        size = size if size > least else least or 1.0
+        scale = SCALES[floor(math.log10(size))]
+        scaled = total * scale
+        digits = scaled + ROUNDER - ROUNDER
+        if not abs(scaled - digits) < self.sum_clear_of_tie:
+            if not min(abs(self.real), abs(term)) * scale > 1e7:
+                return self._doubtful_sum(term, total, size)
+            # Neither term has more than two digits beyond, so what looks a tie is one.
+            digits = trunc(scaled + math.copysign(0.5001, scaled))
+        number = type(self)()
+        number.real = digits / scale
+        return number
+
+    def __sub__(self, other: Self | float) -> Self:
+        total = self.real - other.real
+        if type(total) is int:
+            if total < 1024 and total > -1024:
+                return self.small[total]
+            if total < 10_000_000_000 and total > -10_000_000_000:
+                number = type(self)()
+                number.real = total
+                return number
+        return self.__add__(-other.real)
+
+    def __mul__(self, other: Self | float) -> Self:
+        product = self.real * other.real
+        number = type(self)()
+        if type(product) is int and -10_000_000_000 < product < 10_000_000_000:
+            number.real = product
+            return number
+        scale = SCALES[floor(math.log10(abs(product) or 1.0))]
+        scaled = product * scale
+        digits = scaled + ROUNDER - ROUNDER
+        if abs(scaled - digits) < CLEAR_OF_TIE:
+            product = digits / scale
+            number.real = trunc(product) if product.is_integer() else product
+            return number
+        return self._doubtful(TEN_DIGITS.multiply, other, product, scale)
+
+    def __truediv__(self, other: Self | float) -> Self:
+        try:
+            quotient = self.real / other.real
+        except ZeroDivisionError:
+            raise self.undefined() from None
+        scale = SCALES[floor(math.log10(abs(quotient) or 1.0))]
+        scaled = quotient * scale
+        digits = scaled + ROUNDER - ROUNDER
+        if abs(scaled - digits) < CLEAR_OF_TIE:
+            quotient = digits / scale
+            number = type(self)()
+            number.real = trunc(quotient) if quotient.is_integer() else quotient
+            return number
+        return self._doubtful(TEN_DIGITS.divide, other, quotient, scale)
+
+    def _doubtful(
+        self, operation: Exact, other: Self | float, estimate: float, scale: float
+    ) -> Self:
+        quick = settled(estimate, type(self)) if math.isnan(scale) else None
+        return self._in_decimal(operation, other) if quick is None else quick
+
+    def _doubtful_sum(self, term: float, estimate: float, size: float) -> Self:
+        quick = _settled_at(size, estimate, type(self), self.sum_clear_of_tie)
+        return self._in_decimal(self.decimal_sum, term) if quick is None else quick
+
+    def _in_decimal(self, operation: Exact, other: Self | float) -> Self:
+        return self.nearest(operation(to_decimal(self.real), to_decimal(other.real)))
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __rsub__(self, other: float) -> Self:
+        return self.holding(other) - self
+
+    def __rtruediv__(self, other: float) -> Self:
+        return self.holding(other) / self
+
+    def __neg__(self) -> Self:
+        value = self.real
+        if type(value) is int and -1024 < value < 1024:
+            return self.small[-value]
+        number = type(self)()
+        number.real = -value or 0
+        return number
+
+    def __abs__(self) -> Self:
+        return self if self.real >= 0 else self.__neg__()
+
+    def __eq__(self, other: object) -> bool:
+        try:
+            return self.real == other.real  # type: ignore[attr-defined,no-any-return]
+        except AttributeError:
+            return False
+
+    def __ne__(self, other: object) -> bool:
+        try:
+            return self.real != other.real  # type: ignore[attr-defined,no-any-return]
+        except AttributeError:
+            return True
+
+    def __lt__(self, other: Self | float) -> bool:
+        return self.real < other.real
+
+    def __le__(self, other: Self | float) -> bool:
+        return self.real <= other.real
+
+    def __gt__(self, other: Self | float) -> bool:
+        return self.real > other.real
+
+    def __ge__(self, other: Self | float) -> bool:
+        return self.real >= other.real
+
+
+def to_decimal(value: float) -> Decimal:
+    return Decimal(repr(value))
+
+
+def settled(estimate: float, kind: type[Kind], doubt: float = 0.0) -> Kind | None:
+    """The estimate to ten digits, unless a relative error of `doubt` may alter them."""
+    size = abs(estimate)
+    if not 1e-13 < size < 9e8:
+        return _settled_at(size, estimate, kind, CLEAR_OF_TIE - doubt * 1e10)
+    scale = SCALES[floor(math.log10(size))]
+    scaled = estimate * scale
+    digits = scaled + ROUNDER - ROUNDER
+    if abs(scaled - digits) + doubt * size * scale < CLEAR_OF_TIE:
+        value = digits / scale
+        number = kind()
+        number.real = trunc(value) if value.is_integer() else value
+        return number
+    return None
+
+
+def _settled_at(
+    size: float, estimate: float, kind: type[Kind], clear_of_tie: float
+) -> Kind | None:
+    """Rounded at the tenth digit of a size that need have no exact scale."""
+    if not 1e-85 < size < 1e99:
+        return None if size else kind.holding(0)
+    places = 9 - floor(math.log10(size))
+    scaled = estimate * 10.0**places
+    digits = floor(scaled + 0.5)
+    if abs(scaled - digits) < clear_of_tie:
+        return kind.holding(shifted_right(digits, places))
+    return None
+
+
+def shifted_right(digits: int, places: int) -> float:
+    """The float nearest to digits / 10 ** places."""
+    value: float = digits / 10**places if places > 0 else float(digits * 10**-places)
+    return value
+
+
+def fractional_part(value: float, kind: type[Kind]) -> Kind:
+    fraction = value - trunc(value)
+    if not fraction:
+        return kind.small[0]
+    number = kind()
+    if fraction != value:
+        scale = SCALES[floor(math.log10(abs(value)))]
+        fraction = (fraction * scale + ROUNDER - ROUNDER) / scale
+    number.real = fraction
+    return number
+
+
 WIDE = Context(13, ROUND_DOWN, -9999, 9999, traps=[])
 WIDE_ONE = Decimal(1)
 HALF_PI = Decimal("1.570796326795")
 LN_TEN = Decimal("2.302585092994")
+LN_TEN_DIGITS = 2302585092994
 CARRY = 10**13
+TENS = [10**j for j in range(13)]
 # ln(1 + 10**-j) and atan(10**-j) at scale 13 + j
 LN_STEPS = {
     0: 6931471805600,
@@ -1649,6 +1888,13 @@ def _split(rest: int, steps: dict[int, int], first: int) -> tuple[list[int], int
     return counts, rest // 10
 
 
+def _stages(counts: list[int], lowest: int, every: bool = False) -> range:
+    """From the finest step to the coarsest that was taken, or to the `lowest`."""
+    while not (every or counts[lowest] or lowest == 6):
+        lowest += 1
+    return range(6, lowest - 1, -1)
+
+
 def _corrected(a: int, shift: int = 7) -> int:
     """a / (1 - a/2), at scale 12 + shift."""
     return int(a * CARRY // (CARRY - 5 * a // 10**shift))
@@ -1673,16 +1919,15 @@ def _growth(x: Decimal, correct: bool) -> tuple[Decimal, int, bool]:
         return _from_scale(digits, 12 - exponent), 0, False
     tens = 0
     if exponent >= 0:
-        tens, digits = divmod(_at_scale(x, 12), _at_scale(LN_TEN, 12))
+        tens, digits = divmod(_at_scale(x, 12), LN_TEN_DIGITS)
         digits *= 10
     counts, w = _split(digits, LN_STEPS, max(0, -exponent - 1))
     w = _corrected(w) if correct else w
-    for j in range(6, -1, -1):
+    for j in _stages(counts, 0, bool(tens)):
+        divisor = TENS[j]
         for _ in range(counts[j]):
-            w += w // 10**j + CARRY
+            w += w // divisor + CARRY
         w //= 10
-        if not tens and not any(counts[:j]):
-            break
     return _from_scale(w, 12 + j), tens, bool(tens or counts[0])
 
 
@@ -1727,9 +1972,11 @@ def _ln_of_rest(u: int, first: int, tens: int) -> Decimal:
     """-ln(1 - u), for u at scale 13 + first."""
     counts = [0] * 7
     for j in range(first, 7):
-        while (grown := u + u // 10**j) >= CARRY:
+        count, divisor = 0, TENS[j]
+        while (grown := u + u // divisor) >= CARRY:
             u = grown - CARRY
-            counts[j] += 1
+            count += 1
+        counts[j] = count
         u *= 10
     u = u // 10 if tens else _corrected(u // 10)
     for j in range(6, -1, -1):
@@ -1766,12 +2013,11 @@ def _rotated(angle: Decimal) -> tuple[Decimal, Decimal]:
     first = max(1, -exponent - 1)
     counts, rest = _split(_at_scale(angle, 13 + first), ATAN_STEPS, first)
     y, x = rest // 10, 10**12
-    for j in range(6, 0, -1):
+    y *= 10
+    for j in _stages(counts, 1):
+        y, divisor = y // 10, TENS[2 * j]
         for _ in range(counts[j]):
-            y, x = y + x, x - y // 100**j
-        if not any(counts[:j]):
-            break
-        y //= 10
+            y, x = y + x, x - y // divisor
     return _from_scale(y, 12 + j), _from_scale(x - 1, 12)
 
 
@@ -1789,15 +2035,15 @@ def _small_atan(t: Decimal) -> Decimal:
     counts = [0] * 7
     y, x = _mantissa(t), 10**12
     for j in range(-t.adjusted(), 7):
+        count, divisor = 0, TENS[2 * j]
         while y >= x:
-            y, x = y - x, x + y // 100**j
-            counts[j] += 1
+            y, x = y - x, x + y // divisor
+            count += 1
+        counts[j] = count
         y *= 10
     angle = y * 10**12 // x
-    for j in range(6, 0, -1):
+    for j in _stages(counts, 1):
         angle = (angle + counts[j] * ATAN_STEPS[j]) // 10
-        if not any(counts[:j]):
-            break
     return _from_scale(angle, 12 + j)
 
 
@@ -1831,23 +2077,14 @@ def not_supported(what: str) -> NoReturn:
 
 
 LARGEST = 9.999999999e99
-TEN_DIGITS = Context(10, ROUND_HALF_UP, -9999, 9999, traps=[])
 CUT_TO_TEN = Context(10, ROUND_DOWN, -9999, 9999, traps=[])
+MOST_COUNTS = 4096
 # Operators have no calculator at hand, so the running one leaves its flags here.
 RUNNING_FLAGS: ContextVar[list[bool] | None] = ContextVar("flags", default=None)
-# SCALES[bisect_right(DECADES, size)] moves ten digits before the point. It is NaN where
-# that power of ten is no exact float.
-DECADES = [float(f"1e{exponent}") for exponent in range(-13, 11)]
-SCALES = [nan, *(float(10**shift) for shift in range(22, -1, -1)), nan]
-ROUNDER = 1.5 * 2**52  # adding it leaves a float no bits for a fraction
-CLEAR_OF_TIE = 0.499  # binary errors stay far below a thousandth of the last digit
 
 
-class Number(PythonNumber):
-    """Immutable. Plain ints and floats have `real` too, so operators take literals."""
-
-    __slots__ = ("real",)
-    real: float
+class Number(BinaryNumber):
+    __slots__ = ()
 
     @classmethod
     def nearest(cls, value: Decimal) -> Any:
@@ -1857,90 +2094,15 @@ class Number(PythonNumber):
     def undefined(cls) -> MachineError:
         return MachineError(DATA_ERROR)
 
-    def decimal(self) -> Decimal:
-        return to_decimal(self.real)
-
-    def __float__(self) -> float:
-        return float(self.real)
-
-    def __hash__(self) -> int:
-        return hash(self.real)
-
-    def __add__(self, other: Number | float) -> Number:
-        total = self.real + other.real
-        if type(total) is int and 0 <= total < 1024:
-            return SMALL[total]
-        return _sum(total, self.real, other.real)
-
-    def __sub__(self, other: Number | float) -> Number:
-        total = self.real - other.real
-        if type(total) is int and -1024 < total < 1024:
-            return SMALL[total]
-        return _sum(total, self.real, -other.real)
-
-    def __mul__(self, other: Number | float) -> Number:
-        a, b = self.real, other.real
-        quick = settled(a * b)
-        return _in_decimal(TEN_DIGITS.multiply, a, b) if quick is None else quick
-
-    def __truediv__(self, other: Number | float) -> Number:
-        a, b = self.real, other.real
-        if not b:
-            raise MachineError(DATA_ERROR)
-        quick = settled(a / b)
-        return _in_decimal(TEN_DIGITS.divide, a, b) if quick is None else quick
-
     def __mod__(self, other: Number | float) -> Number:
         a, b = self.real, other.real
         if type(a) is int and type(b) is int and b:
             rest = a % b
             return SMALL[rest] if 0 <= rest < 1024 else boxed(rest)
-        return _in_decimal(_modulo, a, b)
-
-    def __radd__(self, other: float) -> Number:
-        return self + other
-
-    def __rsub__(self, other: float) -> Number:
-        return boxed(other) - self
-
-    def __rmul__(self, other: float) -> Number:
-        return self * other
-
-    def __rtruediv__(self, other: float) -> Number:
-        return boxed(other) / self
+        return self._in_decimal(_modulo, b)
 
     def __rmod__(self, other: float) -> Number:
         return boxed(other) % self
-
-    def __neg__(self) -> Number:
-        return boxed(-self.real or 0)
-
-    def __abs__(self) -> Number:
-        return self if self.real >= 0 else boxed(-self.real)
-
-    def __eq__(self, other: object) -> bool:
-        try:
-            return self.real == other.real  # type: ignore[attr-defined,no-any-return]
-        except AttributeError:
-            return False
-
-    def __ne__(self, other: object) -> bool:
-        try:
-            return self.real != other.real  # type: ignore[attr-defined,no-any-return]
-        except AttributeError:
-            return True
-
-    def __lt__(self, other: Number | float) -> bool:
-        return self.real < other.real
-
-    def __le__(self, other: Number | float) -> bool:
-        return self.real <= other.real
-
-    def __gt__(self, other: Number | float) -> bool:
-        return self.real > other.real
-
-    def __ge__(self, other: Number | float) -> bool:
-        return self.real >= other.real
 
 
 class AlphaData(Number):
@@ -1988,15 +2150,9 @@ class AlphaData(Number):
         return f"AlphaData({self.data!r})"
 
 
-def boxed(value: float) -> Number:
-    """The value must have ten digits at most, and be an int only below 1E10."""
-    number = Number()
-    number.real = value
-    return number
-
-
-SMALL = [boxed(value) for value in (*range(1024), *range(-1023, 0))]
+SMALL: list[Number] = Number.small
 ZERO = SMALL[0]
+boxed = Number.holding
 
 
 @functools.lru_cache(maxsize=4096)
@@ -2008,15 +2164,12 @@ def num(literal: float) -> Number:
 def ind(address: Number | float) -> int:
     """What IND makes of a value: its integer part, without the sign."""
     value = address.real
-    return value if type(value) is int and value >= 0 else abs(int(value))
+    whole = value if type(value) is int else trunc(value)
+    return whole if whole >= 0 else -whole
 
 
 def alpha_data(text: bytes) -> AlphaData:
     return AlphaData(b"\x10" + text[:6].rjust(6, b"\0"))
-
-
-def to_decimal(value: float) -> Decimal:
-    return Decimal(repr(value))
 
 
 def from_decimal(value: Decimal, *, clamp: bool = False) -> Number:
@@ -2029,44 +2182,7 @@ def from_decimal(value: Decimal, *, clamp: bool = False) -> Number:
         return boxed(LARGEST if result > 0 else -LARGEST)
     if abs(result) < 1e-99:
         return ZERO
-    return boxed(int(result) if result.is_integer() and abs(result) < 1e10 else result)
-
-
-def settled(estimate: float, doubt: float = 0.0) -> Number | None:
-    """The estimate to ten digits, unless a relative error of `doubt` may alter them."""
-    number = Number()
-    if not estimate % 1 and -1e10 < estimate < 1e10:
-        number.real = int(estimate)
-        return number
-    scale = SCALES[bisect_right(DECADES, abs(estimate))]
-    scaled = estimate * scale
-    digits = scaled + ROUNDER - ROUNDER
-    if abs(scaled - digits) < CLEAR_OF_TIE - doubt * abs(scaled):
-        number.real = digits / scale
-        return number
-    return None
-
-
-def _sum(estimate: float, a: float, b: float) -> Number:
-    number = Number()
-    if type(estimate) is int and -10_000_000_000 < estimate < 10_000_000_000:
-        number.real = estimate
-        return number
-    # Terms that cancel leave binary noise, but no digits below their own.
-    size = abs(estimate)
-    scale = SCALES[bisect_right(DECADES, size if 20 * size > abs(b) else abs(b) / 20)]
-    scaled = estimate * scale
-    digits = scaled + ROUNDER - ROUNDER
-    if -CLEAR_OF_TIE < scaled - digits < CLEAR_OF_TIE:
-        number.real = digits / scale
-        return number
-    return _in_decimal(TEN_DIGITS.add, a, b)
-
-
-def _in_decimal(
-    operation: Callable[[Decimal, Decimal], Decimal], a: float, b: float
-) -> Number:
-    return from_decimal(operation(to_decimal(a), to_decimal(b)))
+    return boxed(result)
 
 
 def _modulo(y: Decimal, x: Decimal) -> Decimal:
@@ -2077,27 +2193,17 @@ def _modulo(y: Decimal, x: Decimal) -> Decimal:
 
 
 def int_part(x: Number | float) -> Number:
-    whole = int(x.real)
-    if -1024 < whole < 1024:
-        return SMALL[whole]
-    return boxed(whole if abs(whole) < 1e10 else x.real)
+    value = x.real
+    whole = value if type(value) is int else trunc(value)
+    return SMALL[whole] if -1024 < whole < 1024 else boxed(float(whole))
 
 
 def frac(x: Number | float) -> Number:
-    value = x.real
-    fraction = value - int(value)
-    if not fraction:
-        return ZERO
-    if fraction == value:
-        return boxed(value)
-    scale = SCALES[bisect_right(DECADES, abs(value))]
-    return boxed((fraction * scale + ROUNDER - ROUNDER) / scale)
+    return fractional_part(x.real, Number)
 
 
-def square(x: Number | float) -> Number:
-    value = x.real
-    quick = settled(value * value)
-    return _in_decimal(TEN_DIGITS.multiply, value, value) if quick is None else quick
+def square(x: Number) -> Number:
+    return x.__mul__(x)  # quicker than the operator
 
 
 def fields(x: Number | float, *widths: int) -> list[int]:
@@ -2110,23 +2216,33 @@ def fields(x: Number | float, *widths: int) -> list[int]:
     return [rest, *reversed(groups)]
 
 
+Count = tuple[Number, bool]
+"""A counter's next value, and whether the loop goes on."""
+# Loops come round again, so the counts of fractions are kept.
+COUNTED_UP: dict[float, Count] = {}
+COUNTED_DOWN: dict[float, Count] = {}
+
+
 def isg(counter: Number) -> tuple[Number, bool]:
-    """The counter's next value, and whether the loop goes on."""
-    value = counter.real
-    if type(value) is int and value < 9_999_999_999:
-        return boxed(value + 1), value < 0
-    return _counted(value, 1)
+    return COUNTED_UP.get(counter.real) or _noted(counter.real, 1, COUNTED_UP)
 
 
 def dse(counter: Number) -> tuple[Number, bool]:
-    value = counter.real
-    if type(value) is int and value > 0:
-        return SMALL[value - 1] if value < 1024 else boxed(value - 1), value > 1
-    return _counted(value, -1)
+    return COUNTED_DOWN.get(counter.real) or _noted(counter.real, -1, COUNTED_DOWN)
 
 
-@functools.lru_cache(maxsize=4096)
-def _counted(value: float, direction: int) -> tuple[Number, bool]:
+def _noted(value: float, direction: int, known: dict[float, Count]) -> Count:
+    if type(value) is int and -9_999_999_999 < value < 9_999_999_999:
+        number = Number()
+        number.real = whole = value + direction
+        return number, whole <= 0 if direction > 0 else whole > 0
+    if len(known) >= MOST_COUNTS:
+        known.clear()
+    count = known[value] = _counted(value, direction)
+    return count
+
+
+def _counted(value: float, direction: int) -> Count:
     whole, limit, step = fields(value, 3, 2)
     whole_before = whole if value > 0 else -whole
     count = int(TEN_DIGITS.add(whole_before, direction * (step or 1)))
@@ -2137,6 +2253,7 @@ def _counted(value: float, direction: int) -> tuple[Number, bool]:
 
 PI = boxed(3.141592654)
 LOGARITHM_DOUBT = 4e-12  # about twice the most that the firmware strays
+CUT_DOUBT = 1e-12  # what one more operation to 13 digits may cut off
 
 
 def require(condition: bool) -> None:
@@ -2148,7 +2265,7 @@ def sqrt(x: Number | float) -> Number:
     value = x.real
     if value < 0:
         raise MachineError(DATA_ERROR)
-    quick = settled(math.sqrt(value))
+    quick = settled(math.sqrt(value), Number)
     return from_decimal(ALL_DIGITS.sqrt(to_decimal(value))) if quick is None else quick
 
 
@@ -2167,12 +2284,21 @@ def ln(x: Number | float) -> Number:
     if value <= 0:
         raise MachineError(DATA_ERROR)
     # Near 1, the float's own distance from the ten digits would show.
-    quick = None if 0.999 < value < 1.001 else settled(math.log(value), LOGARITHM_DOUBT)
+    quick = (
+        None
+        if 0.999 < value < 1.001
+        else settled(math.log(value), Number, LOGARITHM_DOUBT)
+    )
     return from_decimal(wide_ln(to_decimal(value))) if quick is None else quick
 
 
 def log10(x: Number | float) -> Number:
     require(x.real > 0)
+    quick = None
+    if not 0.999 < x.real < 1.001:
+        quick = settled(math.log10(x.real), Number, LOGARITHM_DOUBT + CUT_DOUBT)
+    if quick is not None:
+        return quick
     return from_decimal(WIDE.divide(wide_ln(to_decimal(x.real)), LN_TEN))
 
 
@@ -2183,7 +2309,9 @@ def ln1p(x: Number | float) -> Number:
 
 def exp(x: Number | float) -> Number:
     value = x.real
-    quick = settled(math.exp(value), LOGARITHM_DOUBT) if -20 < value < 20 else None
+    quick = (
+        settled(math.exp(value), Number, LOGARITHM_DOUBT) if -20 < value < 20 else None
+    )
     return from_decimal(wide_exp(to_decimal(value))) if quick is None else quick
 
 
@@ -2192,10 +2320,17 @@ def expm1(x: Number | float) -> Number:
 
 
 def exp10(x: Number | float) -> Number:
+    if (quick := _exp_of_product(math.log(10) * x.real)) is not None:
+        return quick
     return from_decimal(wide_exp_of_product(LN_TEN, to_decimal(x.real)))
 
 
 def power(y: Number | float, x: Number | float) -> Number:
+    has_clear_logarithm = y.real > 0 and not 0.999 < y.real < 1.001
+    if has_clear_logarithm:
+        quick = _exp_of_product(math.log(y.real) * x.real)
+        if quick is not None:
+            return quick
     base, exponent = to_decimal(y.real), to_decimal(x.real)
     if not base:
         require(exponent > 0)
@@ -2203,6 +2338,14 @@ def power(y: Number | float, x: Number | float) -> Number:
     require(base > 0 or exponent == int(exponent))
     size = wide_exp_of_product(wide_ln(base.copy_abs()), exponent)
     return from_decimal(size.copy_negate() if base < 0 and int(exponent) % 2 else size)
+
+
+def _exp_of_product(product: float) -> Number | None:
+    """The error of a logarithm in the product grows with the product."""
+    if not -20 < product < 20:
+        return None
+    doubt = LOGARITHM_DOUBT + abs(product) * (LOGARITHM_DOUBT + CUT_DOUBT)
+    return settled(math.exp(product), Number, doubt)
 
 
 def factorial(x: Number | float) -> Number:
@@ -2294,16 +2437,17 @@ def _near_axis(angle: float, right: float) -> tuple[int, float]:
     """
     if not 0.001 <= abs(angle) < 1000:
         return 0, math.nan
-    quarter = round(right * 1e12)
-    turns, rest = divmod(round(angle * 1e12) + quarter // 2, quarter)
-    return turns, (rest - quarter // 2) / quarter * RADIANS or math.nan
+    units = angle * 1e12 + ROUNDER - ROUNDER
+    quarter = right * 1e12 + ROUNDER - ROUNDER
+    rest = math.remainder(units, quarter)
+    return math.trunc((units - rest) / quarter), rest / quarter * RADIANS or math.nan
 
 
 def sine(angle: float, right: float, shift: int = 0) -> Number:
     """Of the angle plus `shift` right angles."""
     turns, rest = _near_axis(angle, right)
     size = math.cos(rest) if (turns + shift) % 2 else math.sin(rest)
-    quick = settled(-size if (turns + shift) & 2 else size, SINE_DOUBT)
+    quick = settled(-size if (turns + shift) & 2 else size, Number, SINE_DOUBT)
     if quick is not None:
         return quick
     quadrant, steep, tangent, cotangent = wide_slopes(to_decimal(angle), right)
@@ -2318,7 +2462,7 @@ def sine(angle: float, right: float, shift: int = 0) -> Number:
 def tangent_of(angle: float, right: float) -> Number:
     turns, rest = _near_axis(angle, right)
     slope = math.tan(rest)
-    quick = settled(-1 / slope if turns % 2 else slope, SINE_DOUBT)
+    quick = settled(-1 / slope if turns % 2 else slope, Number, SINE_DOUBT)
     if quick is not None:
         return quick
     quadrant, steep, tangent, cotangent = wide_slopes(to_decimal(angle), right)
@@ -2329,7 +2473,7 @@ def tangent_of(angle: float, right: float) -> Number:
 
 
 def arc_tangent(x: float, right: float) -> Number:
-    quick = settled(math.atan(x) * right / RADIANS, ARC_DOUBT)
+    quick = settled(math.atan(x) * right / RADIANS, Number, ARC_DOUBT)
     if quick is not None:
         return quick
     return _in_unit(wide_atan(to_decimal(abs(x))), right, negative=x < 0)
@@ -2384,6 +2528,7 @@ CELLS = 12
 OWN_CHARACTERS = {0x7E: "Σ", 0x1D: "≠", 0x0D: "∡"}
 OWN_BYTES = {ord(character): byte for byte, character in OWN_CHARACTERS.items()}
 SHAPELESS = re.compile("[^\0\1\4-\6\x0c -e\x7fΣ≠∡]")
+FIX_0 = [False, False, False, False, True]  # flags 36 to 40
 DECIMAL_COMMA = str.maketrans(".,", ",.")
 
 
@@ -2417,6 +2562,8 @@ def value_text(value: Number | float, flags: list[bool]) -> str:
     """What ARCL appends."""
     if isinstance(value, AlphaData):
         return to_text(value.text)
+    if type(value.real) is int and flags[36:41] == FIX_0 and not flags[29]:
+        return str(value.real)
     mantissa, exponent = _numeral(abs(value.real), flags)
     signed = f"-{mantissa}" if value.real < 0 else mantissa
     return signed if exponent is None else f"{signed}E{exponent}"
@@ -3110,8 +3257,16 @@ class Mainframe(Calculator[Number]):
 
     def dse(self, register: int) -> bool:
         """Counts down. True while the loop goes on."""
-        self.registers[register], going_on = dse(self.registers[register])
-        return going_on
+        value = self.registers[register].real
+        if type(value) is not int or value < 1:
+            self.registers[register], going_on = dse(self.registers[register])
+            return going_on
+        if value < 1024:
+            self.registers[register] = SMALL[value - 1]
+            return value > 1
+        self.registers[register] = number = Number()
+        number.real = value - 1
+        return True
 
     def dse_loop(self, register: int) -> Iterator[None]:
         yield
@@ -3239,8 +3394,11 @@ class Mainframe(Calculator[Number]):
         return SMALL[len(self.alpha)]
 
     def atox(self) -> Number:
-        first, self.alpha = self.alpha[:1] or "\0", self.alpha[1:].lstrip("\0")
-        return SMALL[ord(first) if first < "\x7f" else to_bytes(first)[0]]
+        alpha = self.alpha
+        if not alpha:
+            return ZERO
+        self.alpha, code = alpha[1:].lstrip("\0"), ord(alpha[0])
+        return SMALL[code if code < 256 else OWN_BYTES[code]]
 
     def xtoa(self, x: Number | float) -> None:
         self.append(_characters(x))
@@ -4799,7 +4957,7 @@ class HP41(Mainframe):
     def as_number(self, value: Value) -> Number:
         if type(value) is int and -10_000_000_000 < value < 10_000_000_000:
             return SMALL[value] if -1024 < value < 1024 else boxed(value)
-        if type(value) is float and (quick := settled(value)) is not None:
+        if type(value) is float and (quick := settled(value, Number)) is not None:
             return quick
         return value if isinstance(value, Number) else from_decimal(as_decimal(value))
 

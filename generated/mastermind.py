@@ -48,11 +48,13 @@ from contextlib import contextmanager
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from enum import Enum, auto
 from functools import partial
+from math import floor, trunc
 from queue import SimpleQueue
 from types import FrameType
 from typing import (
     TYPE_CHECKING,
     Any,
+    ClassVar,
     Generic,
     NamedTuple,
     NoReturn,
@@ -1477,17 +1479,244 @@ class Driver(Generic[C]):
                 player.serve()
 
 
+TEN_DIGITS = Context(10, ROUND_HALF_UP, -9999, 9999, 1, 0, [], [])
+Exact = Callable[[Decimal, Decimal], Decimal]
+Kind = TypeVar("Kind", bound="BinaryNumber")
+# For each exponent of a float, what moves ten digits before the point. It is NaN, which
+# fails every test, where that is no exact float or where rounding may reach 1E10.
+SCALES = [
+    float(10 ** (9 - exponent)) if -13 <= exponent < 9 else math.nan
+    for exponent in (*range(310), *range(-330, 0))
+]
+ROUNDER = 1.5 * 2**52  # adding it leaves a float no bits for a fraction
+CLEAR_OF_TIE = 0.499  # binary errors stay far below a thousandth of the last digit
+
+
+class BinaryNumber(PythonNumber):
+    """Immutable. Plain ints and floats have `real` too, so operators take literals."""
+
+    __slots__ = ("real",)
+    real: float
+    """An int only below 1E10."""
+    small: ClassVar[list[Self]]
+    """The whole numbers within ±1023, by value."""
+    sum_clear_of_tie: ClassVar[float] = CLEAR_OF_TIE
+    """Less, if the firmware does not round the true sum."""
+
+    def __init_subclass__(cls) -> None:
+        if not hasattr(cls, "small"):
+            small: list[Any] = [*map(cls.holding, (*range(1024), *range(-1023, 0)))]
+            cls.small = small
+
+    @classmethod
+    def holding(cls, value: float) -> Self:
+        """The value must have ten digits at most, and be in range."""
+        number = cls()
+        number.real = trunc(value) if not value % 1 and abs(value) < 1e10 else value
+        return number
+
+    @staticmethod
+    def decimal_sum(a: Decimal, b: Decimal) -> Decimal:
+        return TEN_DIGITS.add(a, b)
+
+    def decimal(self) -> Decimal:
+        return to_decimal(self.real)
+
+    def __float__(self) -> float:
+        return float(self.real)
+
+    def __hash__(self) -> int:
+        return hash(self.real)
+
+    # A call costs a sixth of an operation, so each of these rounds for itself.
+
+    def __add__(self, other: Self | float) -> Self:
+        term = other.real
+        total = self.real + term
+        if type(total) is int:
+            if total < 1024 and total > -1024:
+                return self.small[total]
+            if total < 10_000_000_000 and total > -10_000_000_000:
+                number = type(self)()
+                number.real = total
+                return number
+        # Terms that cancel leave binary noise, but no digits below their own.
+        size, least = abs(total), abs(term) * 0.05
+        size = size if size > least else least or 1.0
+        scale = SCALES[floor(math.log10(size))]
+        scaled = total * scale
+        digits = scaled + ROUNDER - ROUNDER
+        if not abs(scaled - digits) < self.sum_clear_of_tie:
+            if not min(abs(self.real), abs(term)) * scale > 1e7:
+                return self._doubtful_sum(term, total, size)
+            # Neither term has more than two digits beyond, so what looks a tie is one.
+            digits = trunc(scaled + math.copysign(0.5001, scaled))
+        number = type(self)()
+        number.real = digits / scale
+        return number
+
+    def __sub__(self, other: Self | float) -> Self:
+        total = self.real - other.real
+        if type(total) is int:
+            if total < 1024 and total > -1024:
+                return self.small[total]
+            if total < 10_000_000_000 and total > -10_000_000_000:
+                number = type(self)()
+                number.real = total
+                return number
+        return self.__add__(-other.real)
+
+    def __mul__(self, other: Self | float) -> Self:
+        product = self.real * other.real
+        number = type(self)()
+        if type(product) is int and -10_000_000_000 < product < 10_000_000_000:
+            number.real = product
+            return number
+        scale = SCALES[floor(math.log10(abs(product) or 1.0))]
+        scaled = product * scale
+        digits = scaled + ROUNDER - ROUNDER
+        if abs(scaled - digits) < CLEAR_OF_TIE:
+            product = digits / scale
+            number.real = trunc(product) if product.is_integer() else product
+            return number
+        return self._doubtful(TEN_DIGITS.multiply, other, product, scale)
+
+    def __truediv__(self, other: Self | float) -> Self:
+        try:
+            quotient = self.real / other.real
+        except ZeroDivisionError:
+            raise self.undefined() from None
+        scale = SCALES[floor(math.log10(abs(quotient) or 1.0))]
+        scaled = quotient * scale
+        digits = scaled + ROUNDER - ROUNDER
+        if abs(scaled - digits) < CLEAR_OF_TIE:
+            quotient = digits / scale
+            number = type(self)()
+            number.real = trunc(quotient) if quotient.is_integer() else quotient
+            return number
+        return self._doubtful(TEN_DIGITS.divide, other, quotient, scale)
+
+    def _doubtful(
+        self, operation: Exact, other: Self | float, estimate: float, scale: float
+    ) -> Self:
+        quick = settled(estimate, type(self)) if math.isnan(scale) else None
+        return self._in_decimal(operation, other) if quick is None else quick
+
+    def _doubtful_sum(self, term: float, estimate: float, size: float) -> Self:
+        quick = _settled_at(size, estimate, type(self), self.sum_clear_of_tie)
+        return self._in_decimal(self.decimal_sum, term) if quick is None else quick
+
+    def _in_decimal(self, operation: Exact, other: Self | float) -> Self:
+        return self.nearest(operation(to_decimal(self.real), to_decimal(other.real)))
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __rsub__(self, other: float) -> Self:
+        return self.holding(other) - self
+
+    def __rtruediv__(self, other: float) -> Self:
+        return self.holding(other) / self
+
+    def __neg__(self) -> Self:
+        value = self.real
+        if type(value) is int and -1024 < value < 1024:
+            return self.small[-value]
+        number = type(self)()
+        number.real = -value or 0
+        return number
+
+    def __abs__(self) -> Self:
+        return self if self.real >= 0 else self.__neg__()
+
+    def __eq__(self, other: object) -> bool:
+        try:
+            return self.real == other.real  # type: ignore[attr-defined,no-any-return]
+        except AttributeError:
+            return False
+
+    def __ne__(self, other: object) -> bool:
+        try:
+            return self.real != other.real  # type: ignore[attr-defined,no-any-return]
+        except AttributeError:
+            return True
+
+    def __lt__(self, other: Self | float) -> bool:
+        return self.real < other.real
+
+    def __le__(self, other: Self | float) -> bool:
+        return self.real <= other.real
+
+    def __gt__(self, other: Self | float) -> bool:
+        return self.real > other.real
+
+    def __ge__(self, other: Self | float) -> bool:
+        return self.real >= other.real
+
+
+def to_decimal(value: float) -> Decimal:
+    return Decimal(repr(value))
+
+
+def settled(estimate: float, kind: type[Kind], doubt: float = 0.0) -> Kind | None:
+    """The estimate to ten digits, unless a relative error of `doubt` may alter them."""
+    size = abs(estimate)
+    if not 1e-13 < size < 9e8:
+        return _settled_at(size, estimate, kind, CLEAR_OF_TIE - doubt * 1e10)
+    scale = SCALES[floor(math.log10(size))]
+    scaled = estimate * scale
+    digits = scaled + ROUNDER - ROUNDER
+    if abs(scaled - digits) + doubt * size * scale < CLEAR_OF_TIE:
+        value = digits / scale
+        number = kind()
+        number.real = trunc(value) if value.is_integer() else value
+        return number
+    return None
+
+
+def _settled_at(
+    size: float, estimate: float, kind: type[Kind], clear_of_tie: float
+) -> Kind | None:
+    """Rounded at the tenth digit of a size that need have no exact scale."""
+    if not 1e-85 < size < 1e99:
+        return None if size else kind.holding(0)
+    places = 9 - floor(math.log10(size))
+    scaled = estimate * 10.0**places
+    digits = floor(scaled + 0.5)
+    if abs(scaled - digits) < clear_of_tie:
+        return kind.holding(shifted_right(digits, places))
+    return None
+
+
+def shifted_right(digits: int, places: int) -> float:
+    """The float nearest to digits / 10 ** places."""
+    value: float = digits / 10**places if places > 0 else float(digits * 10**-places)
+    return value
+
+
+def fractional_part(value: float, kind: type[Kind]) -> Kind:
+    fraction = value - trunc(value)
+    if not fraction:
+        return kind.small[0]
+    number = kind()
+    if fraction != value:
+        scale = SCALES[floor(math.log10(abs(value)))]
+        fraction = (fraction * scale + ROUNDER - ROUNDER) / scale
+    number.real = fraction
+    return number
+
+
 def digits_context(digits: int, rounding: str = ROUND_HALF_UP) -> Context:
     """Every field is given, so that nothing comes from the caller's defaults."""
     return Context(digits, rounding, -9999, 9999, 1, 0, [], [])
 
 
-TEN_DIGITS = digits_context(10)
 TRUNCATING = digits_context(250, ROUND_DOWN)
 # Looking a method up on a context costs half as much as calling it.
 rounded_sum = TEN_DIGITS.add
 times = TEN_DIGITS.multiply
 divided = TEN_DIGITS.divide
+to_ten_digits = TEN_DIGITS.create_decimal
 rounded_root = TEN_DIGITS.sqrt
 truncated = TRUNCATING.to_integral_value
 shifted = TRUNCATING.scaleb
@@ -1533,120 +1762,53 @@ def unscaled(count: int, places: int) -> Decimal:
     return TEN_DIGITS.scaleb(count, -places)
 
 
-class Number(PythonNumber):
-    """An immutable value. Its operators take plain literals on either side."""
-
-    __slots__ = ("value",)
-
-    def __init__(self, value: Decimal) -> None:
-        """Too small is zero, and too large stops the program."""
-        if not -100 < value.adjusted() < 100:
-            if value and value.adjusted() > 0:
-                raise MachineError("overflow", Number(LARGEST.copy_sign(value)))
-            value = Decimal(0)
-        self.value = value
+class Number(BinaryNumber):
+    __slots__ = ()
+    sum_clear_of_tie = 0.489  # `plus` cuts off up to a hundredth of the last digit
+    decimal_sum = staticmethod(plus)
 
     @classmethod
     def nearest(cls, value: Decimal) -> Self:
-        return cls(TEN_DIGITS.plus(value))
+        """Too small is zero, and too large stops the program."""
+        result = float(TEN_DIGITS.plus(value))
+        if abs(result) >= 1e100:
+            raise MachineError("overflow", cls.nearest(LARGEST.copy_sign(value)))
+        return cls.holding(result if abs(result) >= 1e-99 else 0)
 
     @classmethod
     def undefined(cls) -> MachineError:
         return MachineError("Error")
 
-    def decimal(self) -> Decimal:
-        return self.value
 
-    def __hash__(self) -> int:
-        return hash(float(self.value))
-
-    def __neg__(self) -> Number:
-        return Number(self.value.copy_negate())
-
-    def __abs__(self) -> Number:
-        return Number(self.value.copy_abs())
-
-    def __add__(self, other: Number | float) -> Number:
-        other = other if isinstance(other, Number) else literal(other)
-        return Number(plus(self.value, other.value))
-
-    def __sub__(self, other: Number | float) -> Number:
-        other = other if isinstance(other, Number) else literal(other)
-        return Number(plus(self.value, other.value.copy_negate()))
-
-    def __mul__(self, other: Number | float) -> Number:
-        other = other if isinstance(other, Number) else literal(other)
-        return Number(times(self.value, other.value))
-
-    def __truediv__(self, other: Number | float) -> Number:
-        other = other if isinstance(other, Number) else literal(other)
-        if not other.value:
-            raise MachineError("Error")
-        return Number(divided(self.value, other.value))
-
-    __radd__ = __add__
-    __rmul__ = __mul__
-
-    def __rsub__(self, other: float) -> Number:
-        return literal(other) - self
-
-    def __rtruediv__(self, other: float) -> Number:
-        return literal(other) / self
-
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, Number):
-            return self.value == other.value
-        return (float(self.value) if isinstance(other, float) else self.value) == other
-
-    def __lt__(self, other: Number | float) -> bool:
-        other = other if isinstance(other, Number) else literal(other)
-        return self.value < other.value
-
-    def __gt__(self, other: Number | float) -> bool:
-        other = other if isinstance(other, Number) else literal(other)
-        return self.value > other.value
-
-    def __le__(self, other: Number | float) -> bool:
-        other = other if isinstance(other, Number) else literal(other)
-        return self.value <= other.value
-
-    def __ge__(self, other: Number | float) -> bool:
-        other = other if isinstance(other, Number) else literal(other)
-        return self.value >= other.value
-
-
-ZERO = Number(Decimal(0))
+SMALL: list[Number] = Number.small
+ZERO = SMALL[0]
+PI = Number.holding(3.141592654)
 
 
 @functools.lru_cache(maxsize=256)
-def literal(written: float) -> Number:
-    """The digits as they were written: 0.1 is a tenth, not the nearest float."""
-    return Number.nearest(as_decimal(written))
-
-
 def num(value: Number | float) -> Number:
-    return value if isinstance(value, Number) else literal(value)
-
-
-PI = Number(Decimal("3.141592654"))
+    """The digits as they were written: 0.1 is a tenth, not the nearest float."""
+    return Number.nearest(as_decimal(value))
 
 
 def int_part(x: Number) -> Number:
-    return Number(truncated(x.value))
+    whole = math.trunc(x.real)
+    return SMALL[whole] if -1024 < whole < 1024 else Number.holding(float(whole))
 
 
 def frac(x: Number) -> Number:
-    return Number(rounded_sum(x.value, truncated(x.value).copy_negate()))
+    return fractional_part(x.real, Number)
 
 
 def square(x: Number) -> Number:
-    return Number(times(x.value, x.value))
+    return x.__mul__(x)  # quicker than the operator
 
 
 def sqrt(x: Number, minus_zero: bool = False) -> Number:
-    if x.value < 0 or (minus_zero and not x.value):
+    if x.real < 0 or (minus_zero and not x.real):
         raise MachineError("Error")
-    return Number(rounded_root(x.value))
+    quick = settled(math.sqrt(x.real), Number)
+    return Number.nearest(rounded_root(x.decimal())) if quick is None else quick
 
 
 def reciprocal(x: Number) -> Number:
@@ -1654,22 +1816,27 @@ def reciprocal(x: Number) -> Number:
 
 
 def percent(base: Number | float, rate: Number | float) -> Number:
-    return Number(TEN_DIGITS.scaleb(times(num(base).value, num(rate).value), -2))
+    product = times(as_decimal(base), as_decimal(rate))
+    return Number.nearest(TEN_DIGITS.scaleb(product, -2))
 
 
 def deviation(count: Number, total: Number, squares: Number) -> Number:
     """f s. The firmware ends it early, with no stop, at some values out of range."""
-    n, total_squared = count.value, times(total.value, total.value)
+    n, total_squared = count.decimal(), times(total.decimal(), total.decimal())
     if total_squared > LARGEST:
-        return Number(LARGEST)
+        return Number.nearest(LARGEST)
     if n in (0, 1):
         raise MachineError("Error")
     correction = over(total_squared, n)
     if correction and correction.adjusted() < -200:
         return ZERO
-    spread = minus(squares.value, correction)
+    spread = minus(squares.decimal(), correction)
     variance = times(spread, over(ONE, minus(n, ONE))).copy_abs()
-    return Number(LARGEST) if variance > LARGEST else sqrt(Number(variance))
+    return (
+        Number.nearest(LARGEST)
+        if variance > LARGEST
+        else sqrt(Number.nearest(variance))
+    )
 
 
 HALF_PI = Decimal("1.570796327")
@@ -1701,44 +1868,47 @@ def tangent(x: Number, mode: str) -> Number:
 
 
 def arcsine(x: Number, mode: str) -> Number:
-    return from_radians(x.value if is_tiny(x.value) else angle_of_sine(x.value), mode)
+    value = x.decimal()
+    return from_radians(value if is_tiny(value) else angle_of_sine(value), mode)
 
 
 def arccosine(x: Number, mode: str) -> Number:
-    return from_radians(minus(HALF_PI, angle_of_sine(x.value)), mode)
+    return from_radians(minus(HALF_PI, angle_of_sine(x.decimal())), mode)
 
 
 def arctangent(x: Number, mode: str) -> Number:
-    return from_radians(x.value if is_tiny(x.value) else angle_of_slope(x.value), mode)
+    value = x.decimal()
+    return from_radians(value if is_tiny(value) else angle_of_slope(value), mode)
 
 
 def rectangular(angle: Number, radius: Number, mode: str) -> tuple[Number, Number]:
     across, up = rotation(to_radians(angle, mode))
     slope = over(across, up.copy_abs())
     share = sine_of_slope(slope)
-    x = clamped(times(radius.value, share))
+    x = clamped(times(radius.decimal(), share))
     y = radius
     if share:
         height = clamped(times(share, over(ONE, slope)))
-        y = clamped(times(radius.value, height.value))
+        y = clamped(times(radius.decimal(), height.decimal()))
     return x, -y if up < 0 else y
 
 
 def polar(y: Number, x: Number, mode: str) -> tuple[Number, Number]:
     if x == 0 and y == 0:
         return x, y
-    radius = rounded_root(plus(times(x.value, x.value), times(y.value, y.value)))
-    slope = clamped(over(y.value, x.value)).value
+    across, up = x.decimal(), y.decimal()
+    radius = rounded_root(plus(times(across, across), times(up, up)))
+    slope = clamped(over(up, across)).decimal()
     angle = slope if is_tiny(slope) else angle_of_slope(slope)
     if x < 0:
-        angle = plus(angle, PI.value) if angle < 0 else minus(angle, PI.value)
+        angle = plus(angle, PI.decimal()) if angle < 0 else minus(angle, PI.decimal())
     return clamped(radius), from_radians(angle, mode)
 
 
 def clamped(value: Decimal) -> Number:
     """The result of one of the functions that never stop a program by overflow."""
     try:
-        return Number(value)
+        return Number.nearest(value)
     except MachineError as overflow:
         largest: Number = overflow.result
         return largest
@@ -1750,8 +1920,8 @@ def is_tiny(value: Decimal) -> bool:
 
 def to_radians(x: Number, mode: str) -> Decimal:
     if mode == "RAD":
-        return x.value
-    return times(over(x.value, RIGHT_ANGLES[mode]), HALF_PI)
+        return x.decimal()
+    return times(over(x.decimal(), RIGHT_ANGLES[mode]), HALF_PI)
 
 
 def from_radians(angle: Decimal, mode: str) -> Number:
@@ -1766,20 +1936,23 @@ def rotation(radians: Decimal) -> tuple[Decimal, Decimal]:
     if radians < 0:
         rest = FULL_TURN - rest
     rest -= rest % 10
-    turns = []
-    for stage, constant in enumerate(ARCTANGENTS):
-        count, rest = divmod(10 * rest if stage > 1 else rest, constant)
-        turns.append((100**stage, count))
-    across, up = 9999999999, rest
-    for divisor, count in reversed(turns):
+    eighths, rest = divmod(rest, ARCTANGENTS[0])
+    tenths, rest = divmod(rest, ARCTANGENTS[1])
+    hundredths, rest = divmod(10 * rest, ARCTANGENTS[2])
+    thousandths, rest = divmod(10 * rest, ARCTANGENTS[3])
+    finest, up = divmod(10 * rest, ARCTANGENTS[4])
+    across, divisor = 9999999999, 10**8
+    for count in finest, thousandths, hundredths, tenths, eighths:
         up //= 10
-        for _ in range(count):
+        while count:
             across, up = across - up // divisor, up + across
-    return unscaled(across, 0), unscaled(up, 0)
+            count -= 1
+        divisor //= 100
+    return to_ten_digits(across), to_ten_digits(up)
 
 
 def sine_of_slope(slope: Decimal) -> Decimal:
-    return over(slope, rounded_root(plus(ONE, times(slope, slope))))
+    return over(slope, rounded_root(rounded_sum(ONE, times(slope, slope))))
 
 
 def angle_of_sine(x: Decimal) -> Decimal:
@@ -1810,20 +1983,20 @@ def to_hms(hours: Number) -> Number:
     for place in 10**7, 10**5:
         below = count % place
         count += 6 * (below // 10) - below
-    return Number(unscaled(count, 7).copy_sign(hours.value))
+    return Number.nearest(unscaled(count, 7).copy_sign(hours.decimal()))
 
 
 def to_hours(hms: Number) -> Number:
     hours, rest = divmod(seven_decimals(hms), 10**7)
     minutes, seconds = divmod(rest, 10**5)
     total = unscaled(36_000_000 * hours + 600_000 * minutes + 10 * seconds, 7)
-    return Number(over(total, Decimal("3.6")).copy_sign(hms.value))
+    return Number.nearest(over(total, Decimal("3.6")).copy_sign(hms.decimal()))
 
 
 def seven_decimals(time: Number) -> int:
     if abs(time) >= 100_000:
         raise MachineError("Error")
-    return scaled(time.value, 7)
+    return scaled(time.decimal(), 7)
 
 
 def displayed(value: Decimal, notation: str, digits: int) -> str:
@@ -1954,13 +2127,13 @@ class HP25(Calculator[Number]):
     def display_text(self) -> str:
         if self.message or self.open_number:
             return str(self.message or self.open_number)
-        return "-" * self.minus_zero + displayed(self.x.value, *self.display_mode)
+        return "-" * self.minus_zero + displayed(self.x.decimal(), *self.display_mode)
 
     def as_number(self, value: Value) -> Number:
         if isinstance(value, Number):
             return value
         if type(value) in (int, float) and -1e100 < value < 1e100:  # type: ignore[operator]
-            return literal(value)
+            return num(value)
         return Number.nearest(as_decimal(value))
 
     # The keyboard
@@ -2004,7 +2177,7 @@ class HP25(Calculator[Number]):
         self.end_entry()
         self.lift = True
         try:
-            self.x = Number(number.keyed())
+            self.x = Number.nearest(number.keyed())
         except MachineError as overflow:
             self.x = overflow.result
             raise
@@ -2079,20 +2252,20 @@ class HP25(Calculator[Number]):
 
     def sigma_plus(self, y: Number, x: Number) -> Number:
         """Gives the new count."""
-        return self._tally(y.value, x.value, ONE)
+        return self._tally(y.decimal(), x.decimal(), ONE)
 
     def sigma_minus(self, y: Number, x: Number) -> Number:
-        return self._tally(y.value, x.value, ONE.copy_negate())
+        return self._tally(y.decimal(), x.decimal(), ONE.copy_negate())
 
     def _tally(self, y: Decimal, x: Decimal, sign: Decimal) -> Number:
         terms = {6: times(x, x), 7: x, 5: times(x, y), 4: y, 3: ONE}
         for register, term in terms.items():
-            total = plus(self.rcl(register).value, times(sign, term))
+            total = plus(self.rcl(register).decimal(), times(sign, term))
             try:
-                self.sto(register, Number(total))
+                self.sto(register, Number.nearest(total))
             except MachineError as overflow:
                 self.sto(register, overflow.result)
-                raise MachineError("OF", Number(times(sign, x))) from None
+                raise MachineError("OF", Number.nearest(times(sign, x))) from None
         return self.rcl(3)
 
     def fix(self, digits: int) -> None:
@@ -2140,7 +2313,7 @@ class HP25(Calculator[Number]):
     def pause(self, x: Number | float, minus_zero: bool = False) -> None:
         if self.running:
             sign = "-" if minus_zero and x == 0 else ""
-            display = sign + displayed(num(x).value, *self.display_mode)
+            display = sign + displayed(num(x).decimal(), *self.display_mode)
             self.outside(self.panel.pause, display, display)
 
     # The translation
@@ -2200,13 +2373,32 @@ LN_STAGES = (
     (10000, 999950000000),
     (100000, 999995000000),
 )
+GROWTH_STAGES = [
+    (constant, [(1 + 1 / divisor) ** count for count in range(11)])
+    for divisor, constant in LN_STAGES
+]
+# The stages' constants and the linear last step put `ln` between 1.0E-11 below the true
+# logarithm and 11.6E-11 above it, before it rounds.
+LN_EXCESS, LN_DOUBT = 5.3e-11, 7.2e-11
+LN_TEN_EXCESS = LN_TEN / UNIT - math.log(10)
+GROWTH_DOUBT = 3e-12  # the stages of `exp` cut off less than 2 in UNIT
 
 
 def ln(x: Number) -> Number:
-    if x.value <= 0:
+    if x.real <= 0:
         raise MachineError("Error")
-    exponent = x.value.adjusted()
-    rest = UNIT - scaled(x.value, 11 - exponent)
+    estimate = math.log(x.real)
+    if abs(estimate) > 1.001:
+        tens = math.floor(math.log10(x.real)) + 1
+        estimate += tens * LN_TEN_EXCESS + LN_EXCESS
+        if (quick := settled(estimate, Number, LN_DOUBT / abs(estimate))) is not None:
+            return quick
+    return _ln_by_stages(x.decimal())
+
+
+def _ln_by_stages(x: Decimal) -> Number:
+    exponent = x.adjusted()
+    rest = UNIT - scaled(x, 11 - exponent)
     terms: list[int] = []
     for divisor, constant in LN_STAGES:
         if terms:
@@ -2220,47 +2412,57 @@ def ln(x: Number) -> Number:
     for term in reversed(terms):
         total = total // 10 + term
     if exponent >= 0:
-        return Number(unscaled(((exponent + 1) * LN_TEN - total) // 100, 10))
-    return -Number(unscaled((total - (exponent + 1) * LN_TEN) // 100, 10))
+        return Number.nearest(unscaled(((exponent + 1) * LN_TEN - total) // 100, 10))
+    return -Number.nearest(unscaled((total - (exponent + 1) * LN_TEN) // 100, 10))
 
 
 def log10(x: Number) -> Number:
-    return Number(over(ln(x).value, LN_TEN_ROUNDED))
+    return Number.nearest(over(ln(x).decimal(), LN_TEN_ROUNDED))
 
 
 def exp(x: Number) -> Number:
-    return exponential(x.value)
+    if 0.001 <= abs(x.real) < 1000:  # it has twelve decimals at most
+        return _exp_by_stages(round(abs(x.real) * 1e12), x.real < 0)
+    return exponential(x.decimal())
 
 
 def exp10(x: Number) -> Number:
-    return exponential(times(x.value, LN_TEN_ROUNDED))
+    return exponential(times(x.decimal(), LN_TEN_ROUNDED))
 
 
 def power(base: Number | float, exponent: Number | float) -> Number:
     """y^x goes through the logarithm, so 2 to the power of 2 is 3.999999999."""
-    return exponential(times(ln(num(base)).value, num(exponent).value))
+    return exponential(times(ln(num(base)).decimal(), num(exponent).decimal()))
 
 
 def exponential(x: Decimal) -> Number:
-    tens, rest = divmod(scaled(x, 12), LN_TEN)
+    return _exp_by_stages(scaled(x, 12), x < 0)
+
+
+def _exp_by_stages(units: int, is_negative: bool) -> Number:
+    tens, rest = divmod(units, LN_TEN)
     if tens > 99:
-        if x < 0:
+        if is_negative:
             return ZERO
-        raise MachineError("overflow", Number(LARGEST))
-    if x < 0:
+        raise MachineError("overflow", Number.nearest(LARGEST))
+    if is_negative:
         tens, rest = -tens - 1, LN_TEN - rest
     rest //= 10
-    stages = []
-    for divisor, constant in LN_STAGES:
+    counts, growth = [], 10.0**tens
+    for constant, powers in GROWTH_STAGES:
         count, rest = divmod(10 * rest, constant)
-        stages.append((divisor, count))
+        counts.append(count)
+        growth *= powers[count]
     total = rest - rest % 10**7
-    for divisor, count in reversed(stages):
+    quick = settled(growth + growth * total * 1e-17, Number, GROWTH_DOUBT)
+    if quick is not None:
+        return quick
+    for (divisor, _), count in zip(LN_STAGES[::-1], counts[::-1], strict=True):
         for _ in range(count):
             total += total // divisor + UNIT
         if divisor > 1:
             total //= 10
-    return Number(unscaled(total + UNIT, 12 - tens))
+    return Number.nearest(unscaled(total + UNIT, 12 - tens))
 
 
 BY_MODE = Access("modes")
@@ -2517,8 +2719,8 @@ class HP25Driver(Driver[HP25]):
 
     def frame(self, m: HP25, views: list[str], error: MachineError | None) -> Frame:
         frame: dict[str, Any] = {} if m.open_number else {"display": m.display_text()}
-        frame |= {name: canonical(getattr(m, name).value) for name in LEVEL_NAMES}
-        frame["registers"] = [canonical(m.rcl(n).value) for n in range(8)]
+        frame |= {name: canonical(getattr(m, name).decimal()) for name in LEVEL_NAMES}
+        frame["registers"] = [canonical(m.rcl(n).decimal()) for n in range(8)]
         frame |= {"pauses": views, "error": error and error.message}
         return frame | {"step": m.pointer} if error else frame
 

@@ -11,7 +11,7 @@ import math
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from math import floor, trunc
-from typing import ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from transpile.runtime.rpn.numbers import PythonNumber
 
@@ -42,7 +42,8 @@ class BinaryNumber(PythonNumber):
 
     def __init_subclass__(cls) -> None:
         if not hasattr(cls, "small"):
-            cls.small = [cls.holding(n) for n in (*range(1024), *range(-1023, 0))]
+            small: list[Any] = [*map(cls.holding, (*range(1024), *range(-1023, 0)))]
+            cls.small = small
 
     @classmethod
     def holding(cls, value: float) -> Self:

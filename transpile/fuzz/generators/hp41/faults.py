@@ -29,7 +29,11 @@ PLANTS: Plants = {
             'Context(10, "ROUND_HALF_EVEN"',
         ),
     ],
-    "runtime/rpn/hp41/number.py": [
-        ("ISG goes on from zero", "number, value < 0", "number, value <= 0"),
+    "runtime/rpn/hp41/calculator.py": [
+        (
+            "ISG goes on from zero",
+            "[value + 1]\n            return False",
+            "[value + 1]\n            return not value",
+        ),
     ],
 }
