@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Literal
 
 from transpile.mojibake import with_advice
@@ -60,6 +61,11 @@ class ListingError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.diagnostics))
+
+
+def suffix_of(name: str) -> str:
+    """In lower case. Of a gzipped file, that of the one inside."""
+    return PurePath(name.lower().removesuffix(".gz")).suffix
 
 
 def raise_all(errors: Iterable[ListingError]) -> None:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
-from transpile.source import Source
+from transpile.source import Source, suffix_of
 
 LARGEST_FILE = 4 * 2**20
 ARCHIVE_SUFFIXES = (".zip", ".gz")
@@ -37,7 +37,7 @@ def opened(path: Path) -> File:
         return File(name, suffix, data)
     with _unpacking(name), gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
         data = _limited(stream, name, "unpacked, the file is")
-    return File(name, Path(path.stem).suffix.lower(), data)
+    return File(name, suffix_of(name), data)
 
 
 def members(archive: File, is_wanted: Callable[[PurePosixPath], bool]) -> list[File]:

@@ -1,3 +1,4 @@
+import gzip
 import re
 import struct
 import zlib
@@ -212,6 +213,13 @@ def test_a_snapshot_gives_its_program_and_memory(tapes):
         assert (listing.source.text, rest[50000 - start]) == ("  10 PRINT 1\n", 42)
         with pytest.raises(transpile.ListingError, match=r"damaged|no BASIC"):
             read_binary(file[:60], f"game.{suffix}")
+
+
+def test_a_gzipped_snapshot_is_read_as_a_snapshot(tapes, tmp_path):
+    for suffix, file in snapshots(ram_with(tapes, "10 PRINT 1")):
+        path = tmp_path / f"GAME.{suffix.upper()}.gz"
+        path.write_bytes(gzip.compress(file))
+        assert transpile.read(path).source.text == "  10 PRINT 1\n"
 
 
 def test_a_snapshot_of_machine_code_is_refused():

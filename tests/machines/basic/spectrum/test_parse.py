@@ -240,3 +240,9 @@ def test_warnings(statement, cause):
     (warning,) = parse(f'10 POKE USR "a",PEEK 23672\n20 {statement}').warnings
     assert cause in warning.cause
     assert warning.line == 2
+
+
+def test_a_slip_in_basins_heading_hides_no_other():
+    with pytest.raises(transpile.ListingError) as refusal:
+        transpile.parse("Auto 10\nVar a: Num = x\n10 PRNT 1\n20 NEXT", "spectrum")
+    assert [slip.line for slip in refusal.value.diagnostics] == [2, 3, 4]

@@ -218,3 +218,8 @@ def test_a_text_file_is_not_read_as_bytes():
 def test_a_cut_off_raw_file_is_refused(length):
     with pytest.raises(transpile.ListingError, match="at byte .* cut off"):
         read_binary((RAW + RAW)[:length], "a.raw")
+
+
+def test_an_example_with_its_result_is_no_faulty_step():
+    listing = parse("01 SQRT\n02 2\n03 *\n\nExample:\n4 R/S gives 4")
+    assert listing.notes == "Example:\n4 R/S gives 4"

@@ -13,7 +13,7 @@ from transpile.machines.basic.syntax.saved import saved_variables
 from transpile.machines.basic.syntax.tokenise import Tokeniser
 from transpile.machines.basic.syntax.words import LABEL, opens_line
 from transpile.runtime.basic import saved
-from transpile.source import ListingError, Source, raise_all
+from transpile.source import ListingError, Source
 
 IGNORED = re.compile(r"\s*(?:Check [0-9A-Fa-f]{1,8}|# (?:End )?Run-time Variables)\s*")
 AUTO = re.compile(r"\s*Auto +([0-9]{1,5}|@\w+)\s*")
@@ -46,9 +46,8 @@ def preamble(source: Source, notation: Notation) -> Preamble:
     if not start:
         # The program is RUN, which clears the variables.
         return Preamble(frozenset(rows))
-    raise_all(errors)
     variables = tuple(saved_variables(stored, notation))
-    return Preamble(frozenset(rows), start, variables, stored)
+    return Preamble(frozenset(rows), start, variables, stored, tuple(errors))
 
 
 def _variable(name: str, text: str, notation: Notation) -> bytes:

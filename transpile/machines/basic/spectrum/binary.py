@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 
 from transpile.listing import Listing
 from transpile.machines.basic.dialect import Dialect
@@ -25,7 +24,7 @@ from transpile.runtime.basic.spectrum.blocks import (
     header_in,
     heard_of,
 )
-from transpile.source import Source
+from transpile.source import Source, suffix_of
 
 SNAPSHOT_SUFFIXES = (".z80", ".sna", ".szx")
 # A signature, or the length and flag of a .tap file's first header.
@@ -57,7 +56,7 @@ class TapeReader:
         return bool(SIGNATURE.match(data))
 
     def read_binary(self, data: bytes, name: str, loaded: bool = True) -> list[Listing]:
-        suffix = PurePath(name).suffix.lower()
+        suffix = suffix_of(name)
         is_tape = self.is_binary(data) and not data.startswith(snapshots.SZX_SIGNATURE)
         if (self.is_binary(data) or suffix in SNAPSHOT_SUFFIXES) and not is_tape:
             return [self._snapshot(data, name, suffix)]

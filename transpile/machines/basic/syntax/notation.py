@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from transpile.machines.basic.syntax.nodes import SavedVariable
-from transpile.source import Source
+from transpile.source import ListingError, Source
 
 NUMBER_MARK, LINE_END = "\x0e", "\r"
 """In plain codes: what leads a number's five bytes, and what ends a line."""
@@ -43,6 +43,7 @@ class Preamble(NamedTuple):
     """The line number or label at which the program starts itself."""
     variables: tuple[SavedVariable, ...] = ()
     stored_variables: bytes = b""
+    errors: tuple[ListingError, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -56,7 +56,8 @@ class TextParser:
         coded = list(editor.enter(numbering.lines))
         parser = LineParser(source, notation)
         lines = tuple(parser.typed_lines(coded))
-        raise_all([*joiner.errors, *numbering.errors, *editor.errors, *parser.errors])
+        stages = preamble, joiner, numbering, editor, parser
+        raise_all(error for stage in stages for error in stage.errors)
         if not lines:
             raise source.error("there is no line of BASIC")
         program = s.BasicProgram(

@@ -176,12 +176,13 @@ class Selection(Generic[T]):
             return False
         if is_near and self._is_carried_on(index):
             return True
-        if not paragraph.reads:
-            return is_near and not is_prose(first.body)
         between = self._between(above, first)
+        is_announced = any(_EXAMPLE.search(line.written) for line in between)
+        if not paragraph.reads:
+            is_example = is_announced and paragraph.is_typed
+            return is_near and not is_prose(first.body) and not is_example
         is_after_prose = any(line.is_content for line in between)
         if paragraph.is_typed:
-            is_announced = any(_EXAMPLE.search(line.written) for line in between)
             is_single = len(paragraph.lines) == 1
             if is_announced or (is_after_prose and is_single and not is_near):
                 if not self._is_carried_on(index):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from pathlib import PurePath
 
 from transpile.listing import Listing
 from transpile.machines.rpn.hp41.listing import (
@@ -22,7 +21,7 @@ from transpile.machines.rpn.hp41.syntax.modules import MODULE_MARK, Module, read
 from transpile.machines.rpn.hp41.syntax.spelling import spelled
 from transpile.runtime.rpn.hp41.display import to_bytes
 from transpile.runtime.rpn.instructions import Instruction
-from transpile.source import Source
+from transpile.source import Source, suffix_of
 
 # The HP-42S keeps its own instructions in texts that start with a high byte: STO "A" is
 # 81 and the name. On an HP-41 such a text is of use only if its bytes are taken apart.
@@ -38,7 +37,7 @@ def is_binary(data: bytes) -> bool:
 
 def read_binary(data: bytes, name: str, loaded: bool = True) -> list[Listing]:
     """Places are in the listing that the bytes make, with the offset in the cause."""
-    suffix = PurePath(name.lower().removesuffix(".gz")).suffix
+    suffix = suffix_of(name)
     try:
         if data.startswith(MODULE_MARK):
             module = read_module(data)
