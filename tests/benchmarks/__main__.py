@@ -6,12 +6,13 @@ import platform
 import click
 
 from tests.benchmarks import calling, compiling, machine_code, running
-from transpile.machines.registry import MACHINES
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument(
-    "parts", nargs=-1, type=click.Choice(["compile", "calls", "z80", *MACHINES])
+    "parts",
+    nargs=-1,
+    type=click.Choice(["compile", "calls", "z80", *running.LANGUAGES]),
 )
 @click.option(
     "--repeat",
@@ -34,7 +35,7 @@ def main(parts, repeat):
     if not parts or "compile" in parts:
         for table in compiling.tables(repeat):
             click.echo(table)
-    for language in MACHINES:
+    for language in running.LANGUAGES:
         if not parts or language in parts:
             click.echo(running.table(language, repeat))
     if not parts or "calls" in parts:

@@ -20,6 +20,8 @@ from transpile.fuzz.simulators.spectrum import firmware
 from transpile.machines.registry import MACHINES
 
 LISTINGS = Path(__file__).parent / "listings"
+# A dialect runs on the same code as the machine that it is a dialect of.
+LANGUAGES = [name for name, machine in MACHINES.items() if not machine.dialect_of]
 # The fuzzer gives up on the ROM much sooner.
 ONE_HOUR_OF_CYCLES = 3600 * 3_500_000
 

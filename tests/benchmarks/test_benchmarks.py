@@ -20,7 +20,7 @@ def doubling(tmp_path):
     return running.Benchmark(path, ["4 R/S"], [{"display": "8.00"}], 0.25, True)
 
 
-@pytest.mark.parametrize("language", transpile.MACHINES)
+@pytest.mark.parametrize("language", running.LANGUAGES)
 def test_every_machine_has_listings_that_parse(language):
     listings = [transpile.read(each.path) for each in running.benchmarks(language)]
     assert {listing.language for listing in listings} == {language}
