@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PORTED := $(wildcard sources/*.bas sources/*.hp17b)
+PORTED := $(wildcard sources/*)
 
 .PHONY: build ports check site test bench lint clean
 

@@ -1352,6 +1352,9 @@ class Session(Panel):
             return self.read_keys(str(self.keys.popleft().operand))
         return ()
 
+    def press(self, key: Instruction) -> bool:
+        return self.m.press(key)
+
     def serve(self) -> NoReturn:
         while True:
             self.wait()
@@ -1370,7 +1373,7 @@ class Session(Panel):
                 line = self.next_line()
                 self.keys.extend([*self.m.wake(), *line])
             try:
-                if self.m.press(self.keys.popleft()):
+                if self.press(self.keys.popleft()):
                     return
             except MachineError as error:
                 self.keys.clear()

@@ -1265,6 +1265,9 @@ class Session(Panel):
     def fail(self, error: MachineError) -> None:
         raise NotImplementedError
 
+    def press(self, key: Instruction) -> bool:
+        return self.m.press(key)
+
     def serve(self) -> NoReturn:
         while True:
             self.wait()
@@ -1283,7 +1286,7 @@ class Session(Panel):
                 line = self.next_line()
                 self.keys.extend([*self.m.wake(), *line])
             try:
-                if self.m.press(self.keys.popleft()):
+                if self.press(self.keys.popleft()):
                     return
             except MachineError as error:
                 self.keys.clear()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,10 +14,11 @@ import jinja2
 
 from transpile.build.errors import FileError
 from transpile.fuzz.case import Case
-from transpile.fuzz.limits import traced
+from transpile.fuzz.limits import Endless, metered, traced
+from transpile.fuzz.modules import LINES_A_STEP, SPARE_LINES
 from transpile.fuzz.ports import run_of
 from transpile.machines.registry import MACHINES
-from transpile.port.porting import Port
+from transpile.port.porting import FILE, Port
 from transpile.port.text import GAME
 
 # The template's `play` for a generated module. Another kind of target brings its own.
@@ -43,8 +45,12 @@ def recorded(case: Case) -> Recording:
 def recorded_for_port(port: Port, case: Case, most_steps: int) -> Recording:
     """With as much of the interpreter's frames as a port keeps."""
     frames, events = traced(case, most_steps)
-    shown = port.draft.replay(port.load(), run_of(case, frames, events))
-    assert shown
+    shown, module = None, port.load()
+    lines = LINES_A_STEP * len(events) + SPARE_LINES
+    with suppress(Endless), metered(lambda code: code.co_filename == FILE, lines):
+        shown = port.draft.guarded(module, run_of(case, frames, events))
+    if not shown:
+        return Recording((), case.setup, ())
     inputs = case.inputs if shown.inputs is None else shown.inputs
     return Recording(inputs, case.setup, shown.by_machine)
 

@@ -71,6 +71,10 @@ class Draft(ABC):
     def replay(self, port: ModuleType, run: Run) -> Shown | None:
         """Plays the session on the port. None if nothing can be compared."""
 
+    def guarded(self, port: ModuleType, run: Run) -> Shown | None:
+        """What saved tests expect of the game's `replay`, as `by_machine`."""
+        return self.replay(port, run)
+
 
 class Ending(NamedTuple):
     """How a port is used."""
@@ -79,7 +83,7 @@ class Ending(NamedTuple):
     """For its docstring."""
     game: Expr | None = None
     """Makes what plays it, and needs the runtime file. It has `play(arguments) -> int`,
-    and `replay(inputs, **setup)`, which gives the frames of `Shown.by_port`.
+    and `replay(inputs, **setup)`, which gives the frames of `Draft.guarded`.
     """
     main: str = ""
     """Without a game, the statement that running the file carries out, if any."""

@@ -35,6 +35,11 @@ class HP25Machine(protocol.Machine["HP25Listing"]):
 
         return exhibit
 
+    def porter(self) -> protocol.Porter[HP25Listing]:
+        from transpile.machines.rpn.hp25 import port
+
+        return port
+
     def interpreter(self) -> protocol.Interpreter[HP25Listing]:
         from transpile.machines.rpn.hp25.interpreter import INTERPRETER
 

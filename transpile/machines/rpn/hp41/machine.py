@@ -48,6 +48,11 @@ class HP41Machine(protocol.Machine["Focal"]):
 
         return exhibit
 
+    def porter(self) -> protocol.Porter[Focal]:
+        from transpile.machines.rpn.hp41.port import program
+
+        return program
+
     def interpreter(self) -> protocol.Interpreter[Focal]:
         from transpile.machines.rpn.hp41.interpreter import INTERPRETER
 

@@ -32,7 +32,7 @@ def guarded_lines(
             if (
                 before.lift
                 and operation.lift
-                and (_is_risky(step) or lacks_target(line))
+                and (is_risky(step) or lacks_target(line))
             ):
                 risky.append(line)
             if operation.control in LEAVING and before.control is not Control.TEST:
@@ -41,7 +41,7 @@ def guarded_lines(
     return guarded
 
 
-def _is_risky(step: Instruction) -> bool:
+def is_risky(step: Instruction) -> bool:
     operation = OPERATIONS[step.name]
     if operation.control is Control.VIEW or step.name in (*NOT_BUILT, "UNSUPPORTED"):
         return False

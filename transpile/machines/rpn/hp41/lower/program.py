@@ -107,18 +107,22 @@ def _written(programs: ProgramMemory) -> Expr:
 
 class HP41Lowering(Routes):
     def write_step(self, line: int) -> None:
-        instruction, control = self.flow.at(line), self.flow.control(line)
         if not self.variant and self.routines.ends_in_plain_call(line):
             self.call_plain(line)
             (last,) = self.routines.returns_from(line)
             self.builder.place = self.listing.places[last - 1]
             self.leave(last)
-        elif control is Control.RETURN:
+        else:
+            self.write_instruction(line)
+
+    def write_instruction(self, line: int) -> None:
+        instruction, control = self.flow.at(line), self.flow.control(line)
+        if control is Control.RETURN:
             self.leave(line)
         elif control in (Control.JUMP, Control.CALL):
             self._jump(line)
         elif control in (Control.STOP, Control.VIEW):
-            self._show(line, line)
+            self.write_showing(line, line)
         elif line in self.flow.guarded:
             self._guard(line)
         elif instruction == Instruction("TEXT", ""):
@@ -150,12 +154,12 @@ class HP41Lowering(Routes):
         run = flow.steps[first - 1 : last]
         is_shown = flow.at(last + 1).name in ("PROMPT", "AVIEW")
         if run[0].name in REPLACING and is_shown and not self._is_join(last + 1):
-            self._show(first, last + 1, *text_parts(run, self.instructions))
+            self.write_showing(first, last + 1, *text_parts(run, self.instructions))
         else:
             self.add(text_statement(run, self.instructions), first, last)
             self._go_on_with_lift(last)
 
-    def _show(self, first: int, line: int, *shown: Expr) -> None:
+    def write_showing(self, first: int, line: int, *shown: Expr) -> None:
         """A stop or a view on this line, with the text from the lines above it."""
         (name, operand, indirect), stack = self.flow.at(line), self.stack
         if name == "VIEW":
@@ -188,7 +192,7 @@ class HP41Lowering(Routes):
         name, operand, indirect = instruction = self.flow.at(line)
         self.stack.set_lift(True)
         if indirect:
-            self._jump_indirectly(
+            self.jump_indirectly(
                 line, self.instructions.read(self.instructions.register(operand))
             )
         elif self.flow.lacks_target(line):
@@ -204,7 +208,7 @@ class HP41Lowering(Routes):
             self.call(self.flow.targets(line)[0], line + 1)
             self.go_on(line)
 
-    def _jump_indirectly(self, line: int, address: Expr) -> None:
+    def jump_indirectly(self, line: int, address: Expr) -> None:
         flow, builder = self.flow, self.builder
         if line in flow.guarded:
             finds = apply(op_of(HP41.finds, SPENDS_FLAG), M, address, Const(line))

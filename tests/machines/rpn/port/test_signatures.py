@@ -1,0 +1,147 @@
+"""What becomes of the stack, the registers and the flags."""
+
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+import transpile
+from tests.ports import code_of, port_of
+
+SNAPSHOTS = Path(__file__).parents[3] / "snapshots"
+LISTINGS = sorted([*SNAPSHOTS.glob("hp25/*.hp25"), *SNAPSHOTS.glob("hp41/*.hp41")])
+
+
+def hp41(steps, **options):
+    return port_of(steps.replace("; ", "\n"), "hp41", **options)
+
+
+def hp25(steps, notes="", **options):
+    lines = (f"{n:02} {step}" for n, step in enumerate(steps.split("; "), 1))
+    return port_of("\n".join([*lines, notes]), "hp25", **options)
+
+
+@pytest.mark.parametrize("path", LISTINGS, ids=lambda path: path.name)
+def test_snapshot(path, snapshot):
+    port = port_of(path.read_text("utf-8"), path.suffix[1:])
+    snapshot(port.text, path.with_suffix(".port.txt"))
+
+
+def test_parameters_come_in_the_order_of_keying_and_take_plain_numbers():
+    share = hp41('LBL "SHARE"; /; END').load().share
+    assert str(share(1, 3)) == "0.3333333333"
+    assert share("1.5", Decimal("0.5")) == 3
+
+
+def test_results_are_x_and_then_what_was_never_used():
+    port = hp41('LBL "BOTH"; STO 01; X^2; RCL 01; SQRT; END')
+    assert port.load().both(9) == (3, 81)
+
+
+def test_a_leftover_under_a_message_is_no_result():
+    port = hp41('LBL "SIGN"; "PLUS"; X<0?; "MINUS"; AVIEW; END')
+    assert "def sign_(x: Number) -> None:" in code_of(port)
+
+
+def test_a_register_that_nothing_sets_is_a_keyword_parameter():
+    port = hp25("RCL 1; *; GTO 00", "R1: height")
+    assert port.load().run(2, height=3) == 6
+
+
+def test_last_x_at_a_start_is_a_keyword_parameter():
+    assert hp25("f LASTx; -; GTO 00").load().run(5, last_x=2) == 3
+
+
+def test_a_register_that_outlasts_a_call_is_a_field():
+    module = hp25("STO + 0; RCL 0; GTO 00", "R0: total").load()
+    state = module.State()
+    assert [module.run(state, n) for n in (2, 3)] == [2, 5]
+
+
+def test_a_register_that_is_never_recalled_is_kept_as_a_result():
+    module = hp41('LBL "KEEP"; X^2; STO 05; 1; END').load()
+    module.keep(state := module.State(), 4)
+    assert state.r5 == 16
+
+
+def test_a_flag_is_a_bool():
+    port = hp41('LBL "F"; FS? 01; CHS; END')
+    assert (port.load().f(2), port.load().f(2, flag_1=True)) == (2, -2)
+
+
+def test_computed_addresses_keep_the_registers_in_a_list():
+    module = hp41('LBL "AT"; 7; STO 03; RDN; RCL IND X; END').load()
+    assert module.at(3) == 7
+    with pytest.raises(Exception, match="NONEXISTENT"):
+        module.at(500)
+
+
+def test_m_is_a_variable_where_alpha_is_unused():
+    assert "calc" not in hp41('LBL "F"; STO M; X^2; RCL M; +; END').text
+
+
+def test_a_subroutine_takes_only_what_it_uses():
+    port = hp41('LBL "F"; XEQ 01; X<>Y; XEQ 01; +; RTN; LBL 01; X^2; LN; END')
+    assert "def lbl_01(x: Number) -> Number:" in code_of(port)
+
+
+def test_a_start_gives_no_more_for_being_called():
+    port = hp41('LBL "F"; STO 01; X^2; RTN; LBL "G"; XEQ "F"; RCL 01; +; END')
+    assert (port.load().f(3), port.load().g(3)) == (9, 12)
+
+
+def test_an_error_in_an_unused_value_is_kept():
+    port = hp41('LBL "F"; 1/X; CLX; 5; END')
+    assert "evaluate(1 / x)" in code_of(port)
+
+
+@pytest.mark.parametrize(
+    ("port", "line"),
+    [
+        (lambda: hp41('LBL "F"; 0; X<>Y; LBL 01; ST+ Y; DSE X; GTO 01; RDN; END'),
+         "for counter in counting_down(x):"),
+        (lambda: hp41('LBL "F"; 5; STO 00; LBL 01; BEEP; DSE 00; GTO 01; END'),
+         "for _ in range(5):"),
+        (lambda: hp41('LBL "F"; 20; STO 00; LBL 01; DSE 00; GTO 01; BEEP; END'),
+         "sleep(2.0)"),
+        (lambda: hp25("5; 0; ENTER; 1; -; g x!=0; GTO 04; 7; GTO 00"), "sleep(10.0)"),
+    ],
+)  # fmt: skip
+def test_counted_loops(port, line):
+    assert line in code_of(port())
+
+
+def test_flag_25_still_hides_an_error():
+    module = hp41('LBL "F"; SF 25; 1/X; FC?C 25; 99; END').load()
+    assert (module.f(4), module.f(0)) == (0.25, 99)
+
+
+def test_a_label_is_called_by_its_name():
+    steps = 'LBL "F"; "SQ"; ASTO 00; XEQ IND 00; RTN; LBL "SQ"; X^2; END'
+    assert hp41(steps).load().f(3) == 9
+
+
+@pytest.mark.parametrize(
+    ("steps", "line", "cause"),
+    [
+        ('LBL "F"; "F"; 11; PASN; END', 4, "key assignments"),
+        ('LBL "F"; 0; STO a; END', 3, "pending returns"),
+        ('LBL "F"; LBL 01; PSE; FC?C 22; GTO 01; END', 3, "during a pause"),
+        ('LBL "F"; SF 25; MEAN; CF 25; END', 3, "flag 25"),
+    ],
+)
+def test_what_cannot_be_kept_is_refused_at_its_place(steps, line, cause):
+    with pytest.raises(transpile.ListingError, match=f":{line}:1: .*{cause}"):
+        hp41(steps)
+
+
+def test_floats_need_no_runtime():
+    port = hp41('LBL "F"; SIN; *; END', floats=True)
+    assert port.runtime is None
+    assert port.load().f(4, 30) == pytest.approx(2)
+    assert port.load().f(4, 1, unit=1) == pytest.approx(3.365883939)
+
+
+def test_floats_refuse_what_needs_the_calculator():
+    with pytest.raises(transpile.ListingError, match=":3:1: .*without --floats"):
+        hp41('LBL "F"; "A"; ASTO 01; END', floats=True)

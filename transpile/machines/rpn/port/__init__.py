@@ -1,0 +1,1 @@
+"""Ports of keystroke programs: functions of numbers, with no stack."""

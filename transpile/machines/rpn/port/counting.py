@@ -1,0 +1,199 @@
+"""Turns a loop that ends in ISG or DSE into a `for`, and an empty one into a sleep.
+
+while True:                             for n in counting_down(x):
+    total += n                              total += n
+    n, more = dse(n)
+    if not more: break
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from transpile.analysis.graphs import blocks_of, predecessors, reachable
+from transpile.analysis.liveness import liveness
+from transpile.ir.builder import Builder, apply
+from transpile.ir.nodes import (
+    Apply,
+    Assign,
+    Block,
+    Branch,
+    Cell,
+    Const,
+    Do,
+    Expr,
+    Function,
+    Jump,
+    Local,
+    Program,
+)
+from transpile.ir.ops import ANY, FAILS, NONE, PURE, Form, Op, touching
+from transpile.ir.summary import summary
+from transpile.ir.walk import changed, nodes_of, redirect, rename, set_nodes
+from transpile.machines.rpn.lower.ops import literal
+from transpile.passes.dead import drop_dead_values
+from transpile.passes.jumps import straighten
+from transpile.port.delays import sleep_for_delays
+from transpile.runtime.rpn.hp41.number import num
+from transpile.runtime.rpn.hp41.porting import (
+    SECONDS_A_TURN,
+    counting_down,
+    counting_up,
+)
+
+COUNTERS = {"isg": counting_up, "dse": counting_down}
+COUNTER = "counter"
+RANGE = Op(Form.FUNCTION, "range", ANY)
+SLEEP = Op(Form.FUNCTION, "sleep", NONE, touching("", "outside"))
+DURATION = Op(Form.FUNCTION, "duration", "float", FAILS)
+SECONDS_A_COUNTDOWN = 2 * SECONDS_A_TURN  # an estimate, for a loop of four steps
+# More turns than this are left for the port to count.
+MOST_TURNS = 100_000
+
+
+def find_counted_loops(program: Program) -> None:
+    """Follows `coalesce_locals`, which gives each counter one name."""
+    for function in program.functions:
+        while any(_as_for(function, block) for block in blocks_of(function)):
+            straighten([function])
+        _count_in_fields(function)
+        _sleep_for_countdowns(function)
+    sleep_for_delays(program, _sleep)
+
+
+def _sleep_for_countdowns(function: Function) -> None:
+    """`50`, then a loop of `1 - x≠0`: the HP-25 has no DSE."""
+    blocks = blocks_of(function)
+    sources = predecessors(blocks)
+    for loop in blocks:
+        ways_in = [block for block in sources[loop] if block is not loop]
+        if len(ways_in) != 1 or not isinstance(ways_in[0].exit, Jump):
+            continue
+        match ways_in[0].statements[-1:], loop.statements, loop.exit:
+            case (
+                [Assign((Local() as n,), (Apply(box, (Const(int(turns)),)),))],
+                [Assign(targets, (Apply(Op(name="-"), (counted, Const(1))),))],
+                Branch(Apply(Op(name=sign), (tested, Const(0))), then, otherwise),
+            ) if box.boxes and turns > 0 and {*targets, counted, tested} == {n}:
+                if (sign, loop) in (("!=", then), (">", then), ("==", otherwise)):
+                    seconds = Const(round(turns * SECONDS_A_COUNTDOWN, 1))
+                    places = loop.statements[0].places + loop.exit.places
+                    loop.statements = [Do(apply(SLEEP, seconds), places=places)]
+                    loop.statements.append(Assign((n,), (literal(0),)))
+                    loop.exit = Jump(otherwise if then is loop else then)
+                    drop_dead_values(function)
+    straighten([function])
+
+
+def _count_in_fields(function: Function) -> None:
+    """`state.n, more = dse(state.n)`, with no local on the way."""
+    blocks = blocks_of(function)
+    reads = Counter(r for b in blocks for n in nodes_of(b) for r in summary(n).reads)
+    for block in blocks:
+        match block.statements[-2:]:
+            case [
+                Assign((Local() as value, more), (Apply(op),)) as count,
+                Assign((Cell() as field,), (stored,)),
+            ] if op.name in COUNTERS and stored == value and reads[value] == 1:
+                block.statements[-2:] = [changed(count, targets=(field, more))]
+
+
+def _as_for(function: Function, foot: Block) -> bool:
+    """Tells whether it has changed anything."""
+    match foot.statements[-1:], foot.exit:
+        case [
+            Assign((Local() as counter, Local() as more), (Apply(op, (same,)),))
+        ], Branch(tested, head, done) if (
+            op.name in COUNTERS and same == counter and tested == more
+        ):
+            blocks = blocks_of(function)
+        case _:
+            return False
+    sources, live = predecessors(blocks), liveness(blocks)
+    body = reachable([foot], lambda block: [] if block is head else sources[block])
+    nodes = [node for block in body for node in nodes_of(block)]
+    ways_in = [block for block in sources[head] if block not in body]
+    if (
+        function.entry in body - {head}
+        or done in body
+        or len(sources[head]) != len(ways_in) + 1
+        or not live[done].isdisjoint([counter, more])
+        or more in live[head]
+        or sum(counter in summary(node).assigns for node in nodes) > 1
+    ):
+        return False
+    if counter in function.parameters or not (counter.named or counter.name == COUNTER):
+        _rename_counter(function, counter)
+        return True
+    count = foot.statements.pop()
+    foot.exit = Jump(head, places=count.places + foot.exit.places)
+    is_read = counter in liveness(blocks)[head]
+    builder = Builder()
+    builder.start(opening := Block(head.name, head.order), *count.places[-1:])
+    first = _first_value(counter, ways_in) or counter
+    name = COUNTERS[op.name].__name__
+    items = apply(Op(Form.FUNCTION, name, ANY, FAILS), first)
+    if not is_read and (turns := _turns(items)):
+        items = apply(RANGE, Const(turns))
+    target = counter if is_read else Local("turn", ANY, -foot.order - 1)
+    loop = builder.loop_over(target, items, head, done)
+    _own_iterator(opening, loop, foot.order)
+    for block in ways_in:
+        redirect(block, {head: opening})
+    if function.entry is head:
+        function.entry = opening
+    foot.exit = changed(foot.exit, target=loop)
+    return True
+
+
+def _rename_counter(function: Function, old: Local) -> None:
+    """It is no level of the stack, and a `for` should not hide a parameter."""
+    new = Local(COUNTER, old.type, old.version)
+    for block in blocks_of(function):
+        set_nodes(block, [rename(node, {old: new}) for node in nodes_of(block)])
+    if old in function.parameters:
+        entry, copy = function.entry, Assign((new,), (old,))
+        function.entry = Block(entry.name, entry.order, [copy], Jump(entry))
+
+
+def _own_iterator(opening: Block, loop: Block, number: int) -> None:
+    (made,) = opening.statements
+    assert isinstance(made, Assign)
+    iterator = changed(made.targets[0], version=-number - 1)
+    opening.statements = [changed(made, targets=(iterator,))]
+    loop.exit = changed(loop.exit, iterator=iterator)
+
+
+def _first_value(counter: Local, ways_in: list[Block]) -> Expr | None:
+    """Takes it out of a statement before the loop, if it can be moved to there."""
+    if len(ways_in) != 1 or not isinstance(ways_in[0].exit, Jump):
+        return None
+    statements, changing = ways_in[0].statements, set[Local]()
+    for number, node in reversed(list(enumerate(statements))):
+        reads, assigns, effects = summary(node)
+        if isinstance(node, Assign) and node.targets == (counter,):
+            is_last = number == len(statements) - 1
+            if is_last or (effects == PURE and changing.isdisjoint(reads)):
+                del statements[number]
+                return node.values[0]
+        if counter in reads + assigns:
+            break
+        changing.update(assigns)
+    return None
+
+
+def _turns(items: Expr) -> int:
+    """How many there are, or 0 if that is not known."""
+    match items:
+        case Apply(Op(name=RANGE.name), (Const(int(turns)),)):
+            return turns
+        case Apply(op, (Apply(box, (Const(int() | float() as first),)),)) if box.boxes:
+            count = counting_up if op.name == counting_up.__name__ else counting_down
+            return sum(1 for _ in count(num(first))) if abs(first) < MOST_TURNS else 0
+    return 0
+
+
+def _sleep(items: Expr) -> Expr:
+    turns = _turns(items)
+    seconds = Const(round(turns * SECONDS_A_TURN, 1))
+    return apply(SLEEP, seconds if turns else apply(DURATION, items))

@@ -1,0 +1,175 @@
+"""What the stack's levels hold as a program runs: leftovers, used values or new ones.
+
+This tells a routine's results, "X; then any level that was computed and never used",
+and what the program has ready at each stop.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from transpile.analysis.graphs import all_blocks
+from transpile.analysis.liveness import liveness
+from transpile.ir.nodes import (
+    Apply,
+    Assign,
+    Block,
+    Call,
+    Do,
+    Expr,
+    Function,
+    Local,
+    Program,
+    Return,
+)
+from transpile.ir.summary import summary
+from transpile.ir.walk import Node, called_by, nodes_of, successors
+from transpile.machines.rpn.lower.stack import LEVELS
+from transpile.machines.rpn.port.stops import (
+    CLEAR_DISPLAY,
+    KEYED,
+    PAUSE,
+    SHOW,
+    Stop,
+    stop_in,
+)
+
+# A leftover's tag is negative, and a new value's from NEW up. Its copies share the tag.
+USED, STORED, SHOWN, NEW = range(4)
+Tags = dict[Local, int]
+COUNTING = "isg", "dse"
+SHOWING = (SHOW.name, PAUSE.name, "write", "append")
+
+
+class Holding(NamedTuple):
+    tags: tuple[tuple[Local, int], ...]
+    has_message: bool
+    """The display shows something other than X."""
+
+
+class Visit(NamedTuple):
+    call: tuple[str, Holding]
+    """The function, and how it was entered."""
+    block: Block
+    start: int
+    holding: Holding
+
+
+AT_REST = Holding(tuple((level, -1 - n) for n, level in enumerate(LEVELS)), False)
+
+
+class Holdings:
+    """Follows each routine once for each way in which it is entered."""
+
+    def __init__(
+        self, program: Program, starts: list[Function], stops: Mapping[int, Stop]
+    ) -> None:
+        self.stops = stops
+        self.bare_pauses: set[int] = set()
+        """The ids of those that can show X, since no message is up."""
+        self._entries = {f.name: f.entry for f in program.functions}
+        self._live = liveness(all_blocks(program))
+        self._ends: dict[tuple[str, Holding], set[Holding]] = defaultdict(set)
+        self._callers: dict[tuple[str, Holding], list[Visit]] = defaultdict(list)
+        pending = [Visit((f.name, AT_REST), f.entry, 0, AT_REST) for f in starts]
+        seen: set[Visit] = set()
+        while pending:
+            if (visit := pending.pop()) not in seen:
+                seen.add(visit)
+                pending += self._follow(visit)
+
+    def results(self, start: Function) -> list[Local]:
+        levels: set[Local] = set()
+        for end in self._ends[start.name, AT_REST]:
+            tags = [tag for _, tag in end.tags]
+            if tags[0] > USED or (tags[0] == USED and not end.has_message):
+                levels.add(KEYED[0])
+            for n, level in enumerate(KEYED):
+                if tags[n] >= NEW and tags[n] not in tags[:n]:
+                    levels |= {KEYED[0], level}
+        return [level for level in KEYED if level in levels]
+
+    def _follow(self, visit: Visit) -> Iterator[Visit]:
+        block, tags = visit.block, dict(visit.holding.tags)
+        message = visit.holding.has_message
+        for number, node in enumerate(nodes_of(block)[visit.start :], visit.start):
+            if isinstance(call := called_by(node), Call):
+                callee = call.function, _holding(tags, message)
+                after = visit._replace(start=number + 1)
+                self._callers[callee].append(after)
+                yield Visit(callee, self._entries[call.function], 0, callee[1])
+                if node is not block.exit:
+                    yield from (after._replace(holding=e) for e in self._ends[callee])
+                return
+            if isinstance(node, Return):
+                self._ends[visit.call].add(end := _holding(tags, message))
+                callers = self._callers[visit.call]
+                yield from (caller._replace(holding=end) for caller in callers)
+            else:
+                message = self._step(node, tags, message)
+        for target in successors(block):
+            holding = _holding(tags, message, self._live[target])
+            yield Visit(visit.call, target, 0, holding)
+
+    def _step(self, node: Node, tags: Tags, has_message: bool) -> bool:
+        reads = summary(node).reads
+        if found := stop_in(node):
+            _mark(tags, reads, SHOWN)
+            self._stop(self.stops[found[0]], tags, has_message or bool(found[2]))
+            return False
+        match node:
+            case Do(Apply(op)) if op == CLEAR_DISPLAY:
+                return False
+            case Do(Apply(op)) if op == PAUSE and has_message:
+                return True
+            case Do(Apply(op)) if op.name in SHOWING:
+                if op == PAUSE:
+                    self.bare_pauses.add(id(node))
+                _mark(tags, reads, SHOWN)
+                return has_message or op == SHOW
+        values = node.values if isinstance(node, Assign) else ()
+        copied = [value for value in values if isinstance(value, Local)]
+        _mark(tags, [local for local in reads if local not in copied], USED)
+        if summary(node).effects.writes:
+            _mark(tags, copied, STORED)
+        if isinstance(node, Assign):
+            old = dict[Expr, int](tags.items())
+            newest = max(NEW, *tags.values())
+            is_count = isinstance(values[0], Apply) and values[0].op.name in COUNTING
+            for n, target in enumerate(node.targets):
+                value = values[n % len(values)]
+                if isinstance(target, Local):
+                    tags[target] = old.get(value, USED if is_count else newest + 1 + n)
+        return has_message
+
+    def _stop(self, stop: Stop, tags: Tags, has_message: bool) -> None:
+        held = [tags[level] for level in KEYED]
+        known = max((n + 1 for n, tag in enumerate(held) if tag >= USED), default=0)
+        ready = next((n for n, tag in enumerate(held) if tag < SHOWN), len(held))
+        seen = (n for n in (1, 2, 3) if held[n] < NEW or held[n] in held[:n])
+        stop.known, stop.ready = max(stop.known, known), min(stop.ready, ready)
+        stop.unseen = min(stop.unseen, next(seen, len(held)))
+        stop.shows_x |= not has_message and held[0] >= USED
+        if not stop.takes_nothing:  # Most stops take one number.
+            after = [USED, *(min(tag, USED) for tag in held)]
+            tags.update(zip(KEYED, after, strict=False))
+
+
+def _mark(tags: Tags, locals_: Sequence[Local], mark: int) -> None:
+    """With their copies."""
+    shared = {tags.get(local) for local in locals_} - {USED, STORED, SHOWN}
+    tags.update({v: mark for v, tag in tags.items() if tag in shared or v in locals_})
+
+
+def _holding(
+    tags: Tags, has_message: bool, live: frozenset[Local] = frozenset()
+) -> Holding:
+    """With its tags numbered afresh, so that holdings which are alike are equal."""
+    new = {mark: mark for mark in range(NEW)}
+    kept = []
+    for local in *LEVELS, *sorted(live.difference(LEVELS)):
+        tag = tags.get(local, USED)
+        kept.append((local, new.setdefault(tag, len(new) * (1 if tag > 0 else -1))))
+    return Holding(tuple(kept), has_message)

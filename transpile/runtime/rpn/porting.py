@@ -1,0 +1,350 @@
+"""What a calculator's port runs on: `ask` and `show`, and a keyboard to play it at."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import functools
+import inspect
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+from transpile.runtime.console import Console, Terminal, help_text, play_session
+from transpile.runtime.frames import Frame
+from transpile.runtime.rpn.calculator import Calculator
+from transpile.runtime.rpn.driver import Driver
+from transpile.runtime.rpn.errors import MachineError
+from transpile.runtime.rpn.instructions import Instruction
+from transpile.runtime.rpn.session import Player
+from transpile.runtime.rpn.stepper import N
+from transpile.runtime.state import continuous_memory
+
+Result = TypeVar("Result")
+Ported = Callable[..., Any]
+Starts = Mapping[int | str, Ported]
+"""One program's functions, by their labels or steps. The first is its top."""
+
+LAST_X = "last_x"
+PORT_HELP = """\
+Key in numbers with ENTER between them, then R/S. Keys such as STO 1, FIX 2 and RAD
+work as on the calculator. The program starts at: """
+
+
+class Elsewhere(Exception):
+    """The person has left a question open, and chosen another start."""
+
+
+class Asker(Player):
+    """The person, as a port's questions meet them."""
+
+    def __init__(self, m: Calculator[Any], driver: Driver[Any], console: Console):
+        reports = dict(driver.player(m, console).reports)
+        super().__init__(m, driver.read_keys, console, reports, driver.ask_key)
+
+    def answer(
+        self,
+        shown: str | None,
+        count: int,
+        earlier: Sequence[Any],
+        behind: Sequence[Any],
+    ) -> Any:
+        """The last values keyed in. Each pushes the earlier ones further back."""
+        m, unkeyed = self.m, copy.copy(self.m.zero)
+        levels = [*reversed(earlier)] or [unkeyed]
+        m.x, m.y, m.z, m.t = [*levels, *behind, *[unkeyed] * 3][:4]
+        m.message, m.lift, self.answered = shown, True, shown is None
+        while True:
+            self.wait()
+            values = [m.t, m.z, m.y, m.x][4 - count :]
+            if not any(value is unkeyed for value in values):
+                return values
+            self.keys.clear()
+            self.answered = True
+            wanted = "a number" if count == 1 else f"{count} numbers"
+            self.console.tell(f"Key in {wanted}, then R/S.")
+
+    def wait(self) -> None:
+        self.m.running = False
+        super().wait()
+        self.m.running, self.last_view = True, None
+        self.m.journal.clear()
+
+
+class Keypad(Generic[N]):
+    """The one calculator that a machine's ports share, as `random` has one generator.
+
+    It holds the modes, and whatever else is no variable of a port.
+    """
+
+    m: Calculator[N]
+
+    def __init__(self, driver: Driver[Any]) -> None:
+        self.driver, self.m = driver, driver.switch_on()
+        self.switch_on()
+
+    def switch_on(self, **setup: Any) -> None:
+        """Ports hold on to the calculator, so it is renewed in place."""
+        vars(self.m).update(vars(self.driver.switch_on(**setup)), m=self.m)
+        self.m.running = True
+        self.person = Asker(self.m, self.driver, Console())
+
+    def display(self, parts: Sequence[str | N | float]) -> str:
+        """Of one number, or of a text and what follows it."""
+        raise NotImplementedError
+
+    def close_entry(self) -> None:
+        """A run begins: the number that is being keyed in is complete."""
+        self.m.lift = True
+
+    def ask(
+        self,
+        *parts: str | N | float,
+        default: N | float | None = None,
+        required: bool = False,
+        behind: Sequence[N | float] = (),
+    ) -> N:
+        """Waits for a number. One that is shown alone is its own default."""
+        if len(parts) == 1 and not isinstance(parts[0], str) and not required:
+            default = parts[0]
+        earlier = [] if default is None else [default]
+        return self.ask_for(1, *parts, earlier=earlier, behind=behind)[0]
+
+    def ask_for(
+        self,
+        count: int,
+        *parts: str | N | float,
+        earlier: Sequence[N | float] = (),
+        behind: Sequence[N | float] = (),
+    ) -> list[N]:
+        """In the order of keying. The last of `earlier` make up for any too few.
+
+        `behind` are further results, which x<>y and roll down bring into view.
+        """
+        shown = self.display(parts) if parts else None
+        levels = ([*map(self.m.as_number, each)] for each in (earlier, behind))
+        values = self.person.answer(shown, count, *levels)
+        self.close_entry()
+        return [*values]
+
+    def wait(self, *parts: str | N | float, behind: Sequence[N | float] = ()) -> None:
+        """Shows something until the person presses R/S."""
+        self.ask_for(0, *parts, behind=behind)
+
+    def pause(self, *parts: str | N | float) -> None:
+        """Shows something for a second, or leaves up what has been shown."""
+        shown = self.display(parts) if parts else None
+        self.person.pause(shown, shown or "")
+
+    def sleep(self, seconds: float) -> None:
+        if isinstance(self.person.console, Terminal):
+            time.sleep(seconds)
+
+    def takes_numbers(self, function: Callable[..., Result]) -> Callable[..., Result]:
+        """Lets callers give an int, a float, a Decimal or a string of digits."""
+
+        def taken(value: Any) -> Any:
+            is_other = isinstance(value, bool) or type(value).__name__ == "State"
+            return value if is_other else self.m.as_number(value)
+
+        @functools.wraps(function)
+        def call(*values: Any, **named: Any) -> Result:
+            named = {name: taken(value) for name, value in named.items()}
+            return function(*map(taken, values), **named)
+
+        return call
+
+
+def evaluate(value: object) -> None:
+    """For a value that nothing uses, but whose error would stop the program."""
+
+
+class Transcript(Console):
+    def __init__(self, inputs: Iterable[str]) -> None:
+        self.lines = iter(inputs)
+        self.frames: list[Frame] = []
+
+    def read(self) -> str:
+        if (line := next(self.lines, None)) is None:
+            raise EOFError
+        self.frames.append({"shows": []})
+        return line
+
+    def show(self, display: str) -> None:
+        self.frames[-1]["shows"].append(display)
+
+    def tell(self, message: str) -> None:
+        self.show(message)
+
+
+class Keys:
+    """Plays a port: keys go to the calculator, and a start calls a function."""
+
+    keypad: Keypad[Any]
+
+    def __init__(
+        self,
+        *programs: Starts,
+        then: Mapping[Ported, Ported | None] | None = None,
+        state: Callable[[], object] = object,
+        registers: Mapping[str, int | str] | None = None,
+        flags: Mapping[str, int] | None = None,
+        notes: str = "",
+    ) -> None:
+        """`then` says what R/S runs after a function, if not its program's top.
+
+        `registers` and `flags` give the number of each field and keyword parameter.
+        """
+        self.programs, self.then, self.new_state = programs, then or {}, state
+        self.registers, self.flags, self.notes = registers or {}, flags or {}, notes
+
+    def start_in(self, key: Instruction) -> tuple[int | str | None, bool] | None:
+        """If the key chooses a start: which (None for the top), and whether it runs."""
+        raise NotImplementedError
+
+    def spelled(self, start: int | str) -> str:
+        raise NotImplementedError
+
+    def sow(self, seed: str) -> None:
+        self.keypad.driver.sow(self.keypad.m, seed)
+
+    def plug_in(self, **switches: bool) -> None:
+        """Given the driver's switches."""
+
+    def play(self, arguments: Sequence[str], console: Console | None = None) -> int:
+        driver = self.keypad.driver
+        return play_session(
+            arguments, driver.title, self._play, console, switches=driver.switches
+        )
+
+    def replay(
+        self, inputs: Iterable[str], go_on: bool = True, **setup: Any
+    ) -> list[Frame]:
+        """For each line, what a fresh port shows. It always goes on after an error."""
+        self.keypad.switch_on(**setup)
+        with contextlib.suppress(EOFError):
+            self._play(transcript := Transcript(inputs), None, None)
+        return transcript.frames
+
+    def _play(
+        self, console: Console, seed: str | None, state: str | None, **switches: bool
+    ) -> None:
+        self.plug_in(**switches)
+        self.keypad.person = player = Starter(self, console)
+        starts = (self.spelled(start) for each in self.programs for start in each)
+        keys = PORT_HELP + "  ".join(dict.fromkeys(starts))
+        player.reports = {**player.reports, "help": lambda: help_text(keys, self.notes)}
+        language = self.keypad.driver.language
+        with continuous_memory(state, language, self.keypad.m) as player.save:
+            if seed is not None:
+                self.sow(seed)
+            player.serve()
+
+
+class Starter(Asker):
+    """Between runs the calculator holds the variables, for STO and RCL to find."""
+
+    def __init__(self, game: Keys, console: Console) -> None:
+        super().__init__(game.keypad.m, game.keypad.driver, console)
+        self.game, self.state, self.program = game, game.new_state(), game.programs[0]
+        self.chosen: Ported | None = self._top()
+        self.is_asking = False
+
+    def answer(
+        self,
+        shown: str | None,
+        count: int,
+        earlier: Sequence[Any],
+        behind: Sequence[Any],
+    ) -> Any:
+        self._hand_back()
+        self.is_asking = True
+        values = super().answer(shown, count, earlier, behind)
+        self.is_asking = False
+        self._hand_over()
+        return values
+
+    def press(self, key: Instruction) -> bool:
+        if key.name in ("SST", "BST", "GTO."):
+            return self._refuse("A port has no steps.")
+        if start := self.game.start_in(key):
+            label, runs = start
+            having = (each for each in self.game.programs if label in each)
+            if label is not None and label not in self.program:
+                if not (program := next(having, None)):
+                    return self._refuse(f"No start is called {label}. Type help.")
+                self.program = program
+            self.chosen = self._top() if label is None else self.program[label]
+            if self.is_asking:
+                self.keys.appendleft(key)
+                raise Elsewhere
+            self.m.message = None
+            return runs
+        runs = super().press(key)
+        if runs and not (self.chosen or self.is_asking):
+            return self._refuse("Choose a start. Type help.")
+        return runs
+
+    def run_program(self) -> None:
+        function, self.is_asking = self.chosen, False
+        assert function
+        self.chosen = self.game.then.get(function, self._top())
+        try:
+            self._call(function)
+        except MachineError as error:
+            self.keys.clear()
+            self.m.message = error.message
+            self.fail(error)
+        except KeyboardInterrupt:
+            self.keys.clear()
+            self.console.tell("Break")
+        except Elsewhere:
+            self.is_asking = False
+            return
+        self._hand_back()
+
+    def _call(self, function: Ported) -> None:
+        m = self.m
+        self._hand_over()
+        parameters = inspect.signature(function).parameters.values()
+        names = [p.name for p in parameters if p.kind is not p.KEYWORD_ONLY]
+        state = [self.state] * ("state" in names)
+        values = [m.t, m.z, m.y, m.x][4 - len(names) + len(state) :]
+        named = {p.name: self._held(p.name) for p in parameters if p.name not in names}
+        self.game.keypad.close_entry()
+        results = function(*state, *values, **named)
+        if results is None:
+            self.answered = True
+        else:
+            m.push_values(results[::-1] if isinstance(results, tuple) else [results])
+
+    def _held(self, name: str) -> Any:
+        m: Any = self.m
+        if name in self.game.flags:
+            return m.flags[self.game.flags[name]]
+        return m.lastx if name == LAST_X else m.rcl(self.game.registers[name])
+
+    def _fields(self) -> list[str]:
+        names = *self.game.registers, *self.game.flags, LAST_X
+        return [name for name in names if hasattr(self.state, name)]
+
+    def _hand_over(self) -> None:
+        for name in self._fields():
+            setattr(self.state, name, self._held(name))
+
+    def _hand_back(self) -> None:
+        m: Any = self.m
+        for name in self._fields():
+            if name in self.game.flags:
+                m.flags[self.game.flags[name]] = getattr(self.state, name)
+            elif name != LAST_X:
+                m.sto(self.game.registers[name], getattr(self.state, name))
+
+    def _top(self) -> Ported:
+        return next(iter(self.program.values()))
+
+    def _refuse(self, message: str) -> bool:
+        self.keys.clear()
+        self.answered = True
+        self.console.tell(message)
+        return False
