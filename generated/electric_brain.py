@@ -4152,7 +4152,7 @@ def lines_in(text: bytes) -> Iterator[StoredLine]:
 # How far its stack reaches below the GO SUBs: as a statement runs, and at times.
 STACK_IN_USE, STACK_AT_TIMES = 21, 64
 # And how far its calculator reaches above the variables.
-CALCULATOR_BYTES, FAR_ABOVE_VARIABLES = 64, 4096
+CALCULATOR_BYTES = 64
 END_OF_GO_SUBS, THEN = 0x3E, b"\xcb"
 # The words that are worked out when they are read.
 COMPUTED_WORDS = ERR_SP, PPC, NXTLIN, E_LINE, WORKSP, STKBOT, STKEND, DF_CC
@@ -4169,6 +4169,16 @@ POINTERS = {
 }
 
 
+class Count(NamedTuple):
+    """Where the variables end, until one is added or a string or array replaced."""
+
+    entries: int = -1
+    sized: Sequence[str] = ()
+    """The attributes of the strings and arrays."""
+    values: Sequence[object] = ()
+    end: int = 0
+
+
 class Addresses(Display):
     """Variables and the ROM's stack take up room, but their bytes are not in memory."""
 
@@ -4179,7 +4189,7 @@ class Addresses(Display):
         self.program_start = board.program_address
         self.stack_top = get_word(self.memory, RAMTOP)
         self.memory[self.stack_top] = END_OF_GO_SUBS
-        self.last_count = 0, 65536
+        self.last_count = Count()
         put_word(self.memory, PROG, self.program_start)
 
     def install(self, size: int, counters: str) -> None:
@@ -4194,7 +4204,7 @@ class Addresses(Display):
         put_word(self.memory, VARS, start + size)
         self.has_text = text is not None
         self.safe_length = self.safe_depth = 0
-        self.last_count = 0, 65536
+        self.last_count = Count()
         for stale in "stored_lines", "statement_bytes":
             # Not through vars(self), which would slow every use of an attribute.
             with suppress(AttributeError):
@@ -4232,6 +4242,7 @@ class Addresses(Display):
         if vars(self.variables):
             self._leave_traces(self.variables_start(), self.calculator_start())
         super().forget_variables()
+        self.last_count = Count()
 
     def _leave_traces(self, start: int, end: int) -> None:
         self.unknown[start:end] = b"\1" * len(self.unknown[start:end])
@@ -4298,16 +4309,23 @@ class Addresses(Display):
         elif address >= self.stack_top - 3 * self.go_subs - stack_bytes:
             self._refuse(verb, address, "the ROM's stack")
         elif address >= self.program_start + self.program_size:
-            # Far above the variables, the last count will do while none is added.
-            count, end = self.last_count
-            if (
-                count != len(vars(self.variables))
-                or address < end + FAR_ABOVE_VARIABLES
+            values, last = vars(self.variables), self.last_count
+            if last.entries != len(values) + len(self.enlarged) or (
+                last.sized and last.values != [*map(values.get, last.sized)]
             ):
-                end = self.calculator_start() + CALCULATOR_BYTES
-                self.last_count = len(vars(self.variables)), end
-            if address < end:
+                last = self.last_count = self._count()
+            if address < last.end:
                 self._refuse(verb, address, "the variables area")
+
+    def _count(self) -> Count:
+        values = vars(self.variables)
+        sized = [key for key in values if isinstance(values[key], str | Grid)]
+        return Count(
+            len(values) + len(self.enlarged),
+            sized,
+            [values[key] for key in sized],
+            self.calculator_start() + CALCULATOR_BYTES,
+        )
 
     def _why_unknown(self, address: int) -> str:
         if address < GLYPHS:

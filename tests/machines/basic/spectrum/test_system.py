@@ -101,6 +101,10 @@ def test_the_rom_shows_the_same_frames(rom):
     [
         (f"10 LET a=1: PRINT PEEK ({word(23627)})", "(the variables area)"),
         ("10 DIM a(900): CLEAR : PRINT PEEK 26000", "26000 (left by old variables"),
+        (
+            "10 DIM a(9): PRINT PEEK 30000: DIM a(3000): PRINT PEEK 30000",
+            "30000 (the variables area), 10:4",
+        ),
         ("10 PRINT PEEK 65340", "65340 (the ROM's stack)"),
         ("10 PRINT PEEK 23611", "23611 (a system variable that is not modelled)"),
         ("10 POKE 23613,0: PRINT 1/0", "6 Number too big, while ERR SP is changed"),

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
+from transpile.runtime.basic.arrays import Grid
 from transpile.runtime.basic.console import Console
 from transpile.runtime.basic.jumps import statement_code
 from transpile.runtime.basic.numbers import Numeric, signed_byte, whole
@@ -51,7 +53,7 @@ RESERVED_BYTES = 100
 # How far its stack reaches below the GO SUBs: as a statement runs, and at times.
 STACK_IN_USE, STACK_AT_TIMES = 21, 64
 # And how far its calculator reaches above the variables.
-CALCULATOR_BYTES, FAR_ABOVE_VARIABLES = 64, 4096
+CALCULATOR_BYTES = 64
 END_OF_GO_SUBS, THEN = 0x3E, b"\xcb"
 
 # The words that are worked out when they are read.
@@ -67,6 +69,16 @@ POINTERS = {
     *(DFCCL, DFCCL + 1, CHANNEL_TABLE, CHANNEL_TABLE + 1, 23737, 23738),
     *range(23740, PROGRAM),
 }
+
+
+class Count(NamedTuple):
+    """Where the variables end, until one is added or a string or array replaced."""
+
+    entries: int = -1
+    sized: Sequence[str] = ()
+    """The attributes of the strings and arrays."""
+    values: Sequence[object] = ()
+    end: int = 0
 
 
 def is_modelled(address: int, writing: bool) -> bool:
@@ -86,7 +98,7 @@ class Addresses(Display):
         self.program_start = board.program_address
         self.stack_top = get_word(self.memory, RAMTOP)
         self.memory[self.stack_top] = END_OF_GO_SUBS
-        self.last_count = 0, 65536
+        self.last_count = Count()
         put_word(self.memory, PROG, self.program_start)
 
     def install(self, size: int, counters: str) -> None:
@@ -101,7 +113,7 @@ class Addresses(Display):
         put_word(self.memory, VARS, start + size)
         self.has_text = text is not None
         self.safe_length = self.safe_depth = 0
-        self.last_count = 0, 65536
+        self.last_count = Count()
         for stale in "stored_lines", "statement_bytes":
             # Not through vars(self), which would slow every use of an attribute.
             with suppress(AttributeError):
@@ -142,6 +154,7 @@ class Addresses(Display):
         if vars(self.variables):
             self._leave_traces(self.variables_start(), self.calculator_start())
         super().forget_variables()
+        self.last_count = Count()
 
     def _leave_traces(self, start: int, end: int) -> None:
         self.unknown[start:end] = b"\1" * len(self.unknown[start:end])
@@ -208,16 +221,23 @@ class Addresses(Display):
         elif address >= self.stack_top - 3 * self.go_subs - stack_bytes:
             self._refuse(verb, address, "the ROM's stack")
         elif address >= self.program_start + self.program_size:
-            # Far above the variables, the last count will do while none is added.
-            count, end = self.last_count
-            if (
-                count != len(vars(self.variables))
-                or address < end + FAR_ABOVE_VARIABLES
+            values, last = vars(self.variables), self.last_count
+            if last.entries != len(values) + len(self.enlarged) or (
+                last.sized and last.values != [*map(values.get, last.sized)]
             ):
-                end = self.calculator_start() + CALCULATOR_BYTES
-                self.last_count = len(vars(self.variables)), end
-            if address < end:
+                last = self.last_count = self._count()
+            if address < last.end:
                 self._refuse(verb, address, "the variables area")
+
+    def _count(self) -> Count:
+        values = vars(self.variables)
+        sized = [key for key in values if isinstance(values[key], str | Grid)]
+        return Count(
+            len(values) + len(self.enlarged),
+            sized,
+            [values[key] for key in sized],
+            self.calculator_start() + CALCULATOR_BYTES,
+        )
 
     def _why_unknown(self, address: int) -> str:
         if address < GLYPHS:
