@@ -19,7 +19,6 @@ from transpile.ir.nodes import (
     Call,
     Cell,
     Expr,
-    Function,
     Iterate,
     Program,
     Return,
@@ -73,6 +72,13 @@ class Access(NamedTuple):
     """It is a store that can go if its target is not wanted."""
 
 
+class Demands(NamedTuple):
+    """The variables that a function wants."""
+
+    of_callers: Cells
+    of_callees: Mapping[str, Cells]
+
+
 class Usage:
     def __init__(self, program: Program, variables: Variables) -> None:
         self.variables = variables
@@ -92,12 +98,11 @@ class Usage:
         self.live: dict[str, Mapping[Block, Cells]] = {}
         """For each function, what is wanted at the start of each of its blocks."""
         self._settle()
-        by_runtime = exported(program) - {f.name for f in program.functions if f.public}
-        for name, wanted in variables.results.items():
-            self.outputs[name] |= frozenset(wanted) - self._pinned
         # Nothing can be handed to a function that the runtime calls.
-        self._pinned = self._pinned.union(*(self.inputs[name] for name in by_runtime))
-        if variables.results or self._pinned != frozenset(variables.pinned):
+        by_runtime = exported(program) - {f.name for f in program.functions if f.public}
+        while taken := NO_CELLS.union(*(self.inputs[name] for name in by_runtime)):
+            self._pinned |= taken
+            self._accesses.clear()
             self._settle()
 
     def is_free(self, expr: Expr) -> bool:
@@ -159,18 +164,14 @@ class Usage:
         return NO_CELLS.union(*own, *(known.get(n, ()) for n in self.callees(name)))
 
     def _settle(self) -> None:
-        self._accesses.clear()
-        for table in self.inputs, self.outputs:
-            table.update({name: table[name] - self._pinned for name in table})
-        stale = dict.fromkeys(self.functions)
-        while stale:
-            name = next(iter(stale))
-            del stale[name]
-            stale |= dict.fromkeys(self._visit(self.functions[name]))
+        def neighbours(name: str) -> set[str]:
+            return self.callers[name].union(self.callees(name))
 
-    def _visit(self, function: Function) -> Iterator[str]:
-        """Gives the functions that must be looked at again."""
-        name = function.name
+        self.inputs = dict.fromkeys(self.functions, NO_CELLS)
+        solve(list(self.functions), neighbours, self._demands)
+
+    def _demands(self, name: str, known: Mapping[str, Demands]) -> Demands:
+        """It keeps the function's rows of the tables up to date."""
 
         def at_start(block: Block, live: Mapping[Block, Cells]) -> Cells:
             wanted = self._after_exit(name, block, live)
@@ -178,16 +179,19 @@ class Usage:
                 wanted = self._before(node, wanted)
             return wanted
 
+        callers = (known[caller] for caller in self.callers[name] if caller in known)
+        outputs = frozenset(self.variables.results.get(name, ())).union(
+            *(caller.of_callees.get(name, ()) for caller in callers)
+        )
+        self.outputs[name] = outputs - self._pinned
         self.live[name] = solve_backward(self.blocks[name], at_start)
-        if self.inputs[name] != self.live[name][function.entry]:
-            self.inputs[name] = self.live[name][function.entry]
-            yield from sorted(self.callers[name])
+        self.inputs[name] = self.live[name][self.functions[name].entry]
+        of_callees: dict[str, Cells] = defaultdict(frozenset)
         for block in self.blocks[name]:
             for node, wanted in self.backward(name, block):
                 for callee, given in self._given(self.access(node), wanted):
-                    if not given <= self.outputs[callee]:
-                        self.outputs[callee] |= given
-                        yield callee
+                    of_callees[callee] |= given
+        return Demands(self.inputs[name], of_callees)
 
     def _given(self, access: Access, wanted: Cells) -> Iterator[tuple[str, Cells]]:
         wanted -= access.stores

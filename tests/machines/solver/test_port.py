@@ -68,3 +68,8 @@ def test_functions_on_floats_are_the_machines(formula, a):
 def test_a_list_on_floats_is_a_parameter():
     port = loaded("MEAN=Σ(I:1:SIZES(OBS):1:ITEM(OBS:I))÷SIZES(OBS)", floats=True)
     assert port.solve_mean(obs_list=[1, 2, 6]) == 3
+
+
+def test_a_long_menu_is_one_dataclass():
+    port = loaded("T=" + "+".join(f"A{n}" for n in range(20)))
+    assert port.solve_a3(port.State(t=10, a19=4)) == 6

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import ModuleType
 
@@ -38,9 +38,12 @@ PORT_RUNTIME = (*RUNTIME, "transpile.runtime.solver.porting")
 MEMORY = Ambient("memory", "Variables")
 """The lists, the clock and RAN#."""
 GROUPS = "variables", "settings"
+# A longer menu is one dataclass, and not the parameters of every function.
+MOST_KEYWORDS = 16
 SEARCH = Op(Form.FUNCTION, "root_of", DECIMAL, ANYTHING)
 PORT = Op(Form.FUNCTION, "Port", "Port")
 CALLING = "Each `solve_` function takes the other variables by name."
+CALLING_WITH_STATE = f"{CALLING.removesuffix('.')}, or in a `State`."
 PLAYING = "Run this file, and type NAME=12.5 to store, NAME to solve, or help."
 
 
@@ -93,11 +96,17 @@ class EquationDraft(Draft):
         ranks = {key: rank for rank, key in enumerate(self.keys.values())}
         blocks = all_blocks(program)
         menu = {self.keys[name] for name in self.equation.menu}
-        stored = (t for b in blocks for node in nodes_of(b) for t in targets_of(node))
+        # The person can recall what L has stored in a variable of the menu.
+        seen: Iterable[Expr] = (
+            t for b in blocks for n in nodes_of(b) for t in targets_of(n)
+        )
+        if len(menu) > MOST_KEYWORDS:
+            seen = mentions(blocks)
         variables = Variables(
             groups=GROUPS,
-            # The person can recall what L has stored in a variable of the menu.
-            pinned={t for t in stored if isinstance(t, Cell) and t.key in menu},
+            pinned={
+                cell for cell in seen if isinstance(cell, Cell) and cell.key in menu
+            },
             rank=lambda cell: ranks.get(str(cell.key), len(ranks)),
             default=self._initial,
         )
@@ -122,8 +131,9 @@ class EquationDraft(Draft):
             solver.decorators = (Global("solution"),)
 
     def ending(self, ambients: Collection[str]) -> Ending:
+        calling = CALLING_WITH_STATE if self.program.records else CALLING
         if self.on_floats:
-            return Ending(CALLING)
+            return Ending(calling)
         keywords: dict[str, Expr] = {}
         if self.program.records:
             keywords["state"] = Global(STATE.type)
@@ -132,7 +142,7 @@ class EquationDraft(Draft):
         if self.equation.uses("RAN#"):
             keywords["draws_randoms"] = Const(True)
         game = apply(PORT, Const(self.names), self.menu, **keywords)
-        return Ending(f"{CALLING}\n{PLAYING}", game)
+        return Ending(f"{calling}\n{PLAYING}", game)
 
     def replay(self, port: ModuleType, run: Run) -> Shown:
         expected = list(map(as_displayed, run.frames))
