@@ -41,6 +41,17 @@ class Grid(ABC):
     def contents(self) -> Sequence[str]:
         """All its characters, or all its numbers as a frame writes them."""
 
+    def plain_offset(self, subscripts: tuple[Any, ...]) -> int | None:
+        """The short way, for the commonest case: a whole row and column in range."""
+        if len(subscripts) == 2 == len(self.sizes):
+            (row, column), (rows, columns) = subscripts, self.sizes
+            row = row.value if type(row) is Number else row
+            column = column.value if type(column) is Number else column
+            if type(row) is int is type(column):
+                inside = 0 < row <= rows and 0 < column <= columns
+                return (row - 1) * columns + column - 1 if inside else None
+        return None
+
     def offset(self, subscripts: Iterable[Numeric]) -> int:
         offset = 0
         for size, subscript in zip(self.sizes, subscripts, strict=False):
@@ -85,6 +96,8 @@ class Array(Grid, Generic[Held]):
 
     def _find(self, key: Numeric | tuple[Numeric, ...]) -> int:
         subscripts = key if isinstance(key, tuple) else (key,)
+        if (offset := self.plain_offset(subscripts)) is not None:
+            return offset
         offset = self.offset(subscripts)
         if len(subscripts) != len(self.sizes):
             raise Report("3")
@@ -98,17 +111,31 @@ class StringArray(Grid):
 
     def __init__(self, sizes: tuple[int, ...], characters: list[str]) -> None:
         self.sizes, self.characters = sizes, characters
+        self.length = sizes[0] if len(sizes) == 1 else 0
+        self.rows = sizes[0] if len(sizes) == 2 else 0
 
     @property
     def text(self) -> str:
         return self[()]
 
     def __getitem__(self, key: Subscript | tuple[Subscript, ...]) -> str:
+        index = key.value if type(key) is Number else key
+        if type(index) is int and index > 0:
+            if index <= self.length:
+                return self.characters[index - 1]
+            if index <= self.rows:
+                stop = index * self.sizes[1]
+                return "".join(self.characters[stop - self.sizes[1] : stop])
         start, stop = self._find(key)
         return "".join(self.characters[start:stop])
 
     def __setitem__(self, key: Subscript | tuple[Subscript, ...], text: str) -> None:
-        self._store(*self._find(key), text)
+        index = key.value if type(key) is Number else key
+        if type(index) is int and 0 < index <= self.length:
+            self.characters[index - 1] = text[0] if text else " "
+        else:
+            start, stop = self._find(key)
+            self._store(start, stop, text)
 
     def __copy__(self) -> StringArray:
         return StringArray(self.sizes, self.characters[:])
@@ -129,12 +156,20 @@ class StringArray(Grid):
         return self
 
     def _find(self, key: Any) -> tuple[int, int]:
-        key = key[0] if type(key) is tuple and len(key) == 1 else key
-        index, depth = key.value if type(key) is Number else key, len(self.sizes) - 1
-        if type(index) is int and depth < 2 and 0 < index <= self.sizes[0]:
-            width = self.sizes[1] if depth else 1
-            return (index - 1) * width, index * width
-        subscripts = key if type(key) is tuple else (key,)
+        if type(key) is not tuple:
+            subscripts = (key,)
+        elif len(subscripts := key) == 1:
+            key = key[0]
+        elif (offset := self.plain_offset(key)) is not None:
+            return offset, offset + 1
+        index = key.value if type(key) is Number else key
+        if type(index) is int:
+            if 0 < index <= self.rows:
+                stop = index * self.sizes[1]
+                return stop - self.sizes[1], stop
+            if 0 < index <= self.length:
+                return index - 1, index
+        depth = len(self.sizes) - 1
         leading, width = subscripts[:depth], self.sizes[-1]
         row = self.offset(map(_row_subscript, leading)) * width
         if len(leading) < depth or (leading and type(leading[-1]) is Span):

@@ -24,6 +24,8 @@ from transpile.runtime.basic.timing import takes
 
 # Room for every small integer and a program's literals, but not for all of a caller's.
 MOST_BOXES = 200_000
+# The commonest operators fill a number in themselves: `__init__` would double its cost.
+blank_number = object.__new__
 
 
 class Number:
@@ -42,18 +44,22 @@ class Number:
         a, rom = self.value, self.rom
         b = (other if type(other) is Number else rom.boxes[other]).value
         if type(a) is not int or type(b) is not int:
-            return Number(add(a, b), rom)
+            number = blank_number(Number)
+            number.value, number.rom = add(a, b), rom
+            return number
         total = a + b
         return rom.boxes[total] if -65535 <= total <= 65535 else rom.large_sum(total)
 
     def __radd__(self, other: float) -> Number:
-        return self + other
+        return self.__add__(other)
 
     def __sub__(self, other: Number | float) -> Number:
         a, rom = self.value, self.rom
         b = (other if type(other) is Number else rom.boxes[other]).value
         if type(a) is not int or type(b) is not int:
-            return Number(add(a, -b or 0), rom)
+            number = blank_number(Number)
+            number.value, number.rom = add(a, -b or 0), rom
+            return number
         total = a - b
         return rom.boxes[total] if -65535 <= total <= 65535 else rom.large_sum(total)
 
@@ -63,10 +69,15 @@ class Number:
     @takes(0.0015)
     def __mul__(self, other: Number | float) -> Number:
         b = (other if type(other) is Number else self.rom.boxes[other]).value
-        return Number(multiply(self.value, b), self.rom)
+        number = blank_number(Number)
+        number.value, number.rom = multiply(self.value, b), self.rom
+        return number
 
     def __rmul__(self, other: float) -> Number:
-        return Number(multiply(self.rom.boxes[other].value, self.value), self.rom)
+        a = self.rom.boxes[other].value
+        number = blank_number(Number)
+        number.value, number.rom = multiply(a, self.value), self.rom
+        return number
 
     @takes(0.002)
     def __truediv__(self, other: Number | float) -> Number:
@@ -125,10 +136,10 @@ class Number:
         return a < b if type(a) is int is type(b) else add(b, -a or 0) > 0
 
     def __le__(self, other: Number | float) -> bool:
-        return not self > other
+        return not self.__gt__(other)
 
     def __ge__(self, other: Number | float) -> bool:
-        return not self < other
+        return not self.__lt__(other)
 
     def __hash__(self) -> int:
         return hash(self.value)

@@ -4,24 +4,32 @@ from __future__ import annotations
 
 import keyword
 from collections.abc import Mapping, Sequence
-from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from transpile.runtime.basic.arrays import Array, Grid, StringArray, Target, target
 from transpile.runtime.basic.numbers import Number, Numeric
 from transpile.runtime.basic.reports import Report
 
 
-class Variables(SimpleNamespace):
+class Variables:
     """b is `v.b`, b$ is `v.b_s`, and b() is `v.b_a` or, if that is free, `v.b`.
 
     A Python keyword ends in `_`. Reading a variable that is not there is report 2.
     """
 
-    __slots__ = ("_attributes",)
+    __slots__ = ("__dict__", "_attributes")
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, variable: str) -> Any: ...
+
+        def __setattr__(self, variable: str, value: object) -> None: ...
 
     def __init__(self) -> None:
         self._attributes: Mapping[str, str] = {}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
 
 
 def rename(v: Variables, attributes: Mapping[str, str]) -> None:

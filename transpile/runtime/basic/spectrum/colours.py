@@ -59,7 +59,9 @@ def keep_colours(memory: bytearray) -> None:
 def colour_cell(memory: bytearray, address: int) -> None:
     """Gives the attribute at this address the temporary colours."""
     kept, flags = memory[MASK_T], memory[P_FLAG]
-    attribute = memory[address] & kept | memory[ATTR_T] & ~kept
+    attribute = memory[ATTR_T]
+    if kept:
+        attribute = memory[address] & kept | attribute & ~kept
     if flags & PAPER_CONTRASTS:
         attribute = attribute & ~56 | (0 if attribute & 4 else 56)
     if flags & INK_CONTRASTS:

@@ -11,6 +11,11 @@ from transpile.runtime.basic.spectrum.colours import INVERSE_ON, OVER_ON, colour
 from transpile.runtime.basic.spectrum.memory import ATTRIBUTES, COORDS, P_FLAG, PIXELS
 from transpile.runtime.basic.timing import takes
 
+PIXEL_ROWS = [
+    PIXELS + 32 * (down & 192) + 256 * (down & 7) + 4 * (down & 56)
+    for down in range(175, -1, -1)
+]
+
 
 class Vector(NamedTuple):
     x: Number
@@ -28,8 +33,7 @@ class Chords(NamedTuple):
 def pixel_address(x: int, y: int) -> int:
     if y > 175:
         raise Report("B")
-    down = 175 - y
-    return PIXELS + 32 * (down & 192) + 256 * (down & 7) + 4 * (down & 56) + (x >> 3)
+    return PIXEL_ROWS[y] + (x >> 3)
 
 
 @takes(0.00025)

@@ -350,10 +350,14 @@ class Screen:
     @takes(0.04)
     def scroll_up(self, top: int) -> None:
         memory = self.memory
-        for row in range(top, 23):
-            here, below = cell_address(row, 0), cell_address(row + 1, 0)
+        for third in range(top & 24, 24, 8):
+            # Within a third, the rows of each pixel line follow one another.
+            first, last = cell_address(max(top, third), 0), cell_address(third + 7, 0)
             for y in range(0, 2048, 256):
-                memory[here + y : here + y + 32] = memory[below + y : below + y + 32]
+                memory[first + y : last + y] = memory[first + y + 32 : last + y + 32]
+                if third < 16:
+                    below = cell_address(third + 8, 0) + y
+                    memory[last + y : last + y + 32] = memory[below : below + 32]
         start, end = ATTRIBUTES + 32 * top, ATTRIBUTES + 32 * 23
         memory[start:end] = memory[start + 32 : end + 32]
 
