@@ -41,8 +41,18 @@ from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from copy import copy
 from functools import cache, cached_property, lru_cache
 from math import copysign, frexp, isfinite, ldexp, prod, trunc, ulp
-from types import CodeType, FrameType, SimpleNamespace
-from typing import Any, ClassVar, Generic, NamedTuple, NoReturn, Protocol, Self, TypeVar
+from types import CodeType, FrameType
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Generic,
+    NamedTuple,
+    NoReturn,
+    Protocol,
+    Self,
+    TypeVar,
+)
 
 
 class Vars(Protocol):
@@ -615,6 +625,8 @@ def arcsine(x: float, divide: Divide) -> float:
 
 # Room for every small integer and a program's literals, but not for all of a caller's.
 MOST_BOXES = 200_000
+# The commonest operators fill a number in themselves: `__init__` would double its cost.
+blank_number = object.__new__
 
 
 class Number:
@@ -633,18 +645,22 @@ class Number:
         a, rom = self.value, self.rom
         b = (other if type(other) is Number else rom.boxes[other]).value
         if type(a) is not int or type(b) is not int:
-            return Number(add(a, b), rom)
+            number = blank_number(Number)
+            number.value, number.rom = add(a, b), rom
+            return number
         total = a + b
         return rom.boxes[total] if -65535 <= total <= 65535 else rom.large_sum(total)
 
     def __radd__(self, other: float) -> Number:
-        return self + other
+        return self.__add__(other)
 
     def __sub__(self, other: Number | float) -> Number:
         a, rom = self.value, self.rom
         b = (other if type(other) is Number else rom.boxes[other]).value
         if type(a) is not int or type(b) is not int:
-            return Number(add(a, -b or 0), rom)
+            number = blank_number(Number)
+            number.value, number.rom = add(a, -b or 0), rom
+            return number
         total = a - b
         return rom.boxes[total] if -65535 <= total <= 65535 else rom.large_sum(total)
 
@@ -654,10 +670,15 @@ class Number:
     @takes(0.0015)
     def __mul__(self, other: Number | float) -> Number:
         b = (other if type(other) is Number else self.rom.boxes[other]).value
-        return Number(multiply(self.value, b), self.rom)
+        number = blank_number(Number)
+        number.value, number.rom = multiply(self.value, b), self.rom
+        return number
 
     def __rmul__(self, other: float) -> Number:
-        return Number(multiply(self.rom.boxes[other].value, self.value), self.rom)
+        a = self.rom.boxes[other].value
+        number = blank_number(Number)
+        number.value, number.rom = multiply(a, self.value), self.rom
+        return number
 
     @takes(0.002)
     def __truediv__(self, other: Number | float) -> Number:
@@ -716,10 +737,10 @@ class Number:
         return a < b if type(a) is int is type(b) else add(b, -a or 0) > 0
 
     def __le__(self, other: Number | float) -> bool:
-        return not self > other
+        return not self.__gt__(other)
 
     def __ge__(self, other: Number | float) -> bool:
-        return not self < other
+        return not self.__lt__(other)
 
     def __hash__(self) -> int:
         return hash(self.value)
@@ -934,6 +955,17 @@ class Grid(ABC):
     def contents(self) -> Sequence[str]:
         """All its characters, or all its numbers as a frame writes them."""
 
+    def plain_offset(self, subscripts: tuple[Any, ...]) -> int | None:
+        """The short way, for the commonest case: a whole row and column in range."""
+        if len(subscripts) == 2 == len(self.sizes):
+            (row, column), (rows, columns) = subscripts, self.sizes
+            row = row.value if type(row) is Number else row
+            column = column.value if type(column) is Number else column
+            if type(row) is int is type(column):
+                inside = 0 < row <= rows and 0 < column <= columns
+                return (row - 1) * columns + column - 1 if inside else None
+        return None
+
     def offset(self, subscripts: Iterable[Numeric]) -> int:
         offset = 0
         for size, subscript in zip(self.sizes, subscripts, strict=False):
@@ -978,6 +1010,8 @@ class Array(Grid, Generic[Held]):
 
     def _find(self, key: Numeric | tuple[Numeric, ...]) -> int:
         subscripts = key if isinstance(key, tuple) else (key,)
+        if (offset := self.plain_offset(subscripts)) is not None:
+            return offset
         offset = self.offset(subscripts)
         if len(subscripts) != len(self.sizes):
             raise Report("3")
@@ -991,13 +1025,27 @@ class StringArray(Grid):
 
     def __init__(self, sizes: tuple[int, ...], characters: list[str]) -> None:
         self.sizes, self.characters = sizes, characters
+        self.length = sizes[0] if len(sizes) == 1 else 0
+        self.rows = sizes[0] if len(sizes) == 2 else 0
 
     def __getitem__(self, key: Subscript | tuple[Subscript, ...]) -> str:
+        index = key.value if type(key) is Number else key
+        if type(index) is int and index > 0:
+            if index <= self.length:
+                return self.characters[index - 1]
+            if index <= self.rows:
+                stop = index * self.sizes[1]
+                return "".join(self.characters[stop - self.sizes[1] : stop])
         start, stop = self._find(key)
         return "".join(self.characters[start:stop])
 
     def __setitem__(self, key: Subscript | tuple[Subscript, ...], text: str) -> None:
-        self._store(*self._find(key), text)
+        index = key.value if type(key) is Number else key
+        if type(index) is int and 0 < index <= self.length:
+            self.characters[index - 1] = text[0] if text else " "
+        else:
+            start, stop = self._find(key)
+            self._store(start, stop, text)
 
     def __copy__(self) -> StringArray:
         return StringArray(self.sizes, self.characters[:])
@@ -1018,12 +1066,20 @@ class StringArray(Grid):
         return self
 
     def _find(self, key: Any) -> tuple[int, int]:
-        key = key[0] if type(key) is tuple and len(key) == 1 else key
-        index, depth = key.value if type(key) is Number else key, len(self.sizes) - 1
-        if type(index) is int and depth < 2 and 0 < index <= self.sizes[0]:
-            width = self.sizes[1] if depth else 1
-            return (index - 1) * width, index * width
-        subscripts = key if type(key) is tuple else (key,)
+        if type(key) is not tuple:
+            subscripts = (key,)
+        elif len(subscripts := key) == 1:
+            key = key[0]
+        elif (offset := self.plain_offset(key)) is not None:
+            return offset, offset + 1
+        index = key.value if type(key) is Number else key
+        if type(index) is int:
+            if 0 < index <= self.rows:
+                stop = index * self.sizes[1]
+                return stop - self.sizes[1], stop
+            if 0 < index <= self.length:
+                return index - 1, index
+        depth = len(self.sizes) - 1
         leading, width = subscripts[:depth], self.sizes[-1]
         row = self.offset(map(_row_subscript, leading)) * width
         if len(leading) < depth or (leading and type(leading[-1]) is Span):
@@ -1129,16 +1185,25 @@ def wav_of(samples: bytearray) -> bytes:
     return b"RIFF" + len(chunks).to_bytes(4, "little") + chunks
 
 
-class Variables(SimpleNamespace):
+class Variables:
     """b is `v.b`, b$ is `v.b_s`, and b() is `v.b_a` or, if that is free, `v.b`.
 
     A Python keyword ends in `_`. Reading a variable that is not there is report 2.
     """
 
-    __slots__ = ("_attributes",)
+    __slots__ = ("__dict__", "_attributes")
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, variable: str) -> Any: ...
+
+        def __setattr__(self, variable: str, value: object) -> None: ...
 
     def __init__(self) -> None:
         self._attributes: Mapping[str, str] = {}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
 
 
 def rename(v: Variables, attributes: Mapping[str, str]) -> None:

@@ -39,8 +39,18 @@ from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from copy import copy
 from functools import cache, cached_property, lru_cache
 from math import copysign, frexp, isfinite, ldexp, prod, trunc, ulp
-from types import CodeType, FrameType, SimpleNamespace
-from typing import Any, ClassVar, Generic, NamedTuple, NoReturn, Protocol, Self, TypeVar
+from types import CodeType, FrameType
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Generic,
+    NamedTuple,
+    NoReturn,
+    Protocol,
+    Self,
+    TypeVar,
+)
 
 
 class Vars(Protocol):
@@ -643,6 +653,8 @@ def arcsine(x: float, divide: Divide) -> float:
 
 # Room for every small integer and a program's literals, but not for all of a caller's.
 MOST_BOXES = 200_000
+# The commonest operators fill a number in themselves: `__init__` would double its cost.
+blank_number = object.__new__
 
 
 class Number:
@@ -661,18 +673,22 @@ class Number:
         a, rom = self.value, self.rom
         b = (other if type(other) is Number else rom.boxes[other]).value
         if type(a) is not int or type(b) is not int:
-            return Number(add(a, b), rom)
+            number = blank_number(Number)
+            number.value, number.rom = add(a, b), rom
+            return number
         total = a + b
         return rom.boxes[total] if -65535 <= total <= 65535 else rom.large_sum(total)
 
     def __radd__(self, other: float) -> Number:
-        return self + other
+        return self.__add__(other)
 
     def __sub__(self, other: Number | float) -> Number:
         a, rom = self.value, self.rom
         b = (other if type(other) is Number else rom.boxes[other]).value
         if type(a) is not int or type(b) is not int:
-            return Number(add(a, -b or 0), rom)
+            number = blank_number(Number)
+            number.value, number.rom = add(a, -b or 0), rom
+            return number
         total = a - b
         return rom.boxes[total] if -65535 <= total <= 65535 else rom.large_sum(total)
 
@@ -682,10 +698,15 @@ class Number:
     @takes(0.0015)
     def __mul__(self, other: Number | float) -> Number:
         b = (other if type(other) is Number else self.rom.boxes[other]).value
-        return Number(multiply(self.value, b), self.rom)
+        number = blank_number(Number)
+        number.value, number.rom = multiply(self.value, b), self.rom
+        return number
 
     def __rmul__(self, other: float) -> Number:
-        return Number(multiply(self.rom.boxes[other].value, self.value), self.rom)
+        a = self.rom.boxes[other].value
+        number = blank_number(Number)
+        number.value, number.rom = multiply(a, self.value), self.rom
+        return number
 
     @takes(0.002)
     def __truediv__(self, other: Number | float) -> Number:
@@ -744,10 +765,10 @@ class Number:
         return a < b if type(a) is int is type(b) else add(b, -a or 0) > 0
 
     def __le__(self, other: Number | float) -> bool:
-        return not self > other
+        return not self.__gt__(other)
 
     def __ge__(self, other: Number | float) -> bool:
-        return not self < other
+        return not self.__lt__(other)
 
     def __hash__(self) -> int:
         return hash(self.value)
@@ -956,6 +977,17 @@ class Grid(ABC):
     def contents(self) -> Sequence[str]:
         """All its characters, or all its numbers as a frame writes them."""
 
+    def plain_offset(self, subscripts: tuple[Any, ...]) -> int | None:
+        """The short way, for the commonest case: a whole row and column in range."""
+        if len(subscripts) == 2 == len(self.sizes):
+            (row, column), (rows, columns) = subscripts, self.sizes
+            row = row.value if type(row) is Number else row
+            column = column.value if type(column) is Number else column
+            if type(row) is int is type(column):
+                inside = 0 < row <= rows and 0 < column <= columns
+                return (row - 1) * columns + column - 1 if inside else None
+        return None
+
     def offset(self, subscripts: Iterable[Numeric]) -> int:
         offset = 0
         for size, subscript in zip(self.sizes, subscripts, strict=False):
@@ -1000,6 +1032,8 @@ class Array(Grid, Generic[Held]):
 
     def _find(self, key: Numeric | tuple[Numeric, ...]) -> int:
         subscripts = key if isinstance(key, tuple) else (key,)
+        if (offset := self.plain_offset(subscripts)) is not None:
+            return offset
         offset = self.offset(subscripts)
         if len(subscripts) != len(self.sizes):
             raise Report("3")
@@ -1013,13 +1047,27 @@ class StringArray(Grid):
 
     def __init__(self, sizes: tuple[int, ...], characters: list[str]) -> None:
         self.sizes, self.characters = sizes, characters
+        self.length = sizes[0] if len(sizes) == 1 else 0
+        self.rows = sizes[0] if len(sizes) == 2 else 0
 
     def __getitem__(self, key: Subscript | tuple[Subscript, ...]) -> str:
+        index = key.value if type(key) is Number else key
+        if type(index) is int and index > 0:
+            if index <= self.length:
+                return self.characters[index - 1]
+            if index <= self.rows:
+                stop = index * self.sizes[1]
+                return "".join(self.characters[stop - self.sizes[1] : stop])
         start, stop = self._find(key)
         return "".join(self.characters[start:stop])
 
     def __setitem__(self, key: Subscript | tuple[Subscript, ...], text: str) -> None:
-        self._store(*self._find(key), text)
+        index = key.value if type(key) is Number else key
+        if type(index) is int and 0 < index <= self.length:
+            self.characters[index - 1] = text[0] if text else " "
+        else:
+            start, stop = self._find(key)
+            self._store(start, stop, text)
 
     def __copy__(self) -> StringArray:
         return StringArray(self.sizes, self.characters[:])
@@ -1040,12 +1088,20 @@ class StringArray(Grid):
         return self
 
     def _find(self, key: Any) -> tuple[int, int]:
-        key = key[0] if type(key) is tuple and len(key) == 1 else key
-        index, depth = key.value if type(key) is Number else key, len(self.sizes) - 1
-        if type(index) is int and depth < 2 and 0 < index <= self.sizes[0]:
-            width = self.sizes[1] if depth else 1
-            return (index - 1) * width, index * width
-        subscripts = key if type(key) is tuple else (key,)
+        if type(key) is not tuple:
+            subscripts = (key,)
+        elif len(subscripts := key) == 1:
+            key = key[0]
+        elif (offset := self.plain_offset(key)) is not None:
+            return offset, offset + 1
+        index = key.value if type(key) is Number else key
+        if type(index) is int:
+            if 0 < index <= self.rows:
+                stop = index * self.sizes[1]
+                return stop - self.sizes[1], stop
+            if 0 < index <= self.length:
+                return index - 1, index
+        depth = len(self.sizes) - 1
         leading, width = subscripts[:depth], self.sizes[-1]
         row = self.offset(map(_row_subscript, leading)) * width
         if len(leading) < depth or (leading and type(leading[-1]) is Span):
@@ -1151,16 +1207,25 @@ def wav_of(samples: bytearray) -> bytes:
     return b"RIFF" + len(chunks).to_bytes(4, "little") + chunks
 
 
-class Variables(SimpleNamespace):
+class Variables:
     """b is `v.b`, b$ is `v.b_s`, and b() is `v.b_a` or, if that is free, `v.b`.
 
     A Python keyword ends in `_`. Reading a variable that is not there is report 2.
     """
 
-    __slots__ = ("_attributes",)
+    __slots__ = ("__dict__", "_attributes")
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, variable: str) -> Any: ...
+
+        def __setattr__(self, variable: str, value: object) -> None: ...
 
     def __init__(self) -> None:
         self._attributes: Mapping[str, str] = {}
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
 
 
 def rename(v: Variables, attributes: Mapping[str, str]) -> None:
@@ -3272,7 +3337,9 @@ def keep_colours(memory: bytearray) -> None:
 def colour_cell(memory: bytearray, address: int) -> None:
     """Gives the attribute at this address the temporary colours."""
     kept, flags = memory[MASK_T], memory[P_FLAG]
-    attribute = memory[address] & kept | memory[ATTR_T] & ~kept
+    attribute = memory[ATTR_T]
+    if kept:
+        attribute = memory[address] & kept | attribute & ~kept
     if flags & PAPER_CONTRASTS:
         attribute = attribute & ~56 | (0 if attribute & 4 else 56)
     if flags & INK_CONTRASTS:
@@ -3881,10 +3948,14 @@ class Screen:
     @takes(0.04)
     def scroll_up(self, top: int) -> None:
         memory = self.memory
-        for row in range(top, 23):
-            here, below = cell_address(row, 0), cell_address(row + 1, 0)
+        for third in range(top & 24, 24, 8):
+            # Within a third, the rows of each pixel line follow one another.
+            first, last = cell_address(max(top, third), 0), cell_address(third + 7, 0)
             for y in range(0, 2048, 256):
-                memory[here + y : here + y + 32] = memory[below + y : below + y + 32]
+                memory[first + y : last + y] = memory[first + y + 32 : last + y + 32]
+                if third < 16:
+                    below = cell_address(third + 8, 0) + y
+                    memory[last + y : last + y + 32] = memory[below : below + 32]
         start, end = ATTRIBUTES + 32 * top, ATTRIBUTES + 32 * 23
         memory[start:end] = memory[start + 32 : end + 32]
 
@@ -3942,6 +4013,12 @@ class Editor:
         self.screen.memory[SPOSNL + 1], self.screen.memory[SPOSNL] = cursor
 
 
+PIXEL_ROWS = [
+    PIXELS + 32 * (down & 192) + 256 * (down & 7) + 4 * (down & 56)
+    for down in range(175, -1, -1)
+]
+
+
 class Vector(NamedTuple):
     x: Number
     y: Number
@@ -3958,8 +4035,7 @@ class Chords(NamedTuple):
 def pixel_address(x: int, y: int) -> int:
     if y > 175:
         raise Report("B")
-    down = 175 - y
-    return PIXELS + 32 * (down & 192) + 256 * (down & 7) + 4 * (down & 56) + (x >> 3)
+    return PIXEL_ROWS[y] + (x >> 3)
 
 
 @takes(0.00025)
