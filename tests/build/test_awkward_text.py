@@ -43,7 +43,9 @@ def replay_of(source):
 @pytest.mark.parametrize("language", REMARKED)
 def test_remarks(language):
     for text in AWKWARD:
-        listing = transpile.parse(REMARKED[language].format(text), language, text)
+        # Unicode's line separator ends a remark, as any end of a line does.
+        remarked = REMARKED[language].format(text.replace("\u2028", " "))
+        listing = transpile.parse(remarked, language, text)
         inputs = [] if language == "spectrum" else ["3 R/S"]
         replay = replay_of(transpile.to_python(listing))
         assert replay(inputs) == transpile.interpret(listing, inputs)
@@ -88,8 +90,8 @@ def test_names_that_the_user_gives():
 def test_messages(language, text):
     with pytest.raises(transpile.ListingError) as caught:
         transpile.parse(f"01 ){text}\n", language, f"{text}\n")
-    message = str(caught.value)
-    assert is_plain(message) and message.count("\n") <= 2
+    for message in map(str, caught.value.diagnostics):
+        assert is_plain(message) and message.count("\n") <= 2
 
 
 @pytest.mark.skipif(os.name != "posix", reason="other systems refuse such names")

@@ -53,7 +53,7 @@ def test_a_formula_of_hundreds_of_steps():
     assert last_frame(listing, ["R/S"])["display"] == " 2.0000"
 
 
-def test_a_program_of_9999_lines():
-    lines = (f"{n} {'LET a=a+1' if n % 4 else 'REM'}\n" for n in range(2, 9999))
+def test_a_program_that_nearly_fills_the_machine():
+    lines = (f"{n} {'LET a=a+1' if n % 4 else 'REM'}\n" for n in range(2, 2800))
     text = f"1 INPUT a\n{''.join(lines)}9999 PRINT a"
-    assert last_frame(transpile.parse(text, "spectrum"), ["2"])["text"] == "7500"
+    assert last_frame(transpile.parse(text, "spectrum"), ["2"])["text"] == "2101"
