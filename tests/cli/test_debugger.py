@@ -130,3 +130,8 @@ def test_continue_after_a_break_repeats_no_statement(
 def test_list_does_not_give_an_implied_end_the_text_of_the_step_before(run):
     rows = run("a.hp41", 'LBL "P"\nSIN\n', "list").stderr.splitlines()
     assert [row.split()[1] for row in rows] == ["LBL", "SIN", "(implied)"]
+
+
+def test_list_parts_steps_that_share_a_line(run):
+    rows = run("a.hp41", '01 LBL "P" 02 1 03 + 04 END\n', "list").stderr.splitlines()
+    assert [row.strip() for row in rows] == ['01 LBL "P"', "02 1", "03 +", "04 END"]

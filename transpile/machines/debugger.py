@@ -7,6 +7,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection
+from itertools import pairwise
 
 from transpile.listing import Listing
 from transpile.runtime.console import Console, Reports
@@ -126,21 +127,24 @@ class Debugger:
 def _texts_of(listing: Listing) -> dict[Place, str]:
     """Each place's share of its line in the source."""
     lines = listing.source.text.split("\n")
-    columns = defaultdict(list)
+    starts: dict[int, dict[Place, int]] = defaultdict(dict)
     for place in listing.places:
-        columns[place.line].append(place.column - 1)
-    texts = {}
-    taken = set()
-    for place in listing.places:
-        start = place.column - 1
-        if (place.line, start) in taken:
-            texts[place] = IMPLIED
-            continue
-        taken.add((place.line, start))
-        end = min((c for c in columns[place.line] if c > start), default=None)
-        text = " ".join(lines[place.line - 1][start:end].split()).rstrip(": ")
-        texts[place] = re.sub(rf"^0*{re.escape(place.label.lstrip('0'))}:? ", "", text)
+        before = lines[place.line - 1][: place.column - 1]
+        number = re.search(rf"(?<!\S){_number_of(place)}[.:]? +$", before[-20:])
+        starts[place.line][place] = len(before) - (len(number[0]) if number else 0)
+    texts = dict.fromkeys(listing.places, IMPLIED)
+    for line, places in starts.items():
+        first_at = {start: place for place, start in reversed(places.items())}
+        for start, end in pairwise([*sorted(first_at), len(lines[line - 1])]):
+            text = " ".join(lines[line - 1][start:end].split()).rstrip(": ")
+            place = first_at[start]
+            texts[place] = re.sub(rf"^{_number_of(place)}[.:]? ", "", text)
     return texts
+
+
+def _number_of(place: Place) -> str:
+    """A pattern for its label, with any number of zeros before it."""
+    return f"0*{re.escape(place.label.lstrip('0'))}"
 
 
 class ConsoleDebugger:
