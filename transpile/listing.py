@@ -24,6 +24,8 @@ class Listing:
     names: Mapping[str, str] = field(default_factory=dict)
     """What the notes call registers and routines: {"R2": "score"}."""
     warnings: tuple[Diagnostic, ...] = ()
+    linked: tuple[str, ...] = ()
+    """The names of the further files that it holds."""
 
 
 @dataclass(frozen=True, kw_only=True)

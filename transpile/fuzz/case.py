@@ -11,6 +11,8 @@ from random import Random
 from typing import Any
 
 from transpile.build.errors import FileError
+from transpile.build.project import Settings
+from transpile.build.sources import programs_of
 from transpile.listing import Listing, Options
 from transpile.machines.registry import MACHINES
 from transpile.reading import attempt, parse
@@ -30,6 +32,7 @@ class Case:
     def from_json(cls, record: Mapping[str, Any]) -> Case:
         options = Options(
             entries=tuple(record.get("entries", ())),
+            programs=tuple(record.get("programs", ())),
             names=record.get("names", {}),
         )
         inputs, setup = tuple(record["inputs"]), record.get("setup", {})
@@ -37,9 +40,12 @@ class Case:
 
     def to_json(self) -> dict[str, Any]:
         source = self.listing.source
+        is_binary = _is_binary(self.listing)
         optional = {
-            "file": source.name if _is_binary(self.listing) else None,
+            "file": source.name if is_binary else None,
+            "with": list(self.listing.linked) if is_binary else None,
             "entries": list(self.options.entries),
+            "programs": list(self.options.programs),
             "names": dict(self.options.names),
             "setup": dict(self.setup),
         }
@@ -56,16 +62,22 @@ class Case:
 
 
 def _is_binary(listing: Listing) -> bool:
-    """Its text may then lack something: a tape's hidden numbers and further files."""
-    suffix = Path(listing.source.name).suffix.lower()
-    return suffix in MACHINES[listing.language].binary_suffixes
+    """Its text may then lack something: a tape's hidden numbers, a module's table."""
+    suffixes = MACHINES[listing.language].binary_suffixes
+    names = listing.source.name, *listing.linked
+    return any(Path(name).suffix.lower() in suffixes for name in names)
 
 
 def _listing_of(record: Mapping[str, Any]) -> Listing:
     if "file" not in record:
         name = record.get("id", "<listing>")
         return parse(record["listing"], record["language"], name)
-    for reading in attempt(record["file"], record["language"]):
+    linked = tuple(map(Path, record.get("with", ())))
+    settings = Settings(language=record["language"], linked=linked)
+    path = Path(record["file"])
+    for reading in (
+        programs_of(path, settings) if linked else attempt(path, settings.language)
+    ):
         if isinstance(reading, Listing) and reading.source.text == record["listing"]:
             return reading
     raise FileError(record["file"], "this no longer holds the listing of the case")
@@ -105,7 +117,7 @@ def read_records(path: Path) -> Iterator[dict[str, Any]]:
 # The type of each key of a case, and of its items.
 SHAPES: dict[str, tuple[type, type | None]] = {
     **dict.fromkeys(("id", "language", "listing", "file"), (str, None)),
-    "inputs": (list, str),
+    **dict.fromkeys(("inputs", "programs", "with"), (list, str)),
     "entries": (list, int),
     "expect": (list, dict),
     **dict.fromkeys(("setup", "names"), (dict, None)),

@@ -34,7 +34,7 @@ class Finding:
             "inputs": "\n".join(line or "(empty)" for line in self.case.inputs),
             **{
                 key: json.dumps(record[key], ensure_ascii=False)
-                for key in ("file", "entries", "setup")
+                for key in ("file", "with", "entries", "programs", "setup")
                 if key in record
             },
             "difference": self.difference.account,

@@ -65,6 +65,7 @@ def assemble(given: Sequence[Part], notes: str = "") -> Focal:
         remarks={place: remark for place, remark in remarks.items() if remark},
         names=names_in("\n".join([notes, *remarks.values()])),
         warnings=tuple(cautions(parts, steps, programs)),
+        linked=tuple(part.source.name for part in given[1:]),
         steps=tuple(steps),
         programs=programs,
         parts=tuple(given),
