@@ -127,6 +127,9 @@ def test_continuous_memory_keeps_keys_and_stopwatch(engine, tmp_path):
         ("1 E-2|STO d|STOP", "the system's flags"),
         ('"HI"|AVIEW|RCL d|CLD|STO d', "the system's flags"),
         ("RCL d|X=0?", "arithmetic on the bytes"),
+        ("RCL d|VIEW X", "using the bytes"),
+        ("1 E8|STO d|5", "a number while d has set flag 52"),
+        ('"HI"|AVIEW|RCL d|0|STO d|CLD|X<>Y|STO d', "the system's flags"),
     ],
 )
 def test_what_cannot_be_followed_stops_when_it_is_reached(engine, lines, cause):
@@ -144,6 +147,19 @@ def test_a_loop_may_count_in_register_a(engine):
 def test_a_special_character_is_raw_in_a_frame(engine):
     [frame] = engine(parse(r'"\x11\xFE\x8DZ\xB5b\xFF"|RCL M')).replay(["R/S"])
     assert (frame["x"], frame["display"]) == ({"raw": "11fe8d5ab562ff"}, "▒▒Z▒b")
+
+
+@engines
+def test_loose_bytes_are_not_displayed_as_text(engine):
+    [frame] = engine(parse("RCL d")).replay(["R/S"])
+    assert frame["display"] == "<bytes 0000002c048000>"
+
+
+@engines
+def test_labels_scroll_a_message_while_flag_50_is_clear(engine):
+    text = '"A.B,CDEFGHIJK:"|AVIEW|RCL d|0|STO d|5|LBL 01|DSE X|GTO 01|RCL Z|STO d'
+    [frame] = engine(parse(text)).replay(["R/S"])
+    assert frame["display"] == "HIJK: A.B,CDEFG"
 
 
 @engines

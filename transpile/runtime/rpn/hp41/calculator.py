@@ -20,8 +20,10 @@ from transpile.runtime.rpn.hp41.angles import (
 )
 from transpile.runtime.rpn.hp41.display import (
     OWN_BYTES,
+    display_at_rest,
     printed_value,
     rounded_as_shown,
+    scrolled,
     text_display,
     to_bytes,
     to_text,
@@ -109,7 +111,7 @@ class Mainframe(Calculator[Number]):
             return self.message
         if self.flags[48]:
             return text_display(self.alpha)
-        return value_display(self.x, self.flags)
+        return display_at_rest(self.x, self.flags)
 
     def now(self) -> datetime.datetime:
         return self.stopped_clock or self.outside(datetime.datetime.now)
@@ -204,13 +206,31 @@ class Mainframe(Calculator[Number]):
 
     def _store_flags(self, flags: list[bool]) -> None:
         """Flag 53 asks for service before the next step, which clears it and 54."""
-        if not flags[50]:
-            self.hidden_message, self.message = self.message, None
-        elif self.message is None:
-            self.message = self.hidden_message or GOOSE
+        shown = self.hidden_message if self.message is None else self.message
+        if flags[50]:
+            self.message, self.hidden_message = GOOSE if shown is None else shown, None
+        else:
+            self.message, self.hidden_message = None, shown
         flags[54] &= not flags[53]
         flags[50] = flags[53] = False
         self.flags[:] = flags
+        if flags[52] or self.hidden_message is not None:
+            self.start_watching()
+
+    def start_watching(self) -> None:
+        self.is_watched = True
+
+    def watch(self, instruction: Instruction) -> None:
+        """In program mode a number is keyed into the program. Each label moves the
+        goose, or the message that the system takes for it.
+        """
+        name, hidden = instruction.name, self.hidden_message
+        if name == "NUMBER" and self.flags[52]:
+            raise unsupported("a number while d has set flag 52")
+        if name in ("CLD", "PSE") or self.message is not None:
+            self.hidden_message = None
+        elif name == "LBL" and hidden not in (None, GOOSE):
+            self.hidden_message = scrolled(str(hidden))
 
     def isg(self, register: int) -> bool:
         """Counts up. True while the loop goes on."""

@@ -12,6 +12,7 @@ from transpile.runtime.rpn.numbers import ALL_DIGITS
 CELLS = 12
 OWN_CHARACTERS = {0x7E: "Σ", 0x1D: "≠", 0x0D: "∡"}
 OWN_BYTES = {ord(character): byte for byte, character in OWN_CHARACTERS.items()}
+SHOWN_CELL = re.compile("[^.,:][.,:]?|[.,:]")
 SHAPELESS = re.compile("[^\0\1\4-\6\x0c -e\x7fΣ≠∡]")
 FIX_0 = [False, False, False, False, True]  # flags 36 to 40
 DECIMAL_COMMA = str.maketrans(".,", ",.")
@@ -27,14 +28,28 @@ def to_bytes(text: str) -> bytes:
 
 def text_display(text: str) -> str:
     """A mark shares the cell before it. Longer text has scrolled out to the left."""
-    cells = re.findall("[^.,:][.,:]?|[.,:]", SHAPELESS.sub("▒", text))
+    cells = SHOWN_CELL.findall(SHAPELESS.sub("▒", text))
     shown = (f" {cell}" if cell in ".,:" else cell for cell in cells[-CELLS:])
     return "".join(shown).rstrip(" ")
 
 
+def scrolled(display: str) -> str:
+    """One cell to the right, with the last coming round."""
+    cells = SHOWN_CELL.findall(display)
+    *rest, last = cells + [" "] * (CELLS - len(cells))
+    return "".join([last, *rest]).rstrip(" ")
+
+
+def display_at_rest(value: Number, flags: list[bool]) -> str:
+    """The digits that the machine makes of loose bytes are not known."""
+    if isinstance(value, AlphaData) and not value.is_text:
+        return f"<bytes {value.data.hex()}>"
+    return value_display(value, flags)
+
+
 def value_display(value: Number, flags: list[bool]) -> str:
     if isinstance(value, AlphaData):
-        shown, _, _ = value.data[1:].partition(b"\xff")
+        shown, _, _ = value.text.partition(b"\xff")
         return text_display(to_text(shown.replace(b"\0", b"")))
     mantissa, exponent = _numeral(abs(value.real), flags)
     if exponent is not None:

@@ -16,7 +16,7 @@ from transpile.runtime.rpn.driver import Driver, Written
 from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp41.calculator import LEVELS
 from transpile.runtime.rpn.hp41.catalog import OPERATIONS
-from transpile.runtime.rpn.hp41.display import to_text, value_display
+from transpile.runtime.rpn.hp41.display import display_at_rest, to_text
 from transpile.runtime.rpn.hp41.extended import KEY_NAMES, key_code
 from transpile.runtime.rpn.hp41.instructions import KEY_LABELS
 from transpile.runtime.rpn.hp41.keys import keyed_text, read_actions
@@ -130,7 +130,7 @@ class HP41Driver(Driver[HP41]):
 
     def reports(self, m: HP41) -> Reports:
         def table(values: dict[str, Number], **more: str) -> str:
-            shown = {name: value_display(v, m.flags) for name, v in values.items()}
+            shown = {name: display_at_rest(v, m.flags) for name, v in values.items()}
             return tabulate(shown | more)
 
         return {

@@ -139,6 +139,11 @@ class HP41(Mainframe):
         flags = self.flags
         return self.message == GOOSE or flags[46] or flags[47] or flags[52] or flags[54]
 
+    def start_watching(self) -> None:
+        if self.is_translated:
+            raise Deoptimised
+        super().start_watching()
+
     def translation(self) -> Routine | None:
         if self.returns or len(self.registers) < self.assumed_size:
             return None
