@@ -534,6 +534,8 @@ def _decades(bits: int) -> int:
     return abs(int(integer_part(multiply(bits, LOG_2))))
 
 
+Floor = Callable[[float], float]
+"""A ROM's INT. The Spectrum's is wrong at -65536."""
 HALF_PI, TURNS_IN_RADIAN = unpack_all("81490fdaa2 7e22f9836e")
 LOG2_E, LN_2, FOUR_FIFTHS = unpack_all("8138aa3b29 80317217f8 804ccccccd")
 EXP_TERMS = unpack_all("""
@@ -563,9 +565,9 @@ def _odd_series(w: float, terms: list[float]) -> float:
     return multiply(w, chebyshev(add(add(square, square), -1), terms))
 
 
-def exponential(x: float) -> float:
+def exponential(x: float, floor: Floor) -> float:
     y = multiply(x, LOG2_E)
-    n = integer_part(y)
+    n = floor(y)
     w = add(y, -n)
     mantissa = chebyshev(add(add(w, w), -1), EXP_TERMS)
     result = ldexp(mantissa, int(max(-256, min(n, 256))))
@@ -583,30 +585,30 @@ def logarithm(x: float) -> float:
     return add(multiply(exponent, LN_2), rest)
 
 
-def power(base: float, exponent: float) -> float:
+def power(base: float, exponent: float, floor: Floor = integer_part) -> float:
     if not is_zero(base):
-        return exponential(multiply(exponent, logarithm(base)))
+        return exponential(multiply(exponent, logarithm(base)), floor)
     if is_negative(exponent):
         raise Report("6")
     return 0 if exponent else 1
 
 
-def _quarter_turns(x: float) -> tuple[float, bool]:
+def _quarter_turns(x: float, floor: Floor) -> tuple[float, bool]:
     """The angle within ±1 quarter turn that has x's sine, and whether it is folded."""
     y = multiply(x, TURNS_IN_RADIAN)
-    y = add(y, -integer_part(add(y, 0.5))) * 4.0
+    y = add(y, -floor(add(y, 0.5))) * 4.0
     z = add(abs(y), -1)
     if z <= 0:
         return y, False
     return (add(z, -1) if y < 0 else -add(z, -1)), True
 
 
-def sine(x: float) -> float:
-    return _odd_series(_quarter_turns(x)[0], SIN_TERMS)
+def sine(x: float, floor: Floor) -> float:
+    return _odd_series(_quarter_turns(x, floor)[0], SIN_TERMS)
 
 
-def cosine(x: float) -> float:
-    w, folded = _quarter_turns(x)
+def cosine(x: float, floor: Floor) -> float:
+    w, folded = _quarter_turns(x, floor)
     v = add(abs(w), -1)
     return _odd_series(v if folded else -v, SIN_TERMS)
 
@@ -704,7 +706,8 @@ class Number:
         return self // other, self % other
 
     def __pow__(self, other: Number | float) -> Number:
-        return Number(power(self.value, self.rom.num(other).value), self.rom)
+        rom = self.rom
+        return Number(power(self.value, rom.num(other).value, rom.round_down), rom)
 
     def __rpow__(self, other: float) -> Number:
         return self.rom.boxes[other] ** self
@@ -816,7 +819,10 @@ class Arithmetic:
 
     def floor(self, x: Numeric) -> Number:
         """INT"""
-        return Number(integer_part(self.num(x).value), self)
+        return Number(self.round_down(self.num(x).value), self)
+
+    def round_down(self, value: float) -> float:
+        return integer_part(value)
 
     def nearest(self, value: float) -> float:
         """The whole number that an address or a subscript is taken for."""
@@ -1540,16 +1546,16 @@ class Maths(Arithmetic):
         return Number(power(self.num(x).value, 0.5), self)
 
     def exp(self, x: Numeric) -> Number:
-        return Number(exponential(self.num(x).value), self)
+        return Number(exponential(self.num(x).value, self.round_down), self)
 
     def ln(self, x: Numeric) -> Number:
         return Number(logarithm(self.num(x).value), self)
 
     def sin(self, x: Numeric) -> Number:
-        return Number(sine(self.num(x).value), self)
+        return Number(sine(self.num(x).value, self.round_down), self)
 
     def cos(self, x: Numeric) -> Number:
-        return Number(cosine(self.num(x).value), self)
+        return Number(cosine(self.num(x).value, self.round_down), self)
 
     def tan(self, x: Numeric) -> Number:
         return self.sin(x) / self.cos(x)
@@ -3243,7 +3249,36 @@ def rows_in(memory: bytearray) -> list[bytearray]:
     return memory[start + 1 : end].split(ROW_END)[:-1]
 
 
-class DisplayFile:
+class Output(ABC):
+    """What spells codes out, on the screen or for the printer."""
+
+    memory: bytearray
+
+    @abstractmethod
+    def put(self, code: int) -> None:
+        """A code that has a shape."""
+
+    def write(self, codes: bytes) -> None:
+        for code in codes:
+            if not code & 64:
+                self.put(code)
+            elif code in KEYWORD_OF_CODE:
+                self._keyword(code)
+            else:
+                self.put(QUOTE if code == QUOTE_IMAGE else QUESTION_MARK)
+
+    def _keyword(self, code: int) -> None:
+        word = KEYWORD_OF_CODE[code]
+        is_word = word[0].isalpha()
+        if is_word and code >= FIRST_SPACED_KEYWORD and not self.memory[FLAGS] & 1:
+            self.put(0)
+        self.write(codes_of(word))
+        if is_word and code >= 128:
+            self.memory[FLAGS] |= 1
+            self.put(0)
+
+
+class DisplayFile(Output):
     """The print position is kept where the ROM keeps it, for programs to PEEK."""
 
     def __init__(self, memory: bytearray) -> None:
@@ -3344,7 +3379,6 @@ class DisplayFile:
 
     @takes(0.0004)
     def put(self, code: int) -> None:
-        """A code that has a shape."""
         memory = self.memory
         self._check_row()
         address = get_word(memory, DF_CC)
@@ -3360,25 +3394,6 @@ class DisplayFile:
         if code:
             # Bit 0 says that a keyword needs no space before it.
             memory[FLAGS] &= 0xFE
-
-    def write(self, codes: bytes) -> None:
-        for code in codes:
-            if not code & 64:
-                self.put(code)
-            elif code in KEYWORD_OF_CODE:
-                self._keyword(code)
-            else:
-                self.put(QUOTE if code == QUOTE_IMAGE else QUESTION_MARK)
-
-    def _keyword(self, code: int) -> None:
-        word = KEYWORD_OF_CODE[code]
-        is_word = word[0].isalpha()
-        if is_word and code >= FIRST_SPACED_KEYWORD and not self.memory[FLAGS] & 1:
-            self.put(0)
-        self.write(codes_of(word))
-        if is_word and code >= 128:
-            self.memory[FLAGS] |= 1
-            self.put(0)
 
     @takes(0.015)
     def scroll(self) -> None:
@@ -3494,7 +3509,9 @@ class ZX81Board(Board):
         """Takes the program's bytes, and by address what else its file hands on."""
         self.memory, self.processor = fresh_memory(), processor
         self.bottom_row = b""
-        """What a person sees there while the machine waits: a report, or the answer."""
+        """The report that a person sees there while the machine waits."""
+        self.answer = b""
+        """What INPUT shows, in the second row below those for PRINT."""
         self.has_saved = False
         self.memory[PROGRAM : PROGRAM + len(stored)] = stored
         DisplayFile(self.memory).start_at(PROGRAM + len(stored))
@@ -3523,12 +3540,18 @@ class ZX81Board(Board):
         return "".join(capitals).replace("^", "**")
 
     def upper_text(self) -> str:
-        return self._text(rows_in(self.memory)[:UPPER_ROWS]).rstrip("\n")
+        return self._text(self._rows()[:UPPER_ROWS]).rstrip("\n")
 
     def lower_text(self) -> str:
         return self._text(rows_in(self.memory)[UPPER_ROWS:]).strip("\n")
 
-    def _text(self, rows: list[bytearray]) -> str:
+    def _rows(self) -> list[bytes]:
+        rows = [bytes(row) for row in rows_in(self.memory[:])] + [b""] * ROWS
+        if self.answer:
+            rows[ROWS + 1 - self.memory[DF_SZ]] = self.answer[-COLUMNS:]
+        return rows[:ROWS]
+
+    def _text(self, rows: Iterable[bytes | bytearray]) -> str:
         return "\n".join(text_of(row).rstrip(" ") for row in rows)
 
     def observe(self, variables: Variables) -> Frame:
@@ -3538,9 +3561,9 @@ class ZX81Board(Board):
         return self._shown()
 
     def _shown(self) -> tuple[bytes, ...]:
-        rows = [bytes(row) for row in rows_in(self.memory[:])] + [b""] * 24
-        rows[23] = self.bottom_row[-32:] or rows[23]
-        return tuple(row[:32].ljust(32, b"\0") for row in rows[:24])
+        rows = self._rows()
+        rows[-1] = self.bottom_row or rows[-1]
+        return tuple(row[:COLUMNS].ljust(COLUMNS, b"\0") for row in rows)
 
     def terminal_lines(self, colour: bool, large: bool, flashing: bool) -> list[str]:
         return screen_lines(self._shown(), colour, large)
@@ -3550,6 +3573,48 @@ class ZX81Board(Board):
 
     def raster(self, flashing: bool) -> Raster:
         return screen_raster(self._shown())
+
+
+class PrinterBuffer(Output):
+    """AT and TAB check the screen's rows, as they do in PRINT."""
+
+    def __init__(self, display: DisplayFile) -> None:
+        self.memory, self.display = display.memory, display
+        self.column = 0
+
+    def flush(self) -> None:
+        self.memory[PRBUFF : PRBUFF + COLUMNS] = bytes(COLUMNS)
+        self.column = 0
+
+    def put(self, code: int) -> None:
+        if self.column == COLUMNS:
+            self.flush()
+        self.memory[PRBUFF + self.column] = code
+        self.column += 1
+        if code:
+            self.memory[FLAGS] &= 0xFE
+
+    def new_line(self) -> None:
+        self.flush()
+        self.memory[FLAGS] &= 0xFE
+
+    def at(self, row: int, column: int) -> None:
+        self.display.check(row, column)
+        self.column = column
+
+    def tab(self, column: int) -> None:
+        display, gap = self.display, column - self.column
+        if gap < 0:
+            self.flush()
+        if display.row + (0 <= gap < display.column) >= display.rows_for_print:
+            raise Report("5")
+        self.column = column
+        self.memory[FLAGS] |= 1
+
+    def comma(self) -> None:
+        self.put(0)
+        self.column = 16 if self.column <= 16 else COLUMNS
+        self.memory[FLAGS] |= 1
 
 
 CURSOR, LINE_CURSOR = "Ｌ", "＞"
@@ -3562,10 +3627,11 @@ class Editor:
 
     def __init__(self, board: ZX81Board, kind: str) -> None:
         self.board, self.kind, self.refused = board, kind, ""
+        self.show("")
 
     def show(self, typed: str) -> None:
         quote = '"' * (self.kind == "string")
-        self.board.bottom_row = codes_of(quote + typed + CURSOR + quote)
+        self.board.answer = codes_of(quote + typed + CURSOR + quote)
 
 
 class Screen(Computer):
@@ -3574,7 +3640,7 @@ class Screen(Computer):
         assert isinstance(console.board, ZX81Board)
         self.board = console.board
         self.display = DisplayFile(self.memory)
-        self.printer_column = 0
+        self.printer = PrinterBuffer(self.display)
         self.to_printer = False
 
     def write(self, *items: Item) -> Self:
@@ -3589,44 +3655,33 @@ class Screen(Computer):
         self.to_printer = False
 
     def put_items(self, items: Iterable[Item]) -> None:
-        display = self.display
         for item in items:
+            output = self.printer if self.to_printer else self.display
             if isinstance(item, Report):
                 raise item
             if isinstance(item, Stream):
                 self.to_printer = True
-            elif self.to_printer:
-                self._put_on_paper(
-                    item if isinstance(item, str) else self.maths.str_(item)
-                )
             elif not isinstance(item, str):
-                display.write(codes_of(self.maths.str_(item)))
+                output.write(codes_of(self.maths.str_(item)))
             elif item == NEWLINE:
-                display.new_line()
+                output.new_line()
             elif item == COMMA:
-                display.comma()
+                output.comma()
             elif item.startswith(AT):
-                display.at(ord(item[1]), ord(item[2]))
+                output.at(ord(item[1]), ord(item[2]))
             elif item.startswith(TAB):
-                display.tab(ord(item[1]))
+                output.tab(ord(item[1]))
             else:
-                display.write(codes_of(item))
+                output.write(codes_of(item))
 
-    def _put_on_paper(self, item: str) -> None:
-        """No printer is attached, but AT and TAB check the screen's rows even so."""
-        display, column = self.display, self.printer_column
-        if item.startswith(AT):
-            row, column = map(ord, item[1:])
-            display.check(row, column)
-        elif item.startswith(TAB):
-            gap, column = ord(item[1]) - column, ord(item[1])
-            if display.row + (0 <= gap < display.column) >= display.rows_for_print:
-                raise Report("5")
-        elif item == COMMA:
-            column = 16 if column % COLUMNS < 16 else COLUMNS
-        else:
-            column = 0 if item == NEWLINE else (column + len(item)) % COLUMNS
-        self.printer_column = column
+    def str_(self, x: Numeric) -> str:
+        """The ROM prints the digits to get them. In LPRINT they go to the printer."""
+        digits = self.maths.str_(x)
+        if self.to_printer:
+            self.printer.write(codes_of(digits))
+            return ""
+        self.memory[FLAGS] &= 0xFE
+        return digits
 
     def list_(self, line: Numeric = 0) -> None:
         first, display = whole(line) % PAST_ALL_LINES, self.display
@@ -3650,6 +3705,8 @@ class Screen(Computer):
     def reset_screen(self) -> None:
         """As the editor does before each command."""
         self.memory[DF_SZ] = 2
+        if self.printer.column:
+            self.printer.flush()
         self.cls()
 
     def scroll(self) -> None:
@@ -3663,7 +3720,7 @@ class Screen(Computer):
         self.display.plot(abs(signed_byte(x)), abs(signed_byte(y)), black)
 
     def copy(self) -> None:
-        """No printer is attached."""
+        self.printer.flush()
 
     def input(self, *items: Item) -> None:
         return
@@ -3673,7 +3730,7 @@ class Screen(Computer):
         return Editor(self.board, kind)
 
     def accept(self, editor: Editor, text: str) -> None:
-        self.board.bottom_row = b""
+        self.board.answer = b""
         self.memory[DF_SZ] = 2
 
     def input_string(self, *items: Item, more: bool = False) -> str:
@@ -3722,6 +3779,9 @@ class Continuing(Screen):
         self._items.clear()
         if self.after_line is not None:
             self.memory[SEED:COORDS], self.after_line = self.after_line, None
+
+    def str_(self, x: Numeric) -> str:
+        return super().str_(x) if self.after_line is None else self.maths.str_(x)
 
     def set_pixel(self, x: Numeric, y: Numeric, black: bool) -> None:
         try:
@@ -3847,11 +3907,10 @@ class ZX81Maths(Maths):
     def large_sum(self, total: int) -> Number:
         return Number(float(total), self)
 
-    def floor(self, x: Numeric) -> Number:
-        value = self.num(x).value
+    def round_down(self, value: float) -> float:
         truncated = math.trunc(value)
         below = add(float(truncated), -1) if truncated > value else truncated
-        return self._held(below)
+        return self._held(below).value
 
     def nearest(self, value: float) -> float:
         """Whatever is negative stays a float, which no address or subscript may be."""
@@ -3922,6 +3981,9 @@ class ZX81(Continuing):
     counter_bytes, deepest_go_sub = 18, (END_OF_RAM - PROGRAM) // 2
     returned_from = 0
     beyond_ports: ClassVar = dict.fromkeys((VARS, VARS + 1), "where the variables lie")
+
+    def builtins(self, scope: Variables | None) -> dict[str, Callable[..., Any]]:
+        return super().builtins(scope) | {"STR$": self.str_}
 
     def announce(self, outcome: Report | Unsupported, where: Position | None) -> str:
         if isinstance(outcome, Report) and outcome.code == "NEW":

@@ -585,6 +585,8 @@ def _decades(bits: int) -> int:
     return abs(int(integer_part(multiply(bits, LOG_2))))
 
 
+Floor = Callable[[float], float]
+"""A ROM's INT. The Spectrum's is wrong at -65536."""
 HALF_PI, TURNS_IN_RADIAN = unpack_all("81490fdaa2 7e22f9836e")
 LOG2_E, LN_2, FOUR_FIFTHS = unpack_all("8138aa3b29 80317217f8 804ccccccd")
 EXP_TERMS = unpack_all("""
@@ -614,9 +616,9 @@ def _odd_series(w: float, terms: list[float]) -> float:
     return multiply(w, chebyshev(add(add(square, square), -1), terms))
 
 
-def exponential(x: float) -> float:
+def exponential(x: float, floor: Floor) -> float:
     y = multiply(x, LOG2_E)
-    n = integer_part(y)
+    n = floor(y)
     w = add(y, -n)
     mantissa = chebyshev(add(add(w, w), -1), EXP_TERMS)
     result = ldexp(mantissa, int(max(-256, min(n, 256))))
@@ -634,30 +636,30 @@ def logarithm(x: float) -> float:
     return add(multiply(exponent, LN_2), rest)
 
 
-def power(base: float, exponent: float) -> float:
+def power(base: float, exponent: float, floor: Floor = integer_part) -> float:
     if not is_zero(base):
-        return exponential(multiply(exponent, logarithm(base)))
+        return exponential(multiply(exponent, logarithm(base)), floor)
     if is_negative(exponent):
         raise Report("6")
     return 0 if exponent else 1
 
 
-def _quarter_turns(x: float) -> tuple[float, bool]:
+def _quarter_turns(x: float, floor: Floor) -> tuple[float, bool]:
     """The angle within ±1 quarter turn that has x's sine, and whether it is folded."""
     y = multiply(x, TURNS_IN_RADIAN)
-    y = add(y, -integer_part(add(y, 0.5))) * 4.0
+    y = add(y, -floor(add(y, 0.5))) * 4.0
     z = add(abs(y), -1)
     if z <= 0:
         return y, False
     return (add(z, -1) if y < 0 else -add(z, -1)), True
 
 
-def sine(x: float) -> float:
-    return _odd_series(_quarter_turns(x)[0], SIN_TERMS)
+def sine(x: float, floor: Floor) -> float:
+    return _odd_series(_quarter_turns(x, floor)[0], SIN_TERMS)
 
 
-def cosine(x: float) -> float:
-    w, folded = _quarter_turns(x)
+def cosine(x: float, floor: Floor) -> float:
+    w, folded = _quarter_turns(x, floor)
     v = add(abs(w), -1)
     return _odd_series(v if folded else -v, SIN_TERMS)
 
@@ -755,7 +757,8 @@ class Number:
         return self // other, self % other
 
     def __pow__(self, other: Number | float) -> Number:
-        return Number(power(self.value, self.rom.num(other).value), self.rom)
+        rom = self.rom
+        return Number(power(self.value, rom.num(other).value, rom.round_down), rom)
 
     def __rpow__(self, other: float) -> Number:
         return self.rom.boxes[other] ** self
@@ -867,7 +870,10 @@ class Arithmetic:
 
     def floor(self, x: Numeric) -> Number:
         """INT"""
-        return Number(integer_part(self.num(x).value), self)
+        return Number(self.round_down(self.num(x).value), self)
+
+    def round_down(self, value: float) -> float:
+        return integer_part(value)
 
     def nearest(self, value: float) -> float:
         """The whole number that an address or a subscript is taken for."""
@@ -1592,16 +1598,16 @@ class Maths(Arithmetic):
         return Number(power(self.num(x).value, 0.5), self)
 
     def exp(self, x: Numeric) -> Number:
-        return Number(exponential(self.num(x).value), self)
+        return Number(exponential(self.num(x).value, self.round_down), self)
 
     def ln(self, x: Numeric) -> Number:
         return Number(logarithm(self.num(x).value), self)
 
     def sin(self, x: Numeric) -> Number:
-        return Number(sine(self.num(x).value), self)
+        return Number(sine(self.num(x).value, self.round_down), self)
 
     def cos(self, x: Numeric) -> Number:
-        return Number(cosine(self.num(x).value), self)
+        return Number(cosine(self.num(x).value, self.round_down), self)
 
     def tan(self, x: Numeric) -> Number:
         return self.sin(x) / self.cos(x)

@@ -848,6 +848,8 @@ class Stepper(Generic[N]):
         """What the display shows in place of X, until the next key."""
         self.running = False
         self.errors_met = 0
+        self.is_watched = False
+        """Whether `watch` is to see each step before it runs."""
         self.interrupts = Interrupts()
         self.on_step: Callable[[int, str], object] | None = None
         """Is given each step's number and name before it runs. It may raise."""
@@ -871,6 +873,8 @@ class Stepper(Generic[N]):
             self.on_step(number, instruction.name)
         self.pointer += 1
         try:
+            if self.is_watched:
+                self.watch(instruction)
             if self.execute(instruction) is False:
                 self.skip_step()
         except MachineError as error:
@@ -907,6 +911,9 @@ class Stepper(Generic[N]):
             effect = Effect.QUIET
         values = (self.x, self.y, self.z, self.t, self.lastx) + results
         self.x, self.y, self.z, self.t, self.lastx = effect.pick(values)
+
+    def watch(self, instruction: Instruction) -> None:
+        """For the effects that a step has only in an unusual state."""
 
     def halt(self) -> None:
         self.running = False
@@ -2529,6 +2536,7 @@ def to_degrees(x: Number | float) -> Number:
 CELLS = 12
 OWN_CHARACTERS = {0x7E: "Σ", 0x1D: "≠", 0x0D: "∡"}
 OWN_BYTES = {ord(character): byte for byte, character in OWN_CHARACTERS.items()}
+SHOWN_CELL = re.compile("[^.,:][.,:]?|[.,:]")
 SHAPELESS = re.compile("[^\0\1\4-\6\x0c -e\x7fΣ≠∡]")
 FIX_0 = [False, False, False, False, True]  # flags 36 to 40
 DECIMAL_COMMA = str.maketrans(".,", ",.")
@@ -2544,14 +2552,28 @@ def to_bytes(text: str) -> bytes:
 
 def text_display(text: str) -> str:
     """A mark shares the cell before it. Longer text has scrolled out to the left."""
-    cells = re.findall("[^.,:][.,:]?|[.,:]", SHAPELESS.sub("▒", text))
+    cells = SHOWN_CELL.findall(SHAPELESS.sub("▒", text))
     shown = (f" {cell}" if cell in ".,:" else cell for cell in cells[-CELLS:])
     return "".join(shown).rstrip(" ")
 
 
+def scrolled(display: str) -> str:
+    """One cell to the right, with the last coming round."""
+    cells = SHOWN_CELL.findall(display)
+    *rest, last = cells + [" "] * (CELLS - len(cells))
+    return "".join([last, *rest]).rstrip(" ")
+
+
+def display_at_rest(value: Number, flags: list[bool]) -> str:
+    """The digits that the machine makes of loose bytes are not known."""
+    if isinstance(value, AlphaData) and not value.is_text:
+        return f"<bytes {value.data.hex()}>"
+    return value_display(value, flags)
+
+
 def value_display(value: Number, flags: list[bool]) -> str:
     if isinstance(value, AlphaData):
-        shown, _, _ = value.data[1:].partition(b"\xff")
+        shown, _, _ = value.text.partition(b"\xff")
         return text_display(to_text(shown.replace(b"\0", b"")))
     mantissa, exponent = _numeral(abs(value.real), flags)
     if exponent is not None:
@@ -3154,7 +3176,7 @@ class Mainframe(Calculator[Number]):
             return self.message
         if self.flags[48]:
             return text_display(self.alpha)
-        return value_display(self.x, self.flags)
+        return display_at_rest(self.x, self.flags)
 
     def now(self) -> datetime.datetime:
         return self.stopped_clock or self.outside(datetime.datetime.now)
@@ -3249,13 +3271,31 @@ class Mainframe(Calculator[Number]):
 
     def _store_flags(self, flags: list[bool]) -> None:
         """Flag 53 asks for service before the next step, which clears it and 54."""
-        if not flags[50]:
-            self.hidden_message, self.message = self.message, None
-        elif self.message is None:
-            self.message = self.hidden_message or GOOSE
+        shown = self.hidden_message if self.message is None else self.message
+        if flags[50]:
+            self.message, self.hidden_message = GOOSE if shown is None else shown, None
+        else:
+            self.message, self.hidden_message = None, shown
         flags[54] &= not flags[53]
         flags[50] = flags[53] = False
         self.flags[:] = flags
+        if flags[52] or self.hidden_message is not None:
+            self.start_watching()
+
+    def start_watching(self) -> None:
+        self.is_watched = True
+
+    def watch(self, instruction: Instruction) -> None:
+        """In program mode a number is keyed into the program. Each label moves the
+        goose, or the message that the system takes for it.
+        """
+        name, hidden = instruction.name, self.hidden_message
+        if name == "NUMBER" and self.flags[52]:
+            raise unsupported("a number while d has set flag 52")
+        if name in ("CLD", "PSE") or self.message is not None:
+            self.hidden_message = None
+        elif name == "LBL" and hidden not in (None, GOOSE):
+            self.hidden_message = scrolled(str(hidden))
 
     def dse(self, register: int) -> bool:
         """Counts down. True while the loop goes on."""
@@ -5034,6 +5074,11 @@ class HP41(Mainframe):
         flags = self.flags
         return self.message == GOOSE or flags[46] or flags[47] or flags[52] or flags[54]
 
+    def start_watching(self) -> None:
+        if self.is_translated:
+            raise Deoptimised
+        super().start_watching()
+
     def translation(self) -> Routine | None:
         if self.returns or len(self.registers) < self.assumed_size:
             return None
@@ -5240,7 +5285,7 @@ class HP41Driver(Driver[HP41]):
 
     def reports(self, m: HP41) -> Reports:
         def table(values: dict[str, Number], **more: str) -> str:
-            shown = {name: value_display(v, m.flags) for name, v in values.items()}
+            shown = {name: display_at_rest(v, m.flags) for name, v in values.items()}
             return tabulate(shown | more)
 
         return {

@@ -770,6 +770,8 @@ class Stepper(Generic[N]):
         """What the display shows in place of X, until the next key."""
         self.running = False
         self.errors_met = 0
+        self.is_watched = False
+        """Whether `watch` is to see each step before it runs."""
         self.interrupts = Interrupts()
         self.on_step: Callable[[int, str], object] | None = None
         """Is given each step's number and name before it runs. It may raise."""
@@ -793,6 +795,8 @@ class Stepper(Generic[N]):
             self.on_step(number, instruction.name)
         self.pointer += 1
         try:
+            if self.is_watched:
+                self.watch(instruction)
             if self.execute(instruction) is False:
                 self.skip_step()
         except MachineError as error:
@@ -829,6 +833,9 @@ class Stepper(Generic[N]):
             effect = Effect.QUIET
         values = (self.x, self.y, self.z, self.t, self.lastx) + results
         self.x, self.y, self.z, self.t, self.lastx = effect.pick(values)
+
+    def watch(self, instruction: Instruction) -> None:
+        """For the effects that a step has only in an unusual state."""
 
     def halt(self) -> None:
         self.running = False

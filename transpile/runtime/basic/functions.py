@@ -36,16 +36,16 @@ class Maths(Arithmetic):
         return Number(power(self.num(x).value, 0.5), self)
 
     def exp(self, x: Numeric) -> Number:
-        return Number(exponential(self.num(x).value), self)
+        return Number(exponential(self.num(x).value, self.round_down), self)
 
     def ln(self, x: Numeric) -> Number:
         return Number(logarithm(self.num(x).value), self)
 
     def sin(self, x: Numeric) -> Number:
-        return Number(sine(self.num(x).value), self)
+        return Number(sine(self.num(x).value, self.round_down), self)
 
     def cos(self, x: Numeric) -> Number:
-        return Number(cosine(self.num(x).value), self)
+        return Number(cosine(self.num(x).value, self.round_down), self)
 
     def tan(self, x: Numeric) -> Number:
         return self.sin(x) / self.cos(x)

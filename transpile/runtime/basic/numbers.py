@@ -103,7 +103,8 @@ class Number:
         return self // other, self % other
 
     def __pow__(self, other: Number | float) -> Number:
-        return Number(power(self.value, self.rom.num(other).value), self.rom)
+        rom = self.rom
+        return Number(power(self.value, rom.num(other).value, rom.round_down), rom)
 
     def __rpow__(self, other: float) -> Number:
         return self.rom.boxes[other] ** self
@@ -215,7 +216,10 @@ class Arithmetic:
 
     def floor(self, x: Numeric) -> Number:
         """INT"""
-        return Number(integer_part(self.num(x).value), self)
+        return Number(self.round_down(self.num(x).value), self)
+
+    def round_down(self, value: float) -> float:
+        return integer_part(value)
 
     def nearest(self, value: float) -> float:
         """The whole number that an address or a subscript is taken for."""

@@ -189,3 +189,29 @@ def test_list_shows_the_lines_as_the_rom_does():
         'B";1.5',
         "1000 REM X",
     ]
+
+
+@pytest.mark.parametrize(
+    ("program", "text"),
+    [
+        ("1 PRINT SIN -411775 / 2 PRINT COS -411776", "-0.16680404\n0.39222894"),
+        ("1 PRINT EXP -45426;.5**65535.5", "00"),
+        ('1 PRINT "A" / 2 LET A$=STR$ 1 / 3 PRINT CHR$ 245', "A\n PRINT"),
+        ('1 PRINT "A"; / 2 LPRINT TAB 3; / 3 PRINT CHR$ 245', "APRINT"),
+        ('1 LPRINT "A";STR$ 7; / 2 PRINT PEEK 16444;PEEK 16445', "3835"),
+        ('1 LPRINT "A" / 2 PRINT PEEK 16444', "0"),
+        ("1 POKE 16418,22 / 2 INPUT A$", '\n\n\n"Ｌ"'),
+    ],
+)
+def test_what_the_rom_shows(program, text):
+    assert frames(program)[0]["text"] == text
+
+
+def test_str_gives_nothing_inside_lprint():
+    assert frames("1 LPRINT 1/LEN STR$ 5")[0]["report"] == "6/1"
+
+
+@pytest.mark.parametrize("line", ["PRINT +1", "LET A=2*+1", "PRINT 1;+2", "GOTO (+1)"])
+def test_plus_needs_two_operands(line):
+    with pytest.raises(transpile.ListingError, match="only between two operands"):
+        parse(f"1 {line}")

@@ -109,8 +109,7 @@ class ZX81Statements(Statements):
         random = self.random
         items = [self._item() for _ in range(random.randint(0, 4))]
         text = "".join(item + random.choice(";;;,") for item in items)
-        # In LPRINT the ROM's STR$ gives "", which is a stated limit.
-        keyword = "LPRINT" if random.random() < 0.05 and "STR$" not in text else "PRINT"
+        keyword = "LPRINT" if random.random() < 0.05 else "PRINT"
         return f"{keyword} {text[:-1] if random.random() < 0.7 else text}"
 
     def asking(self) -> str:

@@ -337,6 +337,9 @@ class Expressions:
         return method(ZX, "inkey", *arguments, result=STR, effects=WAITS)
 
     def _str(self, x: Value) -> Value:
+        if name := self.dialect.functions.get("STR$"):
+            prints = touching(SCREEN, SCREEN)
+            return Value(method(ZX, name, x.expr, result=STR, effects=prints))
         if self.dialect.leaves_spares and not operators.is_never_fraction(x.range):
             fraction = self.kept(Value(function("is_fraction", BOOL, x.expr)))
             self._leave(Value(Const(0), ranges.ZERO), fraction.expr)

@@ -70,6 +70,7 @@ class Notation:
     """Whether the machine stores them."""
     lone_point: bool = False
     """Whether "." is a number."""
+    unary_plus: bool = True
     number_bytes: Callable[[str], bytes | None]
     """What the ROM makes of digits such as "1.5E3", or None if they are too big."""
     program_address: int

@@ -120,6 +120,10 @@ class LineParser:
             kind = lexeme.kind or terminals.get(str(lexeme.value), "")
             if kind == "LPAR" and "_PROMPT" in parser.choices():
                 kind = "_PROMPT"
+            needs_left = lexeme.is_mark("+") and not self.notation.unary_plus
+            if needs_left and terminals["RND"] in parser.choices():
+                cause = f"the {self.notation.title} takes + only between two operands"
+                raise Refusal(cause, lexeme.offset)
             token = Token(kind, lexeme.value, lexeme.offset)
             if kind == terminals["INKEY$"]:
                 token.line = next(self._sites)

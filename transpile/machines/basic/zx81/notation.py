@@ -42,6 +42,7 @@ NOTATION = Notation(
     line_end=chr(charset.END_OF_ROW),
     spaces_in_names=False,
     lone_point=True,
+    unary_plus=False,
     number_bytes=_number_bytes,
     program_address=PROGRAM,
     room=END_OF_RAM - PROGRAM - FULL_DISPLAY,

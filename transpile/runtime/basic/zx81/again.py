@@ -71,6 +71,9 @@ class Continuing(Screen):
         if self.after_line is not None:
             self.memory[SEED:COORDS], self.after_line = self.after_line, None
 
+    def str_(self, x: Numeric) -> str:
+        return super().str_(x) if self.after_line is None else self.maths.str_(x)
+
     def set_pixel(self, x: Numeric, y: Numeric, black: bool) -> None:
         try:
             super().set_pixel(x, y, black)

@@ -23,7 +23,6 @@ or_ = ZX81.maths.or_
 sgn = ZX81.maths.sgn
 sin = ZX81.maths.sin
 sqr = ZX81.maths.sqr
-str_ = ZX81.maths.str_
 tan = ZX81.maths.tan
 # CHR$, CODE and the order of strings, none of which is that of ASCII.
 zx_chr = ZX81.maths.chr_

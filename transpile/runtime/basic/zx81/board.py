@@ -10,8 +10,14 @@ from transpile.runtime.basic.png import Raster
 from transpile.runtime.basic.variables import Variables, variables_in_frame
 from transpile.runtime.basic.words import get_word, put_word
 from transpile.runtime.basic.zx81.charset import CODES, text_of
-from transpile.runtime.basic.zx81.display import DisplayFile, rows_in
-from transpile.runtime.basic.zx81.memory import FRAMES, PROGRAM, SEED, fresh_memory
+from transpile.runtime.basic.zx81.display import COLUMNS, ROWS, DisplayFile, rows_in
+from transpile.runtime.basic.zx81.memory import (
+    DF_SZ,
+    FRAMES,
+    PROGRAM,
+    SEED,
+    fresh_memory,
+)
 from transpile.runtime.basic.zx81.picture import screen_lines, screen_raster
 
 UPPER_ROWS = 22
@@ -33,7 +39,9 @@ class ZX81Board(Board):
         """Takes the program's bytes, and by address what else its file hands on."""
         self.memory, self.processor = fresh_memory(), processor
         self.bottom_row = b""
-        """What a person sees there while the machine waits: a report, or the answer."""
+        """The report that a person sees there while the machine waits."""
+        self.answer = b""
+        """What INPUT shows, in the second row below those for PRINT."""
         self.has_saved = False
         self.memory[PROGRAM : PROGRAM + len(stored)] = stored
         DisplayFile(self.memory).start_at(PROGRAM + len(stored))
@@ -62,12 +70,18 @@ class ZX81Board(Board):
         return "".join(capitals).replace("^", "**")
 
     def upper_text(self) -> str:
-        return self._text(rows_in(self.memory)[:UPPER_ROWS]).rstrip("\n")
+        return self._text(self._rows()[:UPPER_ROWS]).rstrip("\n")
 
     def lower_text(self) -> str:
         return self._text(rows_in(self.memory)[UPPER_ROWS:]).strip("\n")
 
-    def _text(self, rows: list[bytearray]) -> str:
+    def _rows(self) -> list[bytes]:
+        rows = [bytes(row) for row in rows_in(self.memory[:])] + [b""] * ROWS
+        if self.answer:
+            rows[ROWS + 1 - self.memory[DF_SZ]] = self.answer[-COLUMNS:]
+        return rows[:ROWS]
+
+    def _text(self, rows: Iterable[bytes | bytearray]) -> str:
         return "\n".join(text_of(row).rstrip(" ") for row in rows)
 
     def observe(self, variables: Variables) -> Frame:
@@ -77,9 +91,9 @@ class ZX81Board(Board):
         return self._shown()
 
     def _shown(self) -> tuple[bytes, ...]:
-        rows = [bytes(row) for row in rows_in(self.memory[:])] + [b""] * 24
-        rows[23] = self.bottom_row[-32:] or rows[23]
-        return tuple(row[:32].ljust(32, b"\0") for row in rows[:24])
+        rows = self._rows()
+        rows[-1] = self.bottom_row or rows[-1]
+        return tuple(row[:COLUMNS].ljust(COLUMNS, b"\0") for row in rows)
 
     def terminal_lines(self, colour: bool, large: bool, flashing: bool) -> list[str]:
         return screen_lines(self._shown(), colour, large)

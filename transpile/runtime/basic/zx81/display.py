@@ -6,6 +6,8 @@ grow and shrink, and all that follows them moves.
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+
 from transpile.runtime.basic.reports import Report, unsupported
 from transpile.runtime.basic.timing import takes
 from transpile.runtime.basic.words import get_word, put_word
@@ -40,7 +42,36 @@ def rows_in(memory: bytearray) -> list[bytearray]:
     return memory[start + 1 : end].split(ROW_END)[:-1]
 
 
-class DisplayFile:
+class Output(ABC):
+    """What spells codes out, on the screen or for the printer."""
+
+    memory: bytearray
+
+    @abstractmethod
+    def put(self, code: int) -> None:
+        """A code that has a shape."""
+
+    def write(self, codes: bytes) -> None:
+        for code in codes:
+            if not code & 64:
+                self.put(code)
+            elif code in KEYWORD_OF_CODE:
+                self._keyword(code)
+            else:
+                self.put(QUOTE if code == QUOTE_IMAGE else QUESTION_MARK)
+
+    def _keyword(self, code: int) -> None:
+        word = KEYWORD_OF_CODE[code]
+        is_word = word[0].isalpha()
+        if is_word and code >= FIRST_SPACED_KEYWORD and not self.memory[FLAGS] & 1:
+            self.put(0)
+        self.write(codes_of(word))
+        if is_word and code >= 128:
+            self.memory[FLAGS] |= 1
+            self.put(0)
+
+
+class DisplayFile(Output):
     """The print position is kept where the ROM keeps it, for programs to PEEK."""
 
     def __init__(self, memory: bytearray) -> None:
@@ -141,7 +172,6 @@ class DisplayFile:
 
     @takes(0.0004)
     def put(self, code: int) -> None:
-        """A code that has a shape."""
         memory = self.memory
         self._check_row()
         address = get_word(memory, DF_CC)
@@ -157,25 +187,6 @@ class DisplayFile:
         if code:
             # Bit 0 says that a keyword needs no space before it.
             memory[FLAGS] &= 0xFE
-
-    def write(self, codes: bytes) -> None:
-        for code in codes:
-            if not code & 64:
-                self.put(code)
-            elif code in KEYWORD_OF_CODE:
-                self._keyword(code)
-            else:
-                self.put(QUOTE if code == QUOTE_IMAGE else QUESTION_MARK)
-
-    def _keyword(self, code: int) -> None:
-        word = KEYWORD_OF_CODE[code]
-        is_word = word[0].isalpha()
-        if is_word and code >= FIRST_SPACED_KEYWORD and not self.memory[FLAGS] & 1:
-            self.put(0)
-        self.write(codes_of(word))
-        if is_word and code >= 128:
-            self.memory[FLAGS] |= 1
-            self.put(0)
 
     @takes(0.015)
     def scroll(self) -> None:

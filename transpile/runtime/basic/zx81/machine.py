@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any, ClassVar, NoReturn
 
@@ -11,6 +11,7 @@ from transpile.runtime.basic.board import ENTER
 from transpile.runtime.basic.expressions import Term, tokenise
 from transpile.runtime.basic.numbers import Number, Numeric, signed_byte, whole
 from transpile.runtime.basic.reports import Report, Unsupported, unsupported
+from transpile.runtime.basic.variables import Variables
 from transpile.runtime.basic.words import get_word, put_word
 from transpile.runtime.basic.zx81.again import TOKENS, Continuing
 from transpile.runtime.basic.zx81.board import ZX81Board
@@ -50,6 +51,9 @@ class ZX81(Continuing):
     counter_bytes, deepest_go_sub = 18, (END_OF_RAM - PROGRAM) // 2
     returned_from = 0
     beyond_ports: ClassVar = dict.fromkeys((VARS, VARS + 1), "where the variables lie")
+
+    def builtins(self, scope: Variables | None) -> dict[str, Callable[..., Any]]:
+        return super().builtins(scope) | {"STR$": self.str_}
 
     def announce(self, outcome: Report | Unsupported, where: Position | None) -> str:
         if isinstance(outcome, Report) and outcome.code == "NEW":
@@ -210,6 +214,3 @@ class ZX81(Continuing):
 
     def load_program(self, name: str, files: object) -> NoReturn:
         unsupported("LOAD")
-
-    def llist(self, line: Numeric = 0) -> None:
-        whole(line)

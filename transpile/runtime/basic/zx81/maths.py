@@ -21,11 +21,10 @@ class ZX81Maths(Maths):
     def large_sum(self, total: int) -> Number:
         return Number(float(total), self)
 
-    def floor(self, x: Numeric) -> Number:
-        value = self.num(x).value
+    def round_down(self, value: float) -> float:
         truncated = math.trunc(value)
         below = add(float(truncated), -1) if truncated > value else truncated
-        return self._held(below)
+        return self._held(below).value
 
     def nearest(self, value: float) -> float:
         """Whatever is negative stays a float, which no address or subscript may be."""

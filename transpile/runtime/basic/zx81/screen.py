@@ -19,9 +19,10 @@ from transpile.runtime.basic.zx81.charset import (
     QUOTE_IMAGE,
     codes_of,
 )
-from transpile.runtime.basic.zx81.display import COLUMNS, DisplayFile
+from transpile.runtime.basic.zx81.display import DisplayFile
 from transpile.runtime.basic.zx81.items import AT, COMMA, TAB
 from transpile.runtime.basic.zx81.memory import DF_SZ, FLAGS, stored_lines
+from transpile.runtime.basic.zx81.printer import PrinterBuffer
 from transpile.runtime.positions import Locator
 
 CURSOR, LINE_CURSOR = "Ｌ", "＞"
@@ -34,10 +35,11 @@ class Editor:
 
     def __init__(self, board: ZX81Board, kind: str) -> None:
         self.board, self.kind, self.refused = board, kind, ""
+        self.show("")
 
     def show(self, typed: str) -> None:
         quote = '"' * (self.kind == "string")
-        self.board.bottom_row = codes_of(quote + typed + CURSOR + quote)
+        self.board.answer = codes_of(quote + typed + CURSOR + quote)
 
     def refuse(self, typed: str, codes: str) -> None:
         self.refused = typed
@@ -49,7 +51,7 @@ class Screen(Computer):
         assert isinstance(console.board, ZX81Board)
         self.board = console.board
         self.display = DisplayFile(self.memory)
-        self.printer_column = 0
+        self.printer = PrinterBuffer(self.display)
         self.to_printer = False
 
     def write(self, *items: Item) -> Self:
@@ -64,44 +66,38 @@ class Screen(Computer):
         self.to_printer = False
 
     def put_items(self, items: Iterable[Item]) -> None:
-        display = self.display
         for item in items:
+            output = self.printer if self.to_printer else self.display
             if isinstance(item, Report):
                 raise item
             if isinstance(item, Stream):
                 self.to_printer = True
-            elif self.to_printer:
-                self._put_on_paper(
-                    item if isinstance(item, str) else self.maths.str_(item)
-                )
             elif not isinstance(item, str):
-                display.write(codes_of(self.maths.str_(item)))
+                output.write(codes_of(self.maths.str_(item)))
             elif item == NEWLINE:
-                display.new_line()
+                output.new_line()
             elif item == COMMA:
-                display.comma()
+                output.comma()
             elif item.startswith(AT):
-                display.at(ord(item[1]), ord(item[2]))
+                output.at(ord(item[1]), ord(item[2]))
             elif item.startswith(TAB):
-                display.tab(ord(item[1]))
+                output.tab(ord(item[1]))
             else:
-                display.write(codes_of(item))
+                output.write(codes_of(item))
 
-    def _put_on_paper(self, item: str) -> None:
-        """No printer is attached, but AT and TAB check the screen's rows even so."""
-        display, column = self.display, self.printer_column
-        if item.startswith(AT):
-            row, column = map(ord, item[1:])
-            display.check(row, column)
-        elif item.startswith(TAB):
-            gap, column = ord(item[1]) - column, ord(item[1])
-            if display.row + (0 <= gap < display.column) >= display.rows_for_print:
-                raise Report("5")
-        elif item == COMMA:
-            column = 16 if column % COLUMNS < 16 else COLUMNS
-        else:
-            column = 0 if item == NEWLINE else (column + len(item)) % COLUMNS
-        self.printer_column = column
+    def str_(self, x: Numeric) -> str:
+        """The ROM prints the digits to get them. In LPRINT they go to the printer."""
+        digits = self.maths.str_(x)
+        if self.to_printer:
+            self.printer.write(codes_of(digits))
+            return ""
+        self.memory[FLAGS] &= 0xFE
+        return digits
+
+    def llist(self, line: Numeric = 0) -> None:
+        first = whole(line) % PAST_ALL_LINES
+        if any(number >= first for number, _, _ in stored_lines(self.memory)):
+            self.printer.new_line()
 
     def list_(self, line: Numeric = 0) -> None:
         first, display = whole(line) % PAST_ALL_LINES, self.display
@@ -125,6 +121,8 @@ class Screen(Computer):
     def reset_screen(self) -> None:
         """As the editor does before each command."""
         self.memory[DF_SZ] = 2
+        if self.printer.column:
+            self.printer.flush()
         self.cls()
 
     def scroll(self) -> None:
@@ -141,7 +139,7 @@ class Screen(Computer):
         self.display.plot(abs(signed_byte(x)), abs(signed_byte(y)), black)
 
     def copy(self) -> None:
-        """No printer is attached."""
+        self.printer.flush()
 
     def prompt(self, *items: Item) -> Self:
         return self
@@ -154,7 +152,7 @@ class Screen(Computer):
         return Editor(self.board, kind)
 
     def accept(self, editor: Editor, text: str) -> None:
-        self.board.bottom_row = b""
+        self.board.answer = b""
         self.memory[DF_SZ] = 2
 
     def input_string(self, *items: Item, more: bool = False) -> str:
