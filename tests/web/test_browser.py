@@ -278,9 +278,9 @@ def test_an_error_is_shown_at_its_place(bench):
 
 
 def test_escapes_that_the_text_leaves_open_can_be_chosen(bench):
-    assert compile_text(bench, '10 PRINT "{41}"\n', "spectrum") == "Not compiled."
-    compiled(bench, lambda: bench.select_option("#escapes", "bas2tap"))
-    assert 'print("A")' in bench.inner_text("#python")
+    assert compile_text(bench, '10 PRINT "Press {A}"\n', "spectrum") == "Not compiled."
+    compiled(bench, lambda: bench.select_option("#escapes", "none"))
+    assert 'print("Press {A}")' in bench.inner_text("#python")
 
 
 def test_a_port_is_shown_with_its_runtime(bench):
