@@ -13,6 +13,7 @@ from unittest import mock
 import click
 
 import transpile
+from tests.benchmarks import floats
 from tests.benchmarks.tables import duration, markdown, ratio
 from transpile.fuzz.simulators import z80 as firmware_z80
 from transpile.fuzz.simulators.opinions import NoFirmware
@@ -20,8 +21,12 @@ from transpile.fuzz.simulators.spectrum import firmware
 from transpile.machines.registry import MACHINES
 
 LISTINGS = Path(__file__).parent / "listings"
-# A dialect runs on the same code as the machine that it is a dialect of.
-LANGUAGES = [name for name, machine in MACHINES.items() if not machine.dialect_of]
+# A dialect may do without listings: it runs on the code of another machine.
+LANGUAGES = [
+    name
+    for name, machine in MACHINES.items()
+    if not machine.dialect_of or (LISTINGS / name).is_dir()
+]
 # The fuzzer gives up on the ROM much sooner.
 ONE_HOUR_OF_CYCLES = 3600 * 3_500_000
 
@@ -62,21 +67,25 @@ def table(language, repeat):
         engines["SkoolKit"] = skoolkit
     rows, gains = [], []
     for benchmark in benchmarks(language):
-        ours, *theirs = _timings(benchmark, engines, repeat)
+        listing = transpile.read(benchmark.path, language=language)
+        ours, *theirs = _timings(benchmark, listing, engines, repeat)
+        on_floats, agrees = floats.timing(listing, benchmark.inputs, repeat)
+        theirs.insert(0, on_floats)
         gains.append([seconds / ours for seconds in theirs])
         cells = [f"{duration(s)} ({ratio(s / ours)})" for s in theirs]
+        if not agrees:
+            cells[0] = f"differs, {cells[0]}"
         if benchmark.estimated:
             cells[-1] = f"about {cells[-1]}"
         rows.append([benchmark.path.stem, duration(ours), *cells])
     means = map(statistics.geometric_mean, zip(*gains, strict=True))
     rows.append(["geometric mean", "", *map(ratio, means)])
-    headings = ["listing", "module", *engines, "real machine (recorded)"]
+    headings = ["listing", "module", "`--floats`", *engines, "real machine"]
     return markdown(MACHINES[language].title, headings, rows)
 
 
-def _timings(benchmark, engines, repeat):
+def _timings(benchmark, listing, engines, repeat):
     """Of the module, each engine and the machine. Taking turns evens out other load."""
-    listing = transpile.read(benchmark.path)
     with tempfile.TemporaryDirectory() as folder:
         module = Path(folder, "benchmark.py")
         module.write_text(transpile.to_python(listing), encoding="utf-8")

@@ -7,7 +7,7 @@ import click
 import pytest
 
 import transpile
-from tests.benchmarks import compiling, running
+from tests.benchmarks import compiling, floats, running
 from tests.benchmarks.long_programs import SHAPES, program
 from tests.benchmarks.tables import duration, markdown, ratio
 from transpile import compiler
@@ -22,8 +22,8 @@ def doubling(tmp_path):
 
 @pytest.mark.parametrize("language", running.LANGUAGES)
 def test_every_machine_has_listings_that_parse(language):
-    listings = [transpile.read(each.path) for each in running.benchmarks(language)]
-    assert {listing.language for listing in listings} == {language}
+    listings = [each.path for each in running.benchmarks(language)]
+    assert {transpile.read(path).language for path in listings} == {language}
 
 
 def test_a_table_has_a_row_for_each_listing_and_the_means(doubling, monkeypatch):
@@ -31,7 +31,13 @@ def test_a_table_has_a_row_for_each_listing_and_the_means(doubling, monkeypatch)
     *_, row, means = running.table("hp25", repeat=1).split("\n")
     assert row.startswith("| double ")
     assert "about 250 ms (" in row
-    assert means.count("×") == 2
+    assert means.count("×") == 3
+
+
+@pytest.mark.parametrize(("formula", "agrees"), [("1/4", True), ("1+1e-12-1", False)])
+def test_a_port_on_floats_is_timed_and_compared(formula, agrees):
+    listing = transpile.parse(f"10 PRINT {formula}", "spectrum")
+    assert floats.timing(listing, [], repeat=1)[1] is agrees
 
 
 @pytest.mark.parametrize("expect", [[{"display": "9.00"}], [], [{}, {}]])

@@ -288,9 +288,12 @@ def random_number(calc: Settings) -> float:
 
 def counted(counter: float, direction: int) -> tuple[float, bool]:
     """A counter ccc.lllss holds a count, a limit and a step."""
-    fraction = frac(abs(counter))
-    limit, step = divmod(int(fraction * 100_000 + 1e-4), 100)
-    count = int(counter) + direction * (step or 1)
+    if not counter % 1:
+        counter += direction
+        return counter, counter <= 0 if direction > 0 else counter > 0
+    fraction = abs(counter) % 1
+    limit, step = divmod(math.floor(fraction * 100_000 + 1e-4), 100)
+    count = math.trunc(counter) + direction * (step or 1)
     more = count <= limit if direction > 0 else count > limit
     return math.copysign(abs(count) + fraction, count), more
 
