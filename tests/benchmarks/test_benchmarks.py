@@ -23,7 +23,8 @@ def doubling(tmp_path):
 @pytest.mark.parametrize("language", running.LANGUAGES)
 def test_every_machine_has_listings_that_parse(language):
     listings = [each.path for each in running.benchmarks(language)]
-    assert {transpile.read(path).language for path in listings} == {language}
+    read = [transpile.read(path, language=language) for path in listings]
+    assert {listing.language for listing in read} == {language}
 
 
 def test_a_table_has_a_row_for_each_listing_and_the_means(doubling, monkeypatch):
