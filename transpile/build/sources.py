@@ -89,6 +89,7 @@ def _linked(listing: Listing, paths: Iterable[Path]) -> Listing:
 
 def _library(path: Path, language: str | None) -> Listing:
     try:
-        return read(path, None if machine_of_suffix(path) else language)
+        named = machine_of_suffix(path)
+        return read(path, None if named and named.language != language else language)
     except OSError as error:
         raise FileError.of(error, "read it", path) from None

@@ -149,6 +149,8 @@ class Signs(NamedTuple):
     rule_out: bool = False
     hint: re.Match[str] | None = None
     """What the usual machine's listings may have too, but seldom have."""
+    written_by: str = ""
+    """Another machine, whose mark a binary file bears though this one could run it."""
 
 
 class Machine(ABC, Generic[L]):

@@ -125,7 +125,13 @@ def _readings(
         if chosen not in (None, machine):
             cause = f"this is a binary {machine.title} file, not {chosen.language}"
             raise Source(file.name, "").error(cause)
-        return list(binary.read_binary(file.data, file.name, loaded))
+        listings: list[Reading] = [*binary.read_binary(file.data, file.name, loaded)]
+        if not chosen and (other := machine.signs_in(file.data).written_by):
+            raise Source(file.name, "").error(
+                f"this file is from the {other}, which has other digits; "
+                f"--language {machine.language} runs it as the {machine.title} would"
+            )
+        return listings
     source, named = (
         source_of(decode(file.data), file.name, escapes),
         _machines_of(file.suffix),

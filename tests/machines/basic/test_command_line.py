@@ -31,7 +31,7 @@ def test_a_variable_can_be_looked_at_and_mended(session):
 def test_continue_goes_on_after_a_stop_inside_a_loop_and_a_subroutine(session):
     text = "10 FOR i=1 TO 2: GO SUB 30: NEXT i: GO TO 40\n30 STOP: PRINT i: RETURN"
     stop = "9 STOP statement, 30:1"
-    assert session(text, "continue", "CONTINUE")[0] == [
+    assert session(text, "continue", "CONT")[0] == [
         stop,
         "1",
         stop,

@@ -71,6 +71,12 @@ def test_hp42s_bytes_are_refused(read, steps):
         read(a_raw=bytes.fromhex(f"c000f3005454 {steps} c0000d"))
 
 
+def test_an_hp42s_file_of_shared_instructions_needs_the_language(read, tmp_path):
+    with pytest.raises(transpile.ListingError, match="HP-42S.*--language hp41"):
+        read(a_raw=bytes.fromhex("c000f3005454 1500 51 c0000d"))
+    assert results(transpile.read(tmp_path / "a.raw", "hp41"), "R/S") == [25]
+
+
 def test_a_synthetic_text_is_not_taken_for_the_hp42s(read):
     listing = read(a_raw=images.program(r'LBL "T"|"\x81A"|ATOX|END'))
     assert results(listing, "R/S") == [129]

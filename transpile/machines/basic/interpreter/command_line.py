@@ -40,7 +40,7 @@ class CommandLine:
             if text.lower() in ("quit", "exit"):
                 return None
             reply = self.debugger.obey(text, self.looks)
-            if reply is Reply.RUN:
+            if reply is Reply.RUN or text.upper() == "CONT":  # as its key is marked
                 return self._parsed("CONTINUE")
             if text.lower() == "help":
                 tell(f"{debugging.HELP}\n\n{HELP}")

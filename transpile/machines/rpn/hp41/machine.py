@@ -18,6 +18,12 @@ class HP41Machine(protocol.Machine["Focal"]):
     binary_suffixes = (".raw", ".p41", ".lif")
     loose_suffixes = (".mod", ".dat", ".bin")
 
+    def signs_in(self, content: str | bytes) -> protocol.Signs:
+        from transpile.machines.rpn.hp41.syntax.binary import is_from_hp42s
+
+        is_foreign = isinstance(content, bytes) and is_from_hp42s(content)
+        return protocol.Signs(written_by="HP-42S or Free42" * is_foreign)
+
     def parser(self) -> protocol.Parser[Focal]:
         from transpile.machines.rpn.hp41.syntax import parse
 

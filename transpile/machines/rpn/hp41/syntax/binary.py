@@ -35,6 +35,18 @@ def is_binary(data: bytes) -> bool:
     return data.startswith(MODULE_MARK) or is_container(data)
 
 
+def is_from_hp42s(data: bytes) -> bool:
+    """Its exports are plain bytes. Without a number in them, nothing tells."""
+    decoder = Decoder(data)
+    try:
+        if data.startswith(MODULE_MARK) or programs_in(data, ".raw") != [data]:
+            return False
+        list(decoder.instructions())
+    except Unreadable:
+        return False
+    return decoder.closes_every_number
+
+
 def read_binary(data: bytes, name: str, loaded: bool = True) -> list[Listing]:
     """Places are in the listing that the bytes make, with the offset in the cause."""
     suffix = suffix_of(name)
