@@ -145,3 +145,10 @@ def test_floats_need_no_runtime():
 def test_floats_refuse_what_needs_the_calculator():
     with pytest.raises(transpile.ListingError, match=":3:1: .*without --floats"):
         hp41('LBL "F"; "A"; ASTO 01; END', floats=True)
+
+
+def test_routines_that_stir_the_stack_in_every_way_are_followed_a_few_times_each():
+    moves = "RDN", "ENTER", "RCL 01", "STO 02", "X<>Y", "LASTX", "VIEW Z", "R^"
+    tests = "; ".join(f"FS? {n:02}; {move}" for n, move in enumerate(moves))
+    steps = f'LBL "F"; LBL 01; {tests}; DSE 00; XEQ 01; {tests}; DSE 00; GTO 01; END'
+    assert "def f(" in hp41(steps, checked=False).text

@@ -93,7 +93,7 @@ class CalculatorDraft(Draft):
                 merge_starts,
             ],
             "coalesce": [_tidy_values, find_counted_loops],
-            "conditions": [join_texts, _evaluate_risks, self._use_floats],
+            "conditions": [_tidy_values, join_texts, _evaluate_risks, self._use_floats],
         }
 
     def _as_ported(self, expr: Expr) -> Expr:
@@ -129,7 +129,7 @@ class CalculatorDraft(Draft):
 
     def polish(self, functions: Sequence[Structured]) -> None:
         for each in functions:
-            each.code = rewrite_code(each.code, _plain_test)
+            each.code = rewrite_code(each.code, _plainer)
         for start in () if self.on_floats else self.lowering.starts.values():
             if any(parameter.type != BOOL for parameter in start.parameters):
                 start.decorators = (Global("takes_numbers"),)
@@ -224,10 +224,12 @@ def _tidy_values(program: Program) -> None:
     straighten_jumps(program)
 
 
-def _plain_test(expr: Expr) -> Expr:
+def _plainer(expr: Expr) -> Expr:
     match expr:
         case Select(condition, Const(bool(then)), Const(bool(other))) if then != other:
             return condition if then else negated(condition)
+        case Apply(Op(Form.PREFIX, "-"), (Apply(Op(Form.PREFIX, "-"), (value,)),)):
+            return value
     return expr
 
 

@@ -39,6 +39,7 @@ from transpile.machines.rpn.port.stops import (
 # A leftover's tag is negative, and a new value's from NEW up. Its copies share the tag.
 USED, STORED, SHOWN, NEW = range(4)
 Tags = dict[Local, int]
+MOST_HOLDINGS = 12
 COUNTING = "isg", "dse"
 SHOWING = (SHOW.name, PAUSE.name, "write", "append")
 
@@ -71,8 +72,10 @@ class Holdings:
         """The ids of those that can show X, since no message is up."""
         self._entries = {f.name: f.entry for f in program.functions}
         self._live = liveness(all_blocks(program))
-        self._ends: dict[tuple[str, Holding], set[Holding]] = defaultdict(set)
-        self._callers: dict[tuple[str, Holding], list[Visit]] = defaultdict(list)
+        # In order, so that the bound falls alike on every run.
+        self._ends: dict[tuple[str, Holding], dict[Holding, None]] = defaultdict(dict)
+        self._callers: dict[tuple[str, Holding], dict[Visit, None]] = defaultdict(dict)
+        self._met: dict[object, set[Holding]] = defaultdict(set)
         pending = [Visit((f.name, AT_REST), f.entry, 0, AT_REST) for f in starts]
         seen: set[Visit] = set()
         while pending:
@@ -96,22 +99,36 @@ class Holdings:
         message = visit.holding.has_message
         for number, node in enumerate(nodes_of(block)[visit.start :], visit.start):
             if isinstance(call := called_by(node), Call):
-                callee = call.function, _holding(tags, message)
+                entered = self._bounded(call.function, _holding(tags, message))
+                callee = call.function, entered
                 after = visit._replace(start=number + 1)
-                self._callers[callee].append(after)
-                yield Visit(callee, self._entries[call.function], 0, callee[1])
+                self._callers[callee][after._replace(holding=AT_REST)] = None
+                yield Visit(callee, self._entries[call.function], 0, entered)
                 if node is not block.exit:
-                    yield from (after._replace(holding=e) for e in self._ends[callee])
+                    yield from [after._replace(holding=e) for e in self._ends[callee]]
                 return
             if isinstance(node, Return):
-                self._ends[visit.call].add(end := _holding(tags, message))
-                callers = self._callers[visit.call]
-                yield from (caller._replace(holding=end) for caller in callers)
+                end = _holding(tags, message)
+                if end not in self._ends[visit.call]:
+                    self._ends[visit.call][end] = None
+                    callers = self._callers[visit.call]
+                    yield from (caller._replace(holding=end) for caller in callers)
             else:
                 message = self._step(node, tags, message)
         for target in successors(block):
             holding = _holding(tags, message, self._live[target])
+            holding = self._bounded((visit.call, target), holding)
             yield Visit(visit.call, target, 0, holding)
+
+    def _bounded(self, point: object, holding: Holding) -> Holding:
+        """Where too many ways meet, all but X are taken to have been used."""
+        met = self._met[point]
+        if len(met) < MOST_HOLDINGS:
+            met.add(holding)
+        if holding in met:
+            return holding
+        x = dict(holding.tags)[KEYED[0]]
+        return _holding({KEYED[0]: max(x, USED)}, holding.has_message)
 
     def _step(self, node: Node, tags: Tags, has_message: bool) -> bool:
         reads = summary(node).reads
