@@ -36,3 +36,28 @@ def test_it_is_a_key_and_an_index_where_it_is_whole():
 
 def test_it_is_unequal_to_what_is_no_number():
     assert num(1) not in (None, "1", [1])
+
+
+def test_it_is_compared_with_what_the_machine_cannot_hold():
+    n = num(2.5)
+    assert -math.inf < n < math.inf and -1e300 <= n <= 10**400
+    assert not (n > math.inf or n >= 1e300 or n == 1e300 or n == math.inf)
+    assert not any(n < x or n <= x or n > x or n >= x for x in [math.nan])
+    with pytest.raises(TypeError):
+        assert n < "3"
+
+
+def test_equal_values_hash_alike():
+    assert {0.1: "a"}[num(0.1)] + {num(0.5): "b"}[0.5] == "ab"
+    plains = [0, 3, 3.0, 70000, 0.1, -0.1, 0.5, 0.123456789, 1e20, 2**32 - 1, 2**32]
+    plains += [0.1 + 1e-13, 3 + 1e-13, float(num(0.1)), math.pi, 1e-38, 1.01e-38, 1e-50]
+    assert all(num(x) == x for x in plains[:9])
+    numbers = [*map(num, plains), num(1) / 2, num(1) / 10, num(1e-38) * 1.001]
+    for a in numbers:
+        assert all(hash(a) == hash(b) for b in numbers + plains if a == b)
+
+
+def test_a_whole_number_repeats_a_sequence():
+    assert ("*" * num(3), num(6) / 3 * [0]) == ("***", [0, 0])
+    with pytest.raises(TypeError, match="not a whole number"):
+        "*" * num(2.5)

@@ -50,3 +50,16 @@ def test_what_is_no_number_gives_no_result(num, other):
     assert num(1) != other
     with pytest.raises(ValueError, match="no finite number"):
         num(other)
+
+
+def test_a_whole_number_repeats_a_sequence(num):
+    assert ("*" * num(3), num(0.5) * 4 * [0]) == ("***", [0, 0])
+    with pytest.raises(TypeError, match="no whole number"):
+        "*" * num(2.5)
+
+
+def test_equal_values_hash_alike(num):
+    plains = [0, 3, 0.1, Decimal("0.1"), Decimal("0.5"), 1 / 3, 1e10, 10**10, 1e99]
+    for a in map(num, plains):
+        assert -math.inf < a < math.inf
+        assert all(hash(a) == hash(b) for b in plains if a == b)

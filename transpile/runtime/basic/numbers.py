@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from math import frexp, ldexp, ulp
+import functools
+from contextlib import suppress
+from math import copysign, frexp, ldexp, ulp
 from typing import Any
 
 from transpile.runtime.basic.arithmetic import (
@@ -26,6 +28,10 @@ from transpile.runtime.basic.timing import takes
 MOST_BOXES = 200_000
 # The commonest operators fill a number in themselves: `__init__` would double its cost.
 blank_number = object.__new__
+# What `boxes` raises for no number, no finite one, and one beyond the machine's range.
+NO_BOX = TypeError, ValueError, Report
+# Below this, a difference can underflow, and the ROM finds whole runs of numbers equal.
+FAINT = 2.0**-95
 
 
 class Number:
@@ -68,13 +74,19 @@ class Number:
 
     @takes(0.0015)
     def __mul__(self, other: Number | float) -> Number:
-        b = (other if type(other) is Number else self.rom.boxes[other]).value
+        try:
+            b = (other if type(other) is Number else self.rom.boxes[other]).value
+        except TypeError:  # a string or a list repeats itself
+            return NotImplemented
         number = blank_number(Number)
         number.value, number.rom = multiply(self.value, b), self.rom
         return number
 
     def __rmul__(self, other: float) -> Number:
-        a = self.rom.boxes[other].value
+        try:
+            a = self.rom.boxes[other].value
+        except TypeError:
+            return NotImplemented
         number = blank_number(Number)
         number.value, number.rom = multiply(a, self.value), self.rom
         return number
@@ -119,31 +131,53 @@ class Number:
         return Number(abs(self.value) or 0, self.rom)
 
     def __eq__(self, other: object) -> bool:
+        """Many floats are read as one number. Only its `plain_form` is equal to it."""
         try:
             b = (other if type(other) is Number else self.rom.boxes[other]).value
-        except (TypeError, ValueError):  # no number, or no finite one
+        except NO_BOX:
             return NotImplemented
         a = self.value
-        return a == b if type(a) is int is type(b) else is_zero(subtract(a, b))
+        if not (a == b if type(a) is int is type(b) else is_zero(subtract(a, b))):
+            return False
+        if type(other) is Number or type(b) is int is type(other):
+            return True
+        return plain_form(b, self.rom) == other
 
     def __gt__(self, other: Number | float) -> bool:
         a = self.value
-        b = (other if type(other) is Number else self.rom.boxes[other]).value
+        try:
+            b = (other if type(other) is Number else self.rom.boxes[other]).value
+        except NO_BOX:
+            return float(self) > other
         return a > b if type(a) is int is type(b) else add(a, -b or 0) > 0
 
     def __lt__(self, other: Number | float) -> bool:
         a = self.value
-        b = (other if type(other) is Number else self.rom.boxes[other]).value
+        try:
+            b = (other if type(other) is Number else self.rom.boxes[other]).value
+        except NO_BOX:
+            return float(self) < other
         return a < b if type(a) is int is type(b) else add(b, -a or 0) > 0
 
     def __le__(self, other: Number | float) -> bool:
-        return not self.__gt__(other)
+        a = self.value
+        try:
+            b = (other if type(other) is Number else self.rom.boxes[other]).value
+        except NO_BOX:
+            return float(self) <= other
+        return a <= b if type(a) is int is type(b) else add(a, -b or 0) <= 0
 
     def __ge__(self, other: Number | float) -> bool:
-        return not self.__lt__(other)
+        a = self.value
+        try:
+            b = (other if type(other) is Number else self.rom.boxes[other]).value
+        except NO_BOX:
+            return float(self) >= other
+        return a >= b if type(a) is int is type(b) else add(b, -a or 0) <= 0
 
     def __hash__(self) -> int:
-        return hash(self.value)
+        value = self.value
+        return hash(value if type(value) is int else plain_form(value, self.rom))
 
     def __bool__(self) -> bool:
         return self.value != 0 or self.value is BROKEN
@@ -190,12 +224,7 @@ class Boxes(dict[object, Number]):
         self.rom = rom
 
     def __missing__(self, plain: float) -> Number:
-        size = abs(plain)
-        if size % 1 or size >= 2**32:
-            value = self.rom.read(str(size).removesuffix(".0"))
-        else:
-            value = int(size) if size <= 65535 else float(size)
-        number = Number(-value if plain < 0 else value, self.rom)
+        number = Number(self.rom.read_plain(plain), self.rom)
         if len(self) < MOST_BOXES:
             self[plain] = number
         return number
@@ -231,6 +260,14 @@ class Arithmetic:
     def read(self, digits: str) -> float:
         return read_digits(digits, self.divide, self.scale)
 
+    def read_plain(self, plain: float) -> float:
+        size = abs(plain)
+        if size % 1 or size >= 2**32:
+            value = self.read(str(size).removesuffix(".0"))
+        else:
+            value = int(size) if size <= 65535 else float(size)
+        return -value if plain < 0 else value
+
     def write(self, value: float) -> str:
         return write_digits(value, self.scale)
 
@@ -257,6 +294,26 @@ class Arithmetic:
 
     def from_bytes(self, form: bytes) -> Number:
         return Number(unpack(form), self)
+
+
+@functools.lru_cache(maxsize=4096)
+def plain_form(value: float, rom: Arithmetic) -> float:
+    """The float of the fewest digits that the ROM reads as a number equal to this."""
+    size = _size_for_equality(value)
+    if size < FAINT:
+        return 0.0
+    for digits in range(1, 18):
+        plain = float(f"{size:.{digits}g}")
+        with suppress(Report):
+            if _size_for_equality(rom.read_plain(plain)) == size:
+                return copysign(plain, value)
+    return copysign(size, value)
+
+
+def _size_for_equality(value: float) -> float:
+    """The ROM finds a power of two equal to the number just below it."""
+    fraction, exponent = frexp(abs(value))
+    return 2.0**exponent if fraction == 1 - 2.0**-32 else abs(value)
 
 
 def _nearest(x: Numeric) -> float:

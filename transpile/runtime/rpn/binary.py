@@ -104,7 +104,10 @@ class BinaryNumber(PythonNumber):
         return self.__add__(-other.real)
 
     def __mul__(self, other: Self | float) -> Self:
-        product = self.real * other.real
+        try:
+            product = self.real * other.real
+        except AttributeError:  # a string or a list repeats itself
+            return NotImplemented
         number = type(self)()
         if type(product) is int and -10_000_000_000 < product < 10_000_000_000:
             number.real = product

@@ -33,6 +33,8 @@ SAVED_IN_A_LOOP = """\
 """
 # A program, its last screen and its report.
 PROGRAMS = [
+    ("10 READ a,b: PRINT a=3.14159265358979;b=1E-30: DATA 3.14159265358979,1E-30",
+     "11", "0 OK, 10:3"),
     ("1 REM AB\n2 POKE 23761,67: PRINT PEEK 23760;PEEK 23761", "6567", "0 OK, 2:2"),
     (f"10 PRINT {word(23641)}-({word(23627)})", "1", "0 OK, 10:1"),
     (f"10 GO SUB 20\n20 PRINT {word(23613)};PEEK 23623", "653611", "0 OK, 20:1"),

@@ -44,6 +44,19 @@ def test_a_last_step_with_a_slip_is_an_error(language, last):
 
 
 @both
+@pytest.mark.parametrize("slip", ["O1 SQRT", "O1 SQTR", "Ol SIN", "l0 RCL 1", "O1 2"])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_misread_number_beside_unnumbered_steps_is_an_error(language, slip, gap):
+    assert faulty_lines(gap.join([slip, "SIN", "COS"]), language) == [1]
+    assert faulty_lines(gap.join(["SIN", "COS", slip]), language) == [2 * len(gap) + 1]
+    assert count(gap.join(["O2 sensor readings", "SIN", "COS"]), language) == 2
+
+
+def test_a_misread_number_above_a_global_label_is_an_error():
+    assert faulty_lines('O1 SQRT\nLBL "A"\nCOS\n', "hp41") == [1]
+
+
+@both
 @pytest.mark.parametrize("prose", ["Have fun with it!", "Enjoy!", "-----", "R1: sum"])
 def test_plain_prose_may_touch_the_steps(language, prose):
     assert count(f"{prose}\nSIN\nCOS\n{prose}\n", language) == 2

@@ -18,6 +18,7 @@ from transpile.machines.basic.lower.operations import (
 from transpile.machines.basic.syntax import nodes as s
 from transpile.runtime.basic.arithmetic import TOO_BIG
 from transpile.runtime.basic.functions import Maths
+from transpile.runtime.basic.numbers import plain_form
 from transpile.runtime.basic.reports import Report
 
 
@@ -34,9 +35,11 @@ def number(numeral: s.Numeral, maths: Maths) -> Value:
 def _inexact(text: str, value: float, maths: Maths) -> Expr:
     """Plain digits if the ROM reads them as this value, else the value itself."""
     if text and not text.startswith("BIN") and _reads_as(float(text), value, maths):
+        plain = Const(float(text), spelling=_spelling(text))
         if text.isdigit() and value < 2**32:
-            return Const(int(text), LITERAL)
-        return Const(float(text), spelling=_spelling(text))
+            plain = Const(int(text), LITERAL)
+        # With more digits than the number needs, it would be equal to no Number.
+        return plain if plain_form(value, maths) == plain.value else Value(plain).boxed
     shortened = (float(f"{value:.{digits}g}") for digits in range(1, 18))
     held = (x for x in shortened if abs(x) < TOO_BIG and maths.exact(x).value == value)
     return function("exact", NUMBER, Const(next(held)))

@@ -9,6 +9,7 @@ from typing import Any
 
 from transpile.machines.finding.lines import is_prose
 from transpile.machines.rpn.syntax.cells import Cell, spacing
+from transpile.machines.rpn.syntax.checks import after_damaged_number
 from transpile.machines.rpn.syntax.notation import TYPOGRAPHIC, Notation, Role, T
 from transpile.machines.rpn.syntax.register_notes import is_register_note
 from transpile.mojibake import MOJIBAKE
@@ -60,6 +61,8 @@ def resembles_a_step(
         return False
     if adjoins and len(words) <= 2 and MOJIBAKE.match(cell.body.lstrip()):
         return True
+    if _is_misnumbered(text, notation, adjoins):
+        return True
     if _opens_like_a_step(text, notation):
         return len(words) <= 3 or (adjoins and not words[0].istitle())
     if is_prose(text) or len(words) > 3:
@@ -83,13 +86,22 @@ def _opens_like_a_step(text: str, notation: Notation[Any]) -> bool:
     return bool(name and notation.folded(name[1]) in notation.operand_names)
 
 
+def _is_misnumbered(text: str, notation: Notation[Any], adjoins: bool) -> bool:
+    """As `O1 SQRT` is. An example such as `4 R/S` has a sound number."""
+    rest = after_damaged_number(text, adjoins)
+    if not rest or not re.search("[OIl]", text.removesuffix(rest)):
+        return False
+    is_near = rest.isupper() and suggestion(notation.folded(rest), notation.names, 0.75)
+    return bool(is_near or notation.step_in(rest))
+
+
 def _opens_with_a_key(word: str, notation: Notation[Any]) -> bool:
     return word.isupper() and notation.folded(word) in notation.names
 
 
 def _is_out_of_place(text: str, notation: Notation[Any]) -> bool:
     """Outside any program, only strong signs make a line a step."""
-    if _GLOBAL_LABEL.match(text):
+    if _GLOBAL_LABEL.match(text) or _is_misnumbered(text, notation, adjoins=False):
         return True
     first, *rest = text.partition(";")[0].replace('"', ' "', 1).split() or [""]
     takes_operand = notation.folded(first) in notation.operand_names

@@ -113,8 +113,15 @@ def passed_over(source: Source, cell: AnyCell) -> Diagnostic:
     return source.warning(cause, cell.line.number)
 
 
+def after_damaged_number(text: str, adjoins: bool) -> str:
+    """What follows such a number. Away from the steps, it must be plainly misread."""
+    number = _DAMAGED_NUMBER.match(text)
+    is_likely = adjoins or _MISREAD_DIGITS.match(text)
+    return text[number.end() :] if number and is_likely else ""
+
+
 def _has_damaged_number(cell: AnyCell, notation: Notation[Any], adjoins: bool) -> bool:
     if _MISREAD_DIGITS.match(cell.body):
         return True
-    number = _DAMAGED_NUMBER.match(cell.body)
-    return bool(adjoins and number and notation.step_in(cell.body[number.end() :]))
+    rest = after_damaged_number(cell.body, adjoins)
+    return bool(rest and notation.step_in(rest))
