@@ -97,3 +97,13 @@ def test_black_leaves_wrapped_lines_alone(before, line, after):
     text = f"def run():\n{before}{chr(10).join(lines)}\n{after}"
     assert max(map(len, lines)) <= 88
     assert black.format_str(text, mode=black.Mode()) == text
+
+
+def test_a_function_that_ends_in_dispatch_does_not_claim_never_to_return():
+    lines = "".join(f"\n{n} PRINT {n}" for n in range(100, 150))
+    text = "10 GO SUB 20\n20 GO SUB 30\n30 INPUT n: IF n<100 OR n>150 THEN STOP"
+    text += f"\n40 GO TO n{lines}\n150 GO TO 100"
+    module = transpile.to_python(transpile.parse(text, "spectrum"))
+    assert "def sub_30(zx: Spectrum, v: Vars) -> Onward:" in module
+    assert "def sub_20(zx: Spectrum, v: Vars) -> None:" in module
+    assert "def run(zx: Spectrum, v: Vars) -> None:" in module

@@ -65,7 +65,7 @@ def emit(
     linkage: Linkage,
 ) -> Translation:
     wrap = linkage is not Linkage.IN_PROCESS
-    printer = Printer(program)
+    printer = Printer(program, functions)
     lines = list(program_lines(program, functions, printer))
     page = Page(listing, exact_places=program.exact_places, wrap=wrap)
     page.write(lines)

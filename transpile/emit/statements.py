@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from transpile.analysis.graphs import reachable
 from transpile.emit.prose import docstring
 from transpile.emit.runs import Run
 from transpile.ir.nodes import (
@@ -76,8 +78,9 @@ class Line:
 
 
 class Printer:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, functions: Sequence[Structured]) -> None:
         self.program = program
+        self.dispatching = _ending_in_dispatch(functions)
         self.speller = Speller(program.ambients)
         self.spell, self.listed = self.speller.spell, self.speller.listed
         self.parameters = {f.name: f.parameters for f in program.functions}
@@ -109,7 +112,8 @@ class Printer:
             yield Line(0, f"@{decorator.name}")
         variables = self.program.signature(function)
         parameters = ", ".join(f"{v.name}: {v.type}" for v in variables)
-        heading = f"def {function.name}({parameters}) -> {_result(structured)}:"
+        result = _result(structured, function.name in self.dispatching)
+        heading = f"def {function.name}({parameters}) -> {result}:"
         yield Line(0, heading, implies=structured.returns)
         if function.doc:
             yield Line(1, docstring(function.doc, one_line=True))
@@ -252,11 +256,26 @@ def _tried(condition: Expr) -> Expr | None:
     return condition if _catches(condition) else None
 
 
-def _result(structured: Structured) -> str:
+def _ending_in_dispatch(functions: Sequence[Structured]) -> set[str]:
+    """A type checker cannot tell that such a call never comes back."""
+    callers: dict[str, set[str]] = defaultdict(set)
+    dispatching = set()
+    for each in functions:
+        for item in all_items(each.code):
+            if isinstance(item, Transfer):
+                dispatching.add(each.function.name)
+            elif isinstance(item, Halt) and isinstance(item.value, Call):
+                callers[item.value.function].add(each.function.name)
+    return reachable(dispatching, callers.__getitem__)
+
+
+def _result(structured: Structured, ends_in_dispatch: bool) -> str:
     function, code = structured.function, structured.code
     items = list(all_items(code))
     if function.tangle or any(isinstance(item, Transfer) for item in items):
         return "Onward"
+    if ends_in_dispatch:
+        return "Onward" if function.results else "None"
     if not code.falls and not any(isinstance(item, Return) for item in items):
         return "NoReturn"
     if len(function.results) > 1:

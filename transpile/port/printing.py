@@ -19,7 +19,6 @@ from transpile.ir.nodes import (
     Const,
     Expr,
     Function,
-    Halt,
     Local,
     Record,
     Select,
@@ -113,23 +112,11 @@ def _is_by_name(arg: Expr) -> bool:
     return isinstance(arg, Apply) and arg.op.name == BY_NAME
 
 
-def seem_to_return(functions: Sequence[Structured]) -> set[str]:
-    """A type checker cannot tell that `dispatch` never comes back."""
-    callers: dict[str, set[str]] = defaultdict(set)
-    dispatching = set()
-    for each in functions:
-        for item in in_text_order(each.code):
-            if isinstance(item, Transfer):
-                dispatching.add(each.function.name)
-            elif isinstance(item, Halt) and isinstance(item.value, Call):
-                callers[item.value.function].add(each.function.name)
-    return reachable(dispatching, callers.__getitem__)
-
-
 class PortPrinter(Printer):
-    def __init__(self, draft: Draft, needs: Needs, returning: set[str]) -> None:
-        super().__init__(draft.program)
-        self.returning = returning
+    def __init__(
+        self, draft: Draft, needs: Needs, functions: Sequence[Structured]
+    ) -> None:
+        super().__init__(draft.program, functions)
         self.needs, self.keywords = needs, draft.keywords
         self.speller = PortSpeller(draft, needs)
         self.spell, self.listed = self.speller.spell, self.speller.listed
@@ -144,8 +131,6 @@ class PortPrinter(Printer):
         function, lines = structured.function, list(super().function(structured))
         rank = len(function.decorators)
         result = lines[rank].text.rpartition(" -> ")[2]
-        if result == "NoReturn:" and function.name in self.returning:
-            result = "None:"
         heading = f"def {function.name}({self._signature(function)}) -> {result}"
         lines[rank] = replace(lines[rank], text=heading)
         body = rank + 1 + bool(function.doc)

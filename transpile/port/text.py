@@ -19,7 +19,7 @@ from transpile.emit.wrapping import wrapped
 from transpile.listing import Listing
 from transpile.machines.registry import MACHINES
 from transpile.port.draft import Draft, Ending, Numbers
-from transpile.port.printing import PortPrinter, ambients_needed, seem_to_return
+from transpile.port.printing import PortPrinter, ambients_needed
 from transpile.port.rewriting import in_text_order
 from transpile.structure.tree import Structured
 
@@ -42,7 +42,7 @@ def port_text(
     """The file, and the one that it imports, if any."""
     program, needs = draft.program, ambients_needed(draft, functions)
     ending = draft.ending({a.name for taken in needs.values() for a in taken})
-    printer = PortPrinter(draft, needs, seem_to_return(functions))
+    printer = PortPrinter(draft, needs, functions)
     listing = _with_headings_as_docstrings(listing, functions)
     page = Page(listing, exact_places=program.exact_places, wrap=True)
     page.write(list(program_lines(program, functions, printer)))
