@@ -154,3 +154,33 @@ def test_on_err_is_a_try_and_needs_the_machines_numbers():
     assert port.load().GAME.replay(["2", "0"])[-1]["text"] == "3\nNo 0"
     with pytest.raises(transpile.ListingError, match="line 10: .*leave out --floats"):
         port_of(TRAPPED, "ts2068", floats=True)
+
+
+def test_on_err_traps_the_go_sub_that_is_one_too_many():
+    text = """
+        10 ON ERR GO TO 200: LET d=0: GO SUB 100: PRINT "back": GO TO 300
+        100 LET d=d+1: IF d<90 THEN GO SUB 100
+        110 RETURN
+        200 PRINT "full at ";d: RETURN
+        300 ON ERR RESET
+        """
+    frames = port_of(text, "ts2068").load().GAME.replay([])
+    assert frames[-1]["text"] == "full at 77\nback"
+
+
+def test_a_port_stops_where_the_rom_does_not_survive_a_trapped_error():
+    text = """
+        10 INPUT LINE f$: ON ERR GO TO 30
+        20 PRINT VAL f$: GO TO 10
+        30 ON ERR RESET: PRINT "missed"
+        """
+    game = port_of(text, "ts2068").load().GAME
+    assert game.replay(["1/0"])[-1]["text"] == "missed"
+    last = game.replay(["1+"])[-1]
+    assert (last["text"], last["report"]) == ("", "an error")
+
+
+@pytest.mark.parametrize("line", ["25", "n"])
+def test_on_err_must_name_a_line_that_exists(line):
+    with pytest.raises(transpile.ListingError, match=r"line 20: .*a line that exists"):
+        port_of(f"10 INPUT n\n20 ON ERR GO TO {line}\n30 PRINT 1/n", "ts2068")

@@ -49,7 +49,7 @@ class Traps:
     def __init__(self, flow: Flow) -> None:
         self.flow = flow
         armings = (step for step in flow.steps if step.keyword == "ON ERR GO TO")
-        self._armings = list(dict.fromkeys(map(_arming, armings)))
+        self._armings = list(dict.fromkeys(map(arming, armings)))
         self._caught = [*map(Caught, flow.targets(EdgeKind.ERROR))]
         self._facts = Universe[object]([*State, *self._armings, *self._caught])
         initial = self._facts.set_of(State)
@@ -122,7 +122,7 @@ class Traps:
             case Entry():
                 return Change(NO_FACTS, armings | set_of(self._caught))
             case s.Command("ON ERR GO TO"):
-                return Change(armings, set_of([_arming(step)]))
+                return Change(armings, set_of([arming(step)]))
             case s.Command("ON ERR RESET"):
                 return Change(armings, set_of([State.UNARMED]))
             case s.Command("POKE", (address, _)):
@@ -131,7 +131,7 @@ class Traps:
         return UNCHANGED
 
 
-def _arming(step: Step) -> Armed:
+def arming(step: Step) -> Armed:
     assert isinstance(step.action, s.Command)
     line = step.constant_whole(step.action.arguments[0])
     return Armed(None if line is None else line & LINE_BITS)
@@ -147,7 +147,7 @@ def _may_fail(step: Step) -> bool:
         case s.Command("ON ERR RESET"):
             return False
         case s.Command("ON ERR GO TO"):
-            return _arming(step).line is None
+            return arming(step).line is None
         case s.Command("GO TO"):
             return not fixed_target(step)
     return isinstance(step.action, s.Statement) and not isinstance(step.action, INERT)

@@ -105,7 +105,7 @@ class BasicDraft(Draft):
         }
 
     def _leave_the_machine(self, program: Program) -> None:
-        drop_bookkeeping(program)
+        drop_bookkeeping(program, any(self.lowering.flow.handlers.values()))
         self._loosen(program)
         loop_for_run(program, self.main)
         Records(program, self.variables.counters()).run()

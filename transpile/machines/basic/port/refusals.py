@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterator
 
 from transpile.machines.basic.analysis.steps import Step
+from transpile.machines.basic.analysis.traps import arming
 from transpile.machines.basic.constants import constant_whole
 from transpile.machines.basic.lower.program import Lowering
 from transpile.machines.basic.syntax import nodes as s
@@ -34,6 +35,11 @@ def refuse_what_cannot_be_kept(lowering: Lowering, numbers: Numbers) -> None:
 def _causes(step: Step) -> Iterator[str]:
     if step.keyword == "ON ERR CONTINUE":
         yield "ON ERR CONTINUE goes back into a statement that failed"
+    if (
+        step.keyword == "ON ERR GO TO"
+        and arming(step).line not in step.unit.line_numbers
+    ):
+        yield "an error hangs the machine unless this ON ERR names a line that exists"
     if any(isinstance(n, s.Function) and n.name == "FREE" for n in step.nodes):
         yield "FREE tells how much room the variables take"
     dialect = step.unit.dialect

@@ -29,16 +29,8 @@ from transpile.machines.basic.lower.operations import ITEM, SEED, ZX, Value, fun
 from transpile.source import Place
 
 # What counts the machine's calls and bytes, or notes a place for its report.
-BOOKKEEPING = (
-    "admit",
-    "enter_fn",
-    "leave_fn",
-    "push",
-    "pop",
-    "recurse",
-    "returns_from",
-    "end_at_return",
-)
+BOOKKEEPING = "admit", "recurse", "returns_from", "end_at_return"
+OPEN_CALLS = "push", "pop", "enter_fn", "leave_fn"
 ROOM_CHECKS = "allot", "fit"
 OPENERS = {
     **dict.fromkeys(("write", "print"), "write"),
@@ -55,17 +47,16 @@ def machine_call(expr: Expr, *names: str) -> Apply | None:
     return None
 
 
-def drop_bookkeeping(program: Program) -> None:
-    """A port has Python's memory and Python's stack."""
+def drop_bookkeeping(program: Program, traps_errors: bool) -> None:
+    """A port has Python's memory and stack, but ON ERR sees a GO SUB too many."""
+    needless = BOOKKEEPING if traps_errors else BOOKKEEPING + OPEN_CALLS
 
     def change(expr: Expr) -> Expr:
-        if machine_call(expr, "push_fails"):
-            return Const(False)
         is_check = isinstance(expr, Apply) and expr.op.name in ROOM_CHECKS
         return expr.args[-1] if is_check and isinstance(expr, Apply) else expr
 
     def is_bookkeeping(node: Node) -> bool:
-        return isinstance(node, Do) and bool(machine_call(node.value, *BOOKKEEPING))
+        return isinstance(node, Do) and bool(machine_call(node.value, *needless))
 
     for block in all_blocks(program):
         kept = (node for node in nodes_of(block) if not is_bookkeeping(node))

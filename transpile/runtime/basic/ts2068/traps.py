@@ -27,6 +27,7 @@ MOST_STACKED = 120
 
 class Trapping(Spectrum):
     deepest_go_sub = 77
+    deleted: set[int]
     beyond_ports: ClassVar = {
         **Spectrum.beyond_ports,
         **dict.fromkeys(TRAP_BYTES[ERRC:ERRT], "which statement has failed"),
@@ -86,15 +87,18 @@ class Trapping(Spectrum):
         self.abandon_statement()
 
     def _rom_trouble(self, error: Exception | None) -> str:
-        if self.runs_a_port:
-            return ""
-        if self.handler() not in (line.number for line in self.stored_lines):
+        if not self._has_handler():
             return f"with no line {self.handler()}, which hangs the machine"
         if error is not None and error is self.refused_text:
             return "after a text that VAL cannot read, which the ROM does not survive"
         if self.open_fns:
             return "inside an FN whose parameter then goes on hiding a variable"
         return "with the ROM's stack full" if self.go_subs > MOST_STACKED else ""
+
+    def _has_handler(self) -> bool:
+        if self.runs_a_port:  # It names only lines that its listing has.
+            return self.handler() not in self.deleted
+        return self.handler() in (line.number for line in self.stored_lines)
 
     def _read_expression(self, text: str, kind: str) -> list[Term]:
         try:
