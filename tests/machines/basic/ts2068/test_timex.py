@@ -148,3 +148,9 @@ def test_random_programs_reach_the_new_keywords():
             listing, case["inputs"], trace=lambda _, n: wanted.discard(n)
         )
     assert not wanted
+
+
+def test_a_font_in_the_roms_code_stops_the_run_before_it_is_drawn():
+    frame = last_frame('10 PRINT "a": POKE 23607,20: PRINT "b"')
+    assert frame["report"].startswith("Not supported: a character's shape")
+    assert frame["pixels"] == last_frame('10 PRINT "a"')["pixels"]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from transpile.analysis.intervals import Interval
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import (
+    Node,
     is_whole_variable,
     may_displace,
     variable_of,
@@ -73,3 +74,27 @@ def _bound_on(side: s.Expression, sign: str, other: s.Expression) -> Iterator[Bo
             yield Bound(variable_of(text), sign, other, by_code=True)
         case _ if is_whole_variable(side):
             yield Bound(variable_of(side), sign, other)
+
+
+class Test(NamedTuple):
+    """A whole variable is compared with a literal."""
+
+    variable: s.Expression
+    sign: str
+    literal: s.Expression
+
+    @property
+    def opposite(self) -> Test:
+        return self._replace(sign=OPPOSITE[self.sign])
+
+    @property
+    def condition(self) -> s.Expression:
+        return s.Operation(self.sign, self.variable, self.literal)
+
+
+def as_test(node: Node) -> Test | None:
+    match node:
+        case s.Operation(sign, left, s.Numeral() | s.Text() as right):
+            if sign in OPPOSITE and is_whole_variable(left):
+                return Test(left, sign, right)
+    return None

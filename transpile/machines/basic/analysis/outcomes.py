@@ -11,13 +11,15 @@ from transpile.analysis.graphs import reverse_postorder
 from transpile.analysis.intervals import Interval
 from transpile.analysis.reaching import FactSet
 from transpile.machines.basic.analysis import ranges
+from transpile.machines.basic.analysis.conditions import Test, as_test
 from transpile.machines.basic.analysis.definitions import ANYWHERE, Definition
 from transpile.machines.basic.analysis.steps import Step
 from transpile.machines.basic.analysis.values import MOST_SEEN, Values
 from transpile.machines.basic.syntax import nodes as s
-from transpile.machines.basic.syntax.walk import may_displace
+from transpile.machines.basic.syntax.walk import may_displace, variable_of, walk
 
 MOST_PIECES = 256
+MOST_CASES = 64
 
 Holder = Definition | str
 """One definition of a variable, or the name of an array."""
@@ -27,6 +29,10 @@ class Held(NamedTuple):
     pieces: frozenset[Interval]
     whole: Interval | None
     """The range that all pieces lie in, which widening falls back on."""
+
+
+Case = frozenset[Test]
+"""Tests that hold together."""
 
 
 def _widened(new: Held, old: Held) -> Held:
@@ -65,9 +71,51 @@ class Outcomes:
         return self._of(node, facts)
 
     def _of(self, node: s.Expression, facts: FactSet) -> set[Interval]:
-        return _pieces(self._follow(node, facts), self._values.of(node, facts))
+        # This also finds the holders that it reads, while no case is known to occur.
+        in_any_case = self._in(Case(), node, facts)
+        if (cases := self._cases(node, facts)) == [Case()]:
+            return in_any_case
+        found = (self._in(case, node, facts) for case in cases)
+        return _pieces(set().union(*found), self._values.of(node, facts))
 
-    def _follow(self, node: s.Expression, facts: FactSet) -> set[Interval] | None:
+    def _cases(self, node: s.Expression, facts: FactSet) -> list[Case]:
+        """`(10 AND k=1)+(20 AND k=2)` is never 30, as k cannot pass both tests."""
+        tests: dict[s.Expression, list[Test]] = defaultdict(list)
+        if not may_displace(node):
+            for test in filter(None, map(as_test, walk(node))):
+                tests[test.variable].append(test)
+        cases = [Case()]
+        for variable in (each for each in tests if len(tests[each]) > 1):
+            own = self._cases_of(variable, tests[variable], facts)
+            if len(cases) * len(own) <= MOST_CASES:
+                cases = [one | other for one in cases for other in own]
+        return cases
+
+    def _cases_of(
+        self, variable: s.Expression, tests: list[Test], facts: FactSet
+    ) -> list[Case]:
+        name, given = variable_of(variable), self._values.given
+        left = {Case(): self._of(variable, facts)}
+        for test in tests:
+            left = {
+                case | {outcome}: rest
+                for case, known in left.items()
+                for outcome in (test, test.opposite)
+                if outcome.opposite not in case
+                and (rest := given(outcome.condition, True, name, known, facts))
+            }
+            if len(left) > MOST_CASES:
+                return [Case()]
+        return list(left)
+
+    def _in(self, case: Case, node: s.Expression, facts: FactSet) -> set[Interval]:
+        if (test := as_test(node)) and not case.isdisjoint((test, test.opposite)):
+            return {ranges.ONE if test in case else ranges.ZERO}
+        return _pieces(self._follow(case, node, facts), self._values.of(node, facts))
+
+    def _follow(
+        self, case: Case, node: s.Expression, facts: FactSet
+    ) -> set[Interval] | None:
         match node:
             case s.Variable(name) if self._definitions.count(name, facts) <= MOST_SEEN:
                 seen = self._definitions.seen(name, facts)
@@ -76,11 +124,11 @@ class Outcomes:
                 return self._held_by(name)
             case s.Operation(_, _, right) if may_displace(right):
                 return None
-            case s.Operation("AND" | "OR" as word, left, _):
-                other = ranges.ZERO if word == "AND" else ranges.ONE
-                return self._of(left, facts) | {other}
+            case s.Operation("AND" | "OR" as word, left, right):
+                lefts, rights = (self._in(case, n, facts) for n in (left, right))
+                return None if s.is_string(left) else _chosen(word, lefts, rights)
             case s.Operation("+" | "-" | "*" as sign, left, right):
-                lefts, rights = self._of(left, facts), self._of(right, facts)
+                lefts, rights = (self._in(case, n, facts) for n in (left, right))
                 if len(lefts) * len(rights) <= 4 * MOST_PIECES:
                     pairs = ((a, b) for a in lefts for b in rights)
                     return {ranges.of_operation(sign, *pair) for pair in pairs}
@@ -123,6 +171,14 @@ class Outcomes:
                 items = (item for _, item in step.unit.data if not s.is_string(item))
                 return set().union(*(self._of(item, ANYWHERE) for item in items))
         return None
+
+
+def _chosen(word: str, lefts: set[Interval], rights: set[Interval]) -> set[Interval]:
+    """`x AND y` is x or 0, and `x OR y` is 1 or x, as y is true or false."""
+    if_true = lefts if word == "AND" else {ranges.ONE}
+    if_false = {ranges.ZERO} if word == "AND" else lefts
+    found = if_true if rights - {ranges.ZERO} else set()
+    return found | if_false if any(map(ranges.may_be_zero, rights)) else found
 
 
 def _pieces(found: set[Interval] | None, whole: Interval | None) -> set[Interval]:

@@ -28,6 +28,7 @@ from transpile.machines.basic.syntax.walk import (
     is_whole_variable,
     may_displace,
     variable_of,
+    walk,
 )
 
 # A use that sees more definitions than this takes the range of its name as a whole.
@@ -95,9 +96,36 @@ class Values:
                 inner = self.of(argument, facts)
                 inner = self.in_ascii(inner) if inner and name == "VAL" else inner
                 return inner and ranges.of_function(name, inner)
+            case s.FnCall():
+                return self._of_call(node, facts)
         if (value := self.loops.flow.start.constant(node)) is not None:
             return ranges.exactly(value.value)
         return ranges.of_function(node.name) if isinstance(node, s.Function) else ANY
+
+    def _of_call(self, call: s.FnCall, facts: FactSet) -> Interval | None:
+        unit, *others = self.loops.flow.units
+        step = unit.functions.get(call.name)
+        if others or not (step and isinstance(step.action, s.DefFn)):
+            return ANY
+        names, body = step.action.parameters, step.action.body
+        if not all(map(_stands_alone, (body, *call.arguments))):
+            return ANY
+        given = dict(zip(names, call.arguments, strict=False))
+
+        def of_part(node: s.Expression) -> Interval | None:
+            match node:
+                case s.Variable(name) if name in given:
+                    return self.of(given[name], facts)
+                case s.Operation(operator, left, right) if not s.is_string(left):
+                    a, b = of_part(left), of_part(right)
+                    return a and b and ranges.of_operation(operator, a, b)
+                case s.Function(name, (argument,)) if not s.is_string(argument):
+                    inner = of_part(argument)
+                    return inner and ranges.of_function(name, inner)
+            has_text = any(isinstance(n, s.StringVariable) for n in walk(node))
+            return ANY if has_text else self.of(node, facts)
+
+        return of_part(body)
 
     def in_ascii(self, text: Interval) -> Interval:
         """The range of a string, moved so that its digits lie where ASCII has them."""
@@ -147,11 +175,22 @@ class Values:
         """What an IF leaves of these ranges of its variable."""
         step, kind, _, _ = test.edge
         assert isinstance(step.action, s.If)
-        facts = self.definitions.facts_at(step)
+        facts, holds = self.definitions.facts_at(step), kind is not EdgeKind.FALSE
+        return self.given(step.action.condition, holds, test.name, before, facts)
+
+    def given(
+        self,
+        condition: s.Expression,
+        holds: bool,
+        variable: str,
+        before: set[Interval],
+        facts: FactSet,
+    ) -> set[Interval]:
+        """What is left of these ranges of the variable, by the condition's outcome."""
 
         def narrow(known: set[Interval], bound: Bound) -> set[Interval]:
             name, operator, other, by_code = bound
-            if name != test.name:
+            if name != variable:
                 return known
             if (operator, other) == ("=", s.Function("INT", (s.Variable(name),))):
                 return {part for each in known for part in ranges.own_floors(each)}
@@ -160,9 +199,7 @@ class Values:
             left = (limit and cut(each, operator, limit) for each in known)
             return set(filter(None, left))
 
-        return passing(
-            before, step.action.condition, kind is not EdgeKind.FALSE, narrow
-        )
+        return passing(before, condition, holds, narrow)
 
     def of_array(self, name: str) -> Interval:
         return self._look_up(f"{name}()") or ZERO
@@ -278,3 +315,10 @@ class Values:
         if inside is None or may_lack_next(step):
             return start._replace(whole=whole).hull(inside)
         return inside
+
+
+def _stands_alone(node: s.Expression) -> bool:
+    """Whether it can neither call an FN nor leave a spare value on the ROM's stack."""
+    calls = (part for part in walk(node) if isinstance(part, s.Function))
+    reads_text = any("VAL" in call.name and not quoted_numeral(call) for call in calls)
+    return not (reads_text or may_displace(node))
