@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import random
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Generic, NoReturn, TypeVar
@@ -32,7 +33,16 @@ def ask_number(*prompt: str | float) -> float:
 
 
 def str_(x: float) -> str:
-    return f"{x + 0:.8g}"
+    """Eight digits, as the Spectrum writes them: 0.5, .05 and 1E+8."""
+    digits, _, exponent = f"{x + 0:.8G}".partition("E")
+    if exponent:
+        return f"{digits}E{int(exponent):+}"
+    return digits.replace("0.0", ".0", 1) if abs(x) < 0.1 else digits
+
+
+def randomize(seed: float = 0) -> None:
+    """With 0, no two runs are alike."""
+    random.seed(math.floor(seed + 0.5) or None)
 
 
 def report(code: str) -> NoReturn:

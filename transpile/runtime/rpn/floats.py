@@ -9,6 +9,11 @@ from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
 
+def past_half(x: float) -> float:
+    """So that a half rounds away from zero, where Python would take the even digit."""
+    return x * (1 + 1e-14)
+
+
 class Settings:
     """How numbers are shown, the ALPHA register, and the flags."""
 
@@ -24,10 +29,11 @@ class Settings:
         self.format = f".{abs(int(digits))}E"
 
     def rnd(self, x: float) -> float:
-        return float(format(x, self.format))
+        return float(format(past_half(x), self.format))
 
     def numeral(self, x: float, grouping: str = "") -> str:
         """FIX keeps to ten digits, and gives way to SCI where it would show none."""
+        x = past_half(x)
         decimals = min(int(self.format[1]), 10 - len(f"{abs(x):.0f}"))
         if "E" in self.format or decimals < 0 or (x and not round(x, decimals)):
             return f"{x:{self.format[:2]}E}"

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 from transpile.ir.builder import apply
-from transpile.ir.nodes import Apply, Expr, Program
+from transpile.ir.nodes import Apply, Const, Expr, Program
 from transpile.ir.ops import INT, Form, Op
 from transpile.ir.walk import changed
 from transpile.machines.basic.lower.operations import NUMBER
@@ -13,13 +14,15 @@ from transpile.port import floats
 from transpile.port.floats import Translation, as_float, from_math, renamed
 from transpile.port.rewriting import rewrite_program
 
+# The ROM may read a numeral a few bits off.
+SLIP = 2e-9
 FROM_MATH = {"sqr": "sqrt", "ln": "log", "asn": "asin", "acs": "acos", "atn": "atan"}
 FROM_MATH |= {name: name for name in ("sin", "cos", "tan", "exp")}
 FUNCTIONS: dict[str, Translation] = {
     **{name: from_math(theirs) for name, theirs in FROM_MATH.items()},
     "floor": from_math("floor", INT),
     "sgn": lambda call: changed(call, op=replace(call.op, name="sign", result=INT)),
-    "exact": lambda call: call.args[0],
+    "exact": lambda call: _as_written(call.args[0]),
     "dim": renamed("dim_float"),
 }
 
@@ -27,6 +30,15 @@ FUNCTIONS: dict[str, Translation] = {
 def on_floats(program: Program) -> None:
     rewrite_program(program, _converted)
     floats.use_floats(program, NUMBER, FUNCTIONS, {"PI": floats.PI})
+
+
+def _as_written(held: Expr) -> Expr:
+    """0.00001234, where the machine holds 0.000012339999994."""
+    match held:
+        case Const(float(value)) if value % 1 or abs(value) > 2**32:
+            short = float(f"{value:.8g}")
+            return Const(short) if math.isclose(short, value, rel_tol=SLIP) else held
+    return held
 
 
 def _converted(expr: Expr) -> Expr:

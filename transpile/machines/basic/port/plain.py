@@ -43,12 +43,12 @@ BUILTINS = "abs", "bool", "float", "int", "iter", "len", "list", "range"
 HELPERS = {
     "print": "show",
     "input_number": "ask_number",
+    "randomize": "randomize",
     **dict.fromkeys(("input_string", "input_line"), "ask"),
 }
 METHODS = {
     "rnd": (RANDOM, "random"),
     "rnd_below": (RANDOM, "randrange"),
-    "randomize": (RANDOM, "seed"),
     **dict.fromkeys(("stop", "end"), (SYS, "exit")),
     **{name: (READER, name) for name in ("restore", *READERS.values())},
 }
@@ -126,12 +126,10 @@ def on_the_machine(port: ModuleType, main: str, dialect: Dialect) -> Port:
             show=lambda *given, **end: zx.print(*items(given), **end),
             ask=lambda *given: zx.input_line(*items(given)),
             ask_number=lambda *given: float(zx.input_number(*items(given))),
-            str_=zx.maths.str_,
+            randomize=zx.randomize,
             time=SimpleNamespace(sleep=lambda seconds: None),
             random=SimpleNamespace(
-                random=lambda: float(zx.rnd()),
-                randrange=zx.rnd_below,
-                seed=zx.randomize,
+                random=lambda: float(zx.rnd()), randrange=zx.rnd_below
             ),
         )
         try:
