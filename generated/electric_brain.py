@@ -1398,6 +1398,22 @@ def nested(cells: Sequence[Any], sizes: Sequence[int]) -> Any:
     return cells[0]
 
 
+def flattened(rows: Any) -> tuple[tuple[int, ...], list[Any]]:
+    """The sizes and the cells of lists within lists."""
+    sizes: tuple[int, ...] = ()
+    cells = [rows]
+    while isinstance(cells[0], list | tuple):
+        sizes += (len(cells[0]),)
+        if not sizes[-1] or any(len(row) != sizes[-1] for row in cells):
+            raise ValueError(
+                "the rows of an array must be of one length, and not empty"
+            )
+        cells = [cell for row in cells for cell in row]
+    if not sizes:
+        raise TypeError(f"an array takes a list, not {rows!r}")
+    return sizes, cells
+
+
 def get_word(memory: bytearray, address: int) -> int:
     return memory[address] | memory[address + 1] << 8
 
@@ -3226,7 +3242,7 @@ class Session:
             raise TypeError(f"the program has no variable {key!r}")
         attribute = self._names[name]
         if name.endswith("()"):
-            sizes, cells = _flattened(value)
+            sizes, cells = flattened(value)
             numbers = map(self._number, cells)
             self._held[attribute] = self._zx.maths.array_of(sizes, numbers)
         elif isinstance(value, str):
@@ -3252,22 +3268,6 @@ class Session:
 
     # Naming these keeps them in a module, whose own code never calls them.
     interface = gosub, run, screen, variables
-
-
-def _flattened(rows: Any) -> tuple[tuple[int, ...], list[Any]]:
-    """The sizes and the cells of lists within lists."""
-    sizes: tuple[int, ...] = ()
-    cells = [rows]
-    while isinstance(cells[0], list | tuple):
-        sizes += (len(cells[0]),)
-        if not sizes[-1] or any(len(row) != sizes[-1] for row in cells):
-            raise ValueError(
-                "the rows of an array must be of one length, and not empty"
-            )
-        cells = [cell for row in cells for cell in row]
-    if not sizes:
-        raise TypeError(f"an array takes a list, not {rows!r}")
-    return sizes, cells
 
 
 # CHR$ 165 to CHR$ 255

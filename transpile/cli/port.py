@@ -111,6 +111,8 @@ def _account(path: Path, listing: Listing, check: Check, numbers: Numbers) -> li
     reach = 100 * len(check.places) // max(len(listing.places), 1)
     count = f"{check.agreeing} of {check.compared} random sessions"
     lines = [f"{path}: {count} agree with the interpreter, in {reach}% of the listing"]
+    if check.unchecked:
+        lines.append(f"calls from Python are not checked: {', '.join(check.unchecked)}")
     if check.shortest:
         case, difference = check.shortest
         lines += ["this one differs:", *(f"    {typed}" for typed in case.inputs)]

@@ -37,6 +37,10 @@ class LoadedPort:
         self._draft, self._module = port.draft, port.load()
         self.has_compared = False
         """In the latest session."""
+        self.called_places: set[int] = set()
+
+    def unchecked(self) -> list[str]:
+        return self._draft.unchecked(self._module)
 
     def hold(
         self, case: Case, frames: list[Frame], events: Sequence[Event]
@@ -50,6 +54,7 @@ class LoadedPort:
         except Exception as error:  # noqa: BLE001
             return crash(PORT, error)
         self.has_compared = shown is not None
+        self.called_places.update(shown.places if shown else ())
         return shown and compare(PORT, shown.by_port, shown.by_machine)
 
     def _replay(self, run: Run, steps: int) -> Shown | None:
@@ -69,6 +74,8 @@ class Check:
     """The indexes of those that the sessions reached."""
     shortest: tuple[Case, Difference] | None = None
     """Of the sessions that differ."""
+    unchecked: Sequence[str] = ()
+    """The public functions that the check cannot call."""
 
 
 def check_port(
@@ -76,7 +83,7 @@ def check_port(
 ) -> Check:
     """Plays so many random sessions, or fewer if they are long."""
     loaded, stage = LoadedPort(port), Stage(listing, options, STEPS_A_SESSION)
-    check, steps = Check(), 0
+    check, steps = Check(unchecked=loaded.unchecked()), 0
     for number in range(sessions):
         session = Session(stage, Plan(), Random(f"{seed} {number}"))
         case, steps = session.case, steps + len(session.events)
@@ -91,6 +98,7 @@ def check_port(
                 check.shortest = min(found, key=lambda each: len(each[0].inputs))
         if steps >= STEPS_IN_ALL:
             break
+    check.places |= loaded.called_places
     return check
 
 

@@ -38,6 +38,8 @@ class Shown(NamedTuple):
     by_port: list[Frame]
     inputs: Sequence[str] | None = None
     """Those that led to them, if not all of the session's."""
+    places: frozenset[int] = frozenset()
+    """The indexes of those that calls reached, beside the session."""
 
 
 class Draft(ABC):
@@ -70,6 +72,10 @@ class Draft(ABC):
     @abstractmethod
     def replay(self, port: ModuleType, run: Run) -> Shown | None:
         """Plays the session on the port. None if nothing can be compared."""
+
+    def unchecked(self, port: ModuleType) -> list[str]:
+        """The public functions that `replay` cannot call."""
+        return []
 
     def guarded(self, port: ModuleType, run: Run) -> Shown | None:
         """What saved tests expect of the game's `replay`, as `by_machine`."""

@@ -20,7 +20,7 @@ from transpile.runtime.basic.numbers import Number, Numeric, whole
 from transpile.runtime.basic.reports import Report, unsupported
 from transpile.runtime.basic.session import MachineError
 from transpile.runtime.basic.terminal import Terminal
-from transpile.runtime.basic.variables import Variables, rename
+from transpile.runtime.basic.variables import Variables, flattened, nested, rename
 from transpile.runtime.positions import Position
 
 Counter = TypeVar("Counter", Number, float)
@@ -71,7 +71,10 @@ def float_array(array: Array[Number]) -> Array[float]:
 def subroutine(
     num: Callable[[Numeric], Number],
 ) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
-    """Lets Python pass plain numbers, and makes a `MachineError` of a report."""
+    """Lets Python pass plain numbers and lists, and makes a `MachineError` of a report.
+
+    What the subroutine stores in an array is stored in the list.
+    """
 
     def decorate(function: Callable[..., Result]) -> Callable[..., Result]:
         signature = inspect.signature(function)
@@ -79,13 +82,22 @@ def subroutine(
         @functools.wraps(function)
         def call(*given: Any, **named: Any) -> Result:
             values = signature.bind(*given, **named).arguments
-            for name, value in values.items():
-                if signature.parameters[name].annotation in (Number, "Number"):
-                    values[name] = num(value)
+            lists = {n: rows for n, rows in values.items() if isinstance(rows, list)}
             try:
-                return function(**values)
+                for name, value in values.items():
+                    if signature.parameters[name].annotation in (Number, "Number"):
+                        values[name] = num(value)
+                    elif isinstance(value, list | tuple):
+                        sizes, cells = flattened(value)
+                        values[name] = Array(sizes, [*map(num, cells)], num)
+                result = function(**values)
             except Report as report:
                 raise MachineError(str(report)) from report
+            for name, rows in lists.items():
+                pairs = zip(flattened(rows)[1], values[name].cells, strict=True)
+                cells = [old if num(old) == new else new for old, new in pairs]
+                rows[:] = nested(cells, values[name].sizes)
+            return result
 
         return call
 

@@ -16,7 +16,12 @@ from transpile.runtime.basic.game import ENDINGS, Game
 from transpile.runtime.basic.numbers import Number
 from transpile.runtime.basic.recursion import PYTHON_FRAMES, add_to_limit
 from transpile.runtime.basic.reports import Report
-from transpile.runtime.basic.variables import existing, name_of_attribute, nested
+from transpile.runtime.basic.variables import (
+    existing,
+    flattened,
+    name_of_attribute,
+    nested,
+)
 from transpile.runtime.positions import position_text
 
 
@@ -161,7 +166,7 @@ class Session:
             raise TypeError(f"the program has no variable {key!r}")
         attribute = self._names[name]
         if name.endswith("()"):
-            sizes, cells = _flattened(value)
+            sizes, cells = flattened(value)
             numbers = map(self._number, cells)
             self._held[attribute] = self._zx.maths.array_of(sizes, numbers)
         elif isinstance(value, str):
@@ -187,19 +192,3 @@ class Session:
 
     # Naming these keeps them in a module, whose own code never calls them.
     interface = gosub, run, screen, variables
-
-
-def _flattened(rows: Any) -> tuple[tuple[int, ...], list[Any]]:
-    """The sizes and the cells of lists within lists."""
-    sizes: tuple[int, ...] = ()
-    cells = [rows]
-    while isinstance(cells[0], list | tuple):
-        sizes += (len(cells[0]),)
-        if not sizes[-1] or any(len(row) != sizes[-1] for row in cells):
-            raise ValueError(
-                "the rows of an array must be of one length, and not empty"
-            )
-        cells = [cell for row in cells for cell in row]
-    if not sizes:
-        raise TypeError(f"an array takes a list, not {rows!r}")
-    return sizes, cells

@@ -115,3 +115,19 @@ def nested(cells: Sequence[Any], sizes: Sequence[int]) -> Any:
     for size in reversed(sizes):
         cells = [cells[start : start + size] for start in range(0, len(cells), size)]
     return cells[0]
+
+
+def flattened(rows: Any) -> tuple[tuple[int, ...], list[Any]]:
+    """The sizes and the cells of lists within lists."""
+    sizes: tuple[int, ...] = ()
+    cells = [rows]
+    while isinstance(cells[0], list | tuple):
+        sizes += (len(cells[0]),)
+        if not sizes[-1] or any(len(row) != sizes[-1] for row in cells):
+            raise ValueError(
+                "the rows of an array must be of one length, and not empty"
+            )
+        cells = [cell for row in cells for cell in row]
+    if not sizes:
+        raise TypeError(f"an array takes a list, not {rows!r}")
+    return sizes, cells

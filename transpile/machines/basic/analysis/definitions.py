@@ -157,7 +157,7 @@ class Definitions:
             return Change(ALL_FACTS, self._initial)
         made, killed = self._on_edge.get(edge, []), NO_FACTS
         # A statement that has used a variable without report 2 shows that it exists.
-        for name in _used_by(edge.source):
+        for name in used_by(edge.source):
             killed |= self._missing.get(name, NO_FACTS)
         for definition in made:
             killed |= self._of_name[definition.name] | self._missing[definition.name]
@@ -187,7 +187,7 @@ def _definitions(edge: Edge[Step], units: Sequence[Unit]) -> Iterator[Definition
                 yield Definition(name, edge)
 
 
-def _used_by(step: Step) -> set[str]:
+def used_by(step: Step) -> set[str]:
     return {
         f"{node.name}()" if isinstance(node, s.Element) else node.name
         for node in step.nodes

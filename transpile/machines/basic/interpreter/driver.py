@@ -11,6 +11,7 @@ from typing import Any
 
 from transpile.machines.basic.dialect import Need
 from transpile.machines.basic.interpreter.command_line import CommandLine
+from transpile.machines.basic.interpreter.devices import array_attribute
 from transpile.machines.basic.interpreter.statements import CurrentPlace, Interpreter
 from transpile.machines.basic.loading import (
     counters_of,
@@ -18,6 +19,7 @@ from transpile.machines.basic.loading import (
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.debugger import Debugger, tell
 from transpile.machines.protocol import Trace
+from transpile.runtime.basic.arrays import Array
 from transpile.runtime.basic.board import Frame
 from transpile.runtime.basic.computer import Computer
 from transpile.runtime.basic.console import Console, Script
@@ -66,15 +68,23 @@ def play(
 
 
 def call_subroutine(
-    listing: s.BasicListing, line: int, values: Mapping[str, str | float], steps: int
+    listing: s.BasicListing,
+    line: int,
+    values: Mapping[str, str | float | Array[float]],
+    steps: int,
+    trace: Trace,
 ) -> dict[str, Any] | None:
-    """The plain variables after a GO SUB, by name; None if it fails or is too long."""
+    """The variables after a GO SUB, by name; None if it fails or is too long."""
     driver, maths = Driver(listing, None), listing.dialect.numbers
     zx = driver.game.switch_on(Script(driver.game.new_board(), ()))
-    interpreter = Interpreter(zx, listing, driver.current, None)
+    interpreter = Interpreter(zx, listing, driver.current, trace)
     for name, value in values.items():
-        held = value if isinstance(value, str) else maths.num(value)
-        interpreter.values[attribute_of(name)] = held
+        if isinstance(value, Array):
+            array = maths.array_of(value.sizes, value.cells)
+            interpreter.values[array_attribute(name.removesuffix("()"))] = array
+        else:
+            held = value if isinstance(value, str) else maths.num(value)
+            interpreter.values[attribute_of(name)] = held
     go_sub = s.Command("GO SUB", (s.Numeral(str(line)),))
     interpreter.take_command(s.Line(0, (go_sub,), listing.places[:1]))
     with suppress(Report, Unsupported, EOFError):

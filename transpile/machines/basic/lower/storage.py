@@ -44,6 +44,8 @@ class Storage:
         units = values.loops.flow.units
         nodes = [node for unit in units for node in unit.nodes]
         self._scalars = {n.name for n in nodes if isinstance(n, s.Variable | s.Next)}
+        self.never_plain: set[str] = set()
+        """Variables that hold the machine's numbers wherever they are set."""
         self.room = Room(values.loops.flow, self._sizes)
         self.needs = Needs(units[0].listing, values)
 
@@ -148,6 +150,8 @@ class Storage:
         return ()
 
     def _type(self, definition: Definition | None) -> Type:
+        if definition and definition.name in self.never_plain:
+            return NUMBER
         return INT if self.values.is_plain(definition) else NUMBER
 
     def _cell(self, name: str, type: Type, defined_as: str, facts: int) -> Cell:

@@ -1,46 +1,38 @@
-"""The subroutines that `--entry` offers to Python: their results, and their check."""
+"""The check of the subroutines that `--entry` offers to Python."""
 
 from __future__ import annotations
 
+import inspect
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from transpile.analysis.graphs import reachable
-from transpile.ir.nodes import Cell, Function
-from transpile.ir.ops import STR
+from transpile.ir.nodes import Function
 from transpile.machines.basic.interpreter.driver import call_subroutine
 from transpile.machines.basic.syntax import nodes as s
+from transpile.machines.basic.syntax.walk import statements_of, walk
 from transpile.port.draft import Run, Shown
-from transpile.port.usage import Usage
-from transpile.source import Place
+from transpile.runtime.basic.arrays import Array
 
 # The machine has some nine digits, and loses a few as it goes.
 FLOAT_TOLERANCE = 1e-6
 MOST_STEPS = 2000
+LARGEST_DRAWN = 20
 
 
 class Entry(NamedTuple):
     line: int
     function: Function
-    takes: Mapping[str, Cell]
+    takes: Sequence[str]
     """By their names in BASIC, in the order of the parameters."""
     gives: Sequence[str]
 
-
-def results_of(entry: str, usage: Usage, loop_places: Collection[Place]) -> set[Cell]:
-    """What it sets and does not go on to use; failing that, all that it sets."""
-    final = {
-        cell
-        for name in reachable([entry], usage.callees)
-        for block in usage.blocks[name]
-        for node, wanted in usage.backward(name, block)
-        if not any(place in loop_places for place in node.places[-1:])
-        for cell in usage.access(node).stores - wanted
-    }
-    return final or set(usage.writes[entry])
+    def takes_only_variables(self, port: ModuleType) -> bool:
+        """And so neither the machine nor `State`."""
+        signature = inspect.signature(vars(port)[self.function.name])
+        return len(signature.parameters) == len(self.takes)
 
 
 def shown_by_calls(
@@ -48,34 +40,71 @@ def shown_by_calls(
     entries: Sequence[Entry],
     port: ModuleType,
     run: Run,
-    tolerance: float,
+    on_floats: bool,
 ) -> Shown:
     """Calls each with values that the session's setup draws. Errors are passed over."""
-    random, shown = Random(repr(run.setup)), Shown([], [])
+    random, ranks = Random(repr(run.setup)), _ranks(listing)
+    by_machine, by_port, places = [], [], set[int]()
+    hold = float if on_floats else listing.dialect.numbers.num
     for line, function, takes, gives in entries:
-        given = {name: _draw(cell, random) for name, cell in takes.items()}
-        if (variables := call_subroutine(listing, line, given, MOST_STEPS)) is None:
+        given = {name: _draw(name, ranks, random) for name in takes}
+        variables = call_subroutine(
+            listing, line, given, MOST_STEPS, lambda at, _: places.add(at.index)
+        )
+        if variables is None:
             continue
-        results = vars(port)[function.name](*given.values())
-        call = f"GO SUB {line} with {given}"
-        held = (variables.get(name, "not set") for name in gives)
-        expected = [value if isinstance(value, str) else float(value) for value in held]
-        values = zip(expected, results if gives[1:] else [results], strict=False)
-        shown.by_machine.append({call: expected})
-        shown.by_port.append({call: [_as_near(*pair, tolerance) for pair in values]})
-    return shown
+        call = f"GO SUB {line} with { {n: _plain(v) for n, v in given.items()} }"
+        passed = {name: _held(value, hold) for name, value in given.items()}
+        results = vars(port)[function.name](*passed.values())
+        # An array is changed in place.
+        found = {name: passed[name] for name in passed if name in ranks}
+        found |= zip(gives, results if gives[1:] else [results], strict=False)
+        expected = {name: _plain(variables.get(name, "not set")) for name in found}
+        for name, value in found.items():
+            is_near = on_floats and _is_near(expected[name], _plain(value))
+            found[name] = expected[name] if is_near else _plain(value)
+        by_machine.append({call: expected})
+        by_port.append({call: found})
+    return Shown(by_machine, by_port, places=frozenset(places))
 
 
-def _draw(cell: Cell, random: Random) -> str | float:
-    if cell.type == STR:
+def _ranks(listing: s.BasicListing) -> dict[str, int]:
+    """How many subscripts each array of numbers has."""
+    nodes = (node for _, each in statements_of(listing.program) for node in walk(each))
+    return {f"{n.name}()": len(n.subscripts) for n in nodes if isinstance(n, s.Element)}
+
+
+def _draw(name: str, ranks: Mapping[str, int], random: Random) -> Any:
+    def number() -> float:
+        return random.randint(-3, LARGEST_DRAWN) + random.choice((0, 0, 0.5, 0.25))
+
+    if name.endswith("$"):
         return "".join(random.choices("ABC 012", k=random.randrange(6)))
-    return random.randint(-3, 20) + random.choice((0, 0, 0.5, 0.25))
+    if name.endswith("()"):
+        rank = ranks.get(name, 1)
+        sizes = (max(LARGEST_DRAWN // rank, 2),) * rank
+        return Array(sizes, [number() for _ in range(math.prod(sizes))], float)
+    return number()
 
 
-def _as_near(
-    expected: str | float, found: str | float, tolerance: float
-) -> str | float:
-    if isinstance(expected, str) or isinstance(found, str):
-        return found
-    is_near = math.isclose(expected, found, rel_tol=tolerance, abs_tol=tolerance)
-    return expected if is_near else float(found)
+def _held(value: Any, hold: Any) -> Any:
+    if isinstance(value, Array):
+        return Array(value.sizes, [*map(hold, value.cells)], hold)
+    return value if isinstance(value, str) else hold(value)
+
+
+def _plain(value: Any) -> Any:
+    """An array as the list of its cells."""
+    if hasattr(value, "cells"):
+        return [*map(float, value.cells)]
+    return value if isinstance(value, str) else float(value)
+
+
+def _is_near(expected: Any, found: Any) -> bool:
+    if isinstance(expected, list) and isinstance(found, list):
+        return len(expected) == len(found) and all(map(_is_near, expected, found))
+    if isinstance(expected, float) and isinstance(found, float):
+        return math.isclose(
+            expected, found, rel_tol=FLOAT_TOLERANCE, abs_tol=FLOAT_TOLERANCE
+        )
+    return False

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from types import ModuleType
 
 from transpile.analysis.graphs import all_blocks
 from transpile.analysis.references import exported
 from transpile.ir.builder import apply, table
 from transpile.ir.nodes import (
-    Cell,
     Const,
     Expr,
     Function,
@@ -19,28 +17,28 @@ from transpile.ir.nodes import (
     Record,
 )
 from transpile.ir.ops import NONE, Form, Op, Type
-from transpile.ir.walk import changed
 from transpile.listing import Options
+from transpile.machines.basic.analysis import steps
 from transpile.machines.basic.lower.functions import TooIntricate
 from transpile.machines.basic.lower.operations import ACTS, NUMBER, ZX, V, Value
 from transpile.machines.basic.lower.program import Lowering, lower
 from transpile.machines.basic.port import plain
 from transpile.machines.basic.port.delays import seconds_for
 from transpile.machines.basic.port.endings import loop_for_run, return_at_ends
-from transpile.machines.basic.port.entries import (
-    FLOAT_TOLERANCE,
-    Entry,
-    results_of,
-    shown_by_calls,
-)
+from transpile.machines.basic.port.entries import Entry, shown_by_calls
 from transpile.machines.basic.port.floats import on_floats
 from transpile.machines.basic.port.keys import label_keys, unlabel_single_keys
 from transpile.machines.basic.port.loops import Records, free_loops
 from transpile.machines.basic.port.refusals import refuse_what_cannot_be_kept
+from transpile.machines.basic.port.results import results_of
 from transpile.machines.basic.port.shown import shown
 from transpile.machines.basic.port.statements import drop_bookkeeping, loosen_statements
 from transpile.machines.basic.port.tables import take_tables
-from transpile.machines.basic.port.variables import PortVariables, first_value
+from transpile.machines.basic.port.variables import (
+    PortVariables,
+    first_value,
+    surely_set,
+)
 from transpile.machines.basic.syntax import nodes as s
 from transpile.passes.conditions import merge_conditions
 from transpile.port.arguments import pass_directly
@@ -50,7 +48,6 @@ from transpile.port.draft import Draft, Ending, Numbers, Pass, Run, Shown
 from transpile.port.localise import STATE, Signature, localise
 from transpile.port.rewriting import mentions, rewrite_program
 from transpile.port.unused import drop_unused_stores
-from transpile.port.usage import Usage
 from transpile.source import Place
 from transpile.structure.tree import Structured
 
@@ -72,19 +69,28 @@ def draft(listing: s.BasicListing, options: Options, numbers: Numbers) -> Draft:
 
 class BasicDraft(Draft):
     def __init__(self, lowering: Lowering, numbers: Numbers) -> None:
+        entries = lowering.units[0].entries
+        results = {
+            step.action.line: results_of(step, lowering.flow)
+            for step in entries
+            if isinstance(step.action, steps.Entry)
+        }
+        # A result has one type, whichever RETURN gives it.
+        lowering.storage.never_plain.update(*results.values())
         program = lowering.program()
         super().__init__(program, numbers)
         self.lowering, self.main = lowering, program.functions[0]
-        self.variables = PortVariables(lowering, program)
-        self.tables = take_tables(program, lowering.listing, self.variables.exposure)
         functions = {Global(each.name): each for each in program.functions}
         self.offered: dict[int, Function] = {
             line: functions[name]
             for line, name in lowering.jumps.entries().items()
             if isinstance(line, int) and isinstance(name, Global)
         }
+        given = {function: results[line] for line, function in self.offered.items()}
+        self.variables = PortVariables(lowering, program, given)
+        self.tables = take_tables(program, lowering.listing, self.variables.exposure)
         self.entries: list[Entry] = []
-        """Those of them that take and give nothing but numbers and strings."""
+        """Those of them that take and give no array of strings."""
         self.is_plain = False
         """Whether it does without the machine."""
         self.forgone: set[Place] = set()
@@ -126,7 +132,7 @@ class BasicDraft(Draft):
             all_blocks(program)
         ):
             program.functions.remove(self.main)
-            rewrite_program(program, _surely_set)
+            rewrite_program(program, surely_set)
 
     def _choose_types(self, program: Program) -> None:
         rewrite_program(program, self.variables.with_element_type)
@@ -143,14 +149,9 @@ class BasicDraft(Draft):
             plain.leave_the_screen(program, self.main, self.tables.get("data"))
 
     def _localise(self, program: Program) -> None:
+        if self.offered and not self.is_library:
+            self.variables.take_as_set(self.main)
         variables = self.variables.now()
-        if self.offered:
-            usage = Usage(program, variables)
-            loops = {place for place, _ in self.variables.counters()}
-            results = {
-                f.name: results_of(f.name, usage, loops) for f in self.offered.values()
-            }
-            variables = replace(variables, results=results)
         self.forgone |= drop_unused_stores(program, variables)
         if not self.offered:
             name_constants(program, variables)
@@ -170,8 +171,10 @@ class BasicDraft(Draft):
         names = self.variables.names
         for line, function in self.offered.items():
             taken, given = signatures[function.name]
-            if all("Array" not in c.type and c.key in names for c in (*taken, *given)):
-                takes = {names[cell.key]: cell for cell in taken}
+            if all(
+                c.type != "StringArray" and c.key in names for c in (*taken, *given)
+            ):
+                takes = [names[cell.key] for cell in taken]
                 gives = [names[cell.key] for cell in given]
                 self.entries.append(Entry(line, function, takes, gives))
 
@@ -210,17 +213,35 @@ class BasicDraft(Draft):
         return Ending(USAGE, apply(PORT, *map(Global, parts), **tables))
 
     def replay(self, port: ModuleType, run: Run) -> Shown | None:
-        listing = self.lowering.listing
+        if not (entries := self._callable(port)):
+            return None if self.is_library else self._played(port, run)
+        floats = self.numbers is Numbers.FLOATS
+        calls = shown_by_calls(self.lowering.listing, entries, port, run, floats)
+        if self.is_library:
+            return calls if calls.by_machine else None
+        played = self._played(port, run)
+        return played._replace(
+            by_machine=played.by_machine + calls.by_machine,
+            by_port=played.by_port + calls.by_port,
+            places=calls.places,
+        )
+
+    def guarded(self, port: ModuleType, run: Run) -> Shown | None:
+        return self.replay(port, run) if self.is_library else self._played(port, run)
+
+    def unchecked(self, port: ModuleType) -> list[str]:
+        called = {entry.function for entry in self._callable(port)}
+        return [each.name for each in self.offered.values() if each not in called]
+
+    def _callable(self, port: ModuleType) -> list[Entry]:
+        """On `print` and `input`, a signature does not tell who uses the screen."""
         if self.is_plain and not self.is_library:
+            return []
+        return [entry for entry in self.entries if entry.takes_only_variables(port)]
+
+    def _played(self, port: ModuleType, run: Run) -> Shown:
+        listing = self.lowering.listing
+        if self.is_plain:
             game = plain.on_the_machine(port, self.main.name, listing.dialect)
             return shown(game, run, self.forgone, listing, prompts=False)
-        if not self.is_library:
-            return shown(port.GAME, run, self.forgone, listing, prompts=True)
-        tolerance = FLOAT_TOLERANCE * (self.numbers is Numbers.FLOATS)
-        entries = [] if self.program.records else self.entries
-        calls = shown_by_calls(listing, entries, port, run, tolerance)
-        return calls if calls.by_machine else None
-
-
-def _surely_set(expr: Expr) -> Expr:
-    return changed(expr, fails=False) if isinstance(expr, Cell) else expr
+        return shown(port.GAME, run, self.forgone, listing, prompts=True)

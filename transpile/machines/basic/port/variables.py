@@ -2,21 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from transpile.analysis.graphs import all_blocks
 from transpile.ir.names import AMBIGUOUS
-from transpile.ir.nodes import Ambient, Apply, Cell, Const, Expr, Iterate, Program
+from transpile.ir.nodes import (
+    Ambient,
+    Apply,
+    Cell,
+    Const,
+    Expr,
+    Function,
+    Iterate,
+    Program,
+)
 from transpile.ir.ops import INT, STR
 from transpile.ir.walk import changed
+from transpile.machines.basic.analysis.flow import erases_variables
 from transpile.machines.basic.analysis.loops import name_of
 from transpile.machines.basic.lower.operations import NUMBER, V, Value
 from transpile.machines.basic.lower.program import Lowering
 from transpile.machines.basic.port.exposure import Exposure
 from transpile.machines.basic.syntax import nodes as s
 from transpile.port.floats import FLOAT
-from transpile.port.rewriting import mentions
+from transpile.port.rewriting import mentions, rewrite_program
 from transpile.port.usage import Usage, Variables
 from transpile.source import Place
 
@@ -25,8 +35,14 @@ FIRST_VALUES = {INT: ZERO.expr, NUMBER: ZERO.boxed, STR: Const(""), FLOAT: Const
 
 
 class PortVariables:
-    def __init__(self, lowering: Lowering, program: Program) -> None:
-        self.lowering, self.program = lowering, program
+    def __init__(
+        self,
+        lowering: Lowering,
+        program: Program,
+        results: Mapping[Function, Collection[str]],
+    ) -> None:
+        """`results` has those of each subroutine for Python, as BASIC names them."""
+        self.lowering, self.program, self.results = lowering, program, results
         self.exposure = Exposure(lowering.flow)
         attributes = lowering.attributes
         self.names: dict[object, str] = {key: name for name, key in attributes.items()}
@@ -46,9 +62,15 @@ class PortVariables:
             match part:
                 case Apply(_, (Ambient(name), Const(key))) if name == V.name:
                     keys.add(key)
+        # A plain int is the counter of another loop.
+        givable = [cell for cell in cells if cell.type != INT]
         return Variables(
             groups=["variables"],
             pinned={cell for cell in cells if cell.key in keys},
+            results={
+                function.name: {c for c in givable if self.names.get(c.key) in names}
+                for function, names in self.results.items()
+            },
             name=lambda cell: self.spelled(str(cell.key)),
             keeps_errors=bool(self.lowering.flow.handlers),
         )
@@ -79,6 +101,24 @@ class PortVariables:
                     elif lets.issuperset(node.places):
                         yield from stores - wanted
 
+    def take_as_set(self, main: Function) -> None:
+        """A caller from Python passes what a subroutine takes, so only the program's
+        own start can leave that unset.
+        """
+        flow = self.lowering.flow
+        # A CLEAR on the first line, or a plain RUN, is no more than that start.
+        if any(
+            erases_variables(edge) and edge.target.line > flow.start.line
+            for step in flow.steps
+            if step.line > flow.start.line
+            for edge in flow.out[step]
+        ):
+            return
+        inputs = Usage(self.program, self.now()).inputs
+        taken = {cell for function in self.results for cell in inputs[function.name]}
+        sure = taken - inputs[main.name]
+        rewrite_program(self.program, lambda e: surely_set(e) if e in sure else e)
+
     def counters(self) -> dict[tuple[Place, str], Cell]:
         """The variable of each FOR and NEXT, by its place and attribute."""
         storage, found = self.lowering.storage, {}
@@ -97,6 +137,10 @@ class PortVariables:
         letter = self.names[expr.key].removesuffix("()")
         held = INT if self.lowering.storage.holds_plain(letter) else NUMBER
         return changed(expr, type=f"Array[{held}]")
+
+
+def surely_set(expr: Expr) -> Expr:
+    return changed(expr, fails=False) if isinstance(expr, Cell) else expr
 
 
 def first_value(cell: Cell) -> Expr | None:
