@@ -741,8 +741,8 @@ class Panel:
     def beep(self) -> None:
         """Sounds a tone."""
 
-    def key(self) -> str:
-        """The name of the key that is pressed for a running program, or nothing."""
+    def key(self, seconds: float) -> str:
+        """The name of a key that is pressed within that time, or nothing."""
         return ""
 
     def wait(self) -> None:
@@ -1498,7 +1498,7 @@ class Player(Session):
         if isinstance(self.console, Terminal):
             print(end="\a", flush=True)
 
-    def key(self) -> str:
+    def key(self, seconds: float) -> str:
         self.last_view = None
         return self.ask_key(self.console)
 
@@ -3804,14 +3804,14 @@ def restore_flags(m: Mainframe, y: Number, x: Number) -> None:
 
 
 def getkey(m: Mainframe) -> Number:
-    """The row and column of a key, or 0 if none is pressed."""
-    return boxed(key_code(m.outside(m.panel.key)))
+    """The row and column of a key, or 0 if none is pressed in ten seconds."""
+    return boxed(key_code(m.outside(m.panel.key, 10)))
 
 
 def getkeyx(m: Mainframe, x: Number | float) -> tuple[Number, Number]:
     """The key's character, and its row and column."""
     require(abs(x.real) < 100)
-    key = m.outside(m.panel.key)
+    key = m.outside(m.panel.key, abs(x.real))
     code = key_code(key)
     typed = code and len(key) == 1 and (m.flags[48] or key in ".0123456789")
     return boxed(ord(key) if typed else 0), boxed(code)

@@ -60,10 +60,11 @@ class Visitor:
         rows = self.playbill["face"]["rows"]
         self.names = {key["label"]: key["name"] for row in rows for key in row}
 
-    def press(self, keys, fast=True):
+    def press(self, keys, fast=True, when=bool):
         """Switches on, and presses keys by their labels whenever the machine waits.
 
         `[TEXT]` is a typed line, and `!KEY` does not wait for the program to stop.
+        Such a key waits only for `when` to hold of what is shown.
         Gives all that the page then shows.
         """
         words, shown = keys.split(), {"paper": []}
@@ -74,8 +75,9 @@ class Visitor:
 
         def collect(seconds):
             is_early = words and words[0].startswith("!")
-            is_at_rest = seconds > 1 and shown.get("running") is False
-            if not (shown.get("running") if is_early else is_at_rest):
+            waits = seconds > 1 or self.playbill["face"]["has_screen"]
+            is_at_rest = waits and shown.get("running") is False
+            if not (shown.get("running") and when(shown) if is_early else is_at_rest):
                 time.sleep(min(seconds, 0.01))
                 return "[]"
             if not words:

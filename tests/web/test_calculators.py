@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from transpile.machines.rpn import exhibit
+
 HP41 = """\
 LBL "HALF"
 2
@@ -32,6 +34,9 @@ GTO 01
 RTN
 LBL "KEY"
 GETKEY
+RTN
+LBL "KEYX"
+GETKEYX
 RTN
 LBL "OUT"
 "HI"
@@ -110,6 +115,18 @@ def test_hp41(hp41, keys, display):
     assert hp41.press(keys)["display"] == display
 
 
+@pytest.mark.parametrize(("x", "seconds"), [("0.2", 0.2), ("-45", 45), ("0", 0)])
+def test_getkeyx_waits_for_as_long_as_x_says(hp41, monkeypatch, x, seconds):
+    waits = []
+    monkeypatch.setattr(exhibit.Desk, "key", lambda _, time: waits.append(time) or "")
+    hp41.press(f'[{x}_XEQ_"KEYX"]')
+    assert waits == [seconds]
+
+
+def test_getkeyx_goes_on_when_no_key_comes(hp41):
+    assert hp41.press('[.05_XEQ_"KEYX"]')["display"] == " 0.0000"
+
+
 def test_a_number_is_keyed_in_during_a_pause(hp41):
     assert hp41.press('[XEQ_"WAIT"] !4 !1')["display"] == " 42.0000"
 
@@ -129,6 +146,24 @@ def test_a_stopped_loop_has_its_stack_and_can_go_on(hp25):
     tables = hp25.press("R/S !break")["tables"]
     hp25.memory = None
     assert float(dict(tables["registers"])["R0"]) > count
+
+
+def test_a_long_silent_calculation_keeps_its_progress_when_stopped(
+    visitor, monkeypatch
+):
+    monkeypatch.setattr(exhibit, "SILENT_SECONDS", 0.01)
+    desks, counts = [], []
+    play = exhibit.Desk.play
+    monkeypatch.setattr(exhibit.Desk, "play", lambda d: desks.append(d) or play(d))
+
+    def has_got_far(shown):
+        counts.append(float(desks[0].m.rcl(1)))
+        return counts[-1] > 2 * max(exhibit.TAKEOVER_STEPS) and "rank" in shown["place"]
+
+    counter = visitor('LBL "UP"\n"GO"\nPRA\nLBL 01\n1\nST+ 01\nGTO 01\nEND\n', "hp41")
+    shown = counter.press('[XEQ_"UP"] !break [RCL_01]', fast=False, when=has_got_far)
+    assert float(shown["display"].replace(",", "")) >= counts[-1]
+    assert shown["paper"] == ["GO"]
 
 
 @pytest.mark.parametrize(

@@ -141,10 +141,31 @@ def test_nothing_outside_the_folder_is_touched(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["outside", "site"]
 
 
-def test_a_damaged_manifest_is_refused(tmp_path):
-    (tmp_path / MANIFEST).write_text("[]")
+@pytest.mark.parametrize(
+    "files",
+    [[], {"../mine": [""]}, {"link": [""]}, {"a\0": []}, {"\ud800": []}, {"a": [1]}],
+)
+def test_a_damaged_manifest_is_refused(tmp_path, files):
+    folder, mine = tmp_path / "site", tmp_path / "mine"
+    write_site(folder, {})
+    mine.write_text("mine")
+    (folder / "link").symlink_to(mine)
+    manifest = json.loads((folder / MANIFEST).read_text()) | {"files": files}
+    (folder / MANIFEST).write_text(json.dumps(manifest))
     with pytest.raises(FileError, match="damaged"):
+        write_site(folder, {"link": b"theirs"})
+    assert mine.read_text() == "mine"
+
+
+def test_a_manifest_is_not_written_through_a_link(tmp_path):
+    write_site(tmp_path / "other", {"a": b"1"})
+    (tmp_path / MANIFEST).symlink_to(tmp_path / "other" / MANIFEST)
+    with pytest.raises(FileError, match="did not write"):
         write_site(tmp_path, {})
+
+
+def test_a_site_inside_the_folder_of_listings_is_not_read_as_listings(web):
+    assert web(".") == web(".") == "wrote a site with 1 listing to site\n"
 
 
 def test_a_listings_page_needs_no_library(tmp_path):

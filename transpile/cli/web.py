@@ -55,7 +55,7 @@ def command(
     It also has a workbench, which compiles what is pasted into it. With no LISTING,
     it has those that `transpile build` would take.
     """
-    exhibits, warnings = gather(find_project(), listings, settings)
+    exhibits, warnings = gather(find_project(), listings, settings, output)
     warn(warnings)
     write_site(output, site_files(exhibits, pyodide))
     count = f"{len(exhibits)} listing{'s' * (len(exhibits) != 1)}"

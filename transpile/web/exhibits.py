@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from transpile.explain import Explanation, explain
 from transpile.listing import Listing
 from transpile.reading import NoListingError
 from transpile.source import Diagnostic, ListingError
+from transpile.web.folder import written_before
 
 LONGEST_HEADLINE = 90
 
@@ -33,14 +35,17 @@ class Exhibit:
 
 
 def gather(
-    project: Project, paths: Sequence[Path], settings: Settings
+    project: Project, paths: Sequence[Path], settings: Settings, site: Path
 ) -> tuple[list[Exhibit], list[Diagnostic]]:
     """With the warnings. All faults are raised together."""
     own = [*filter(Path.exists, project.sources), *project.listings]
     exhibits: dict[str, Exhibit] = {}
     faults: list[Failure] = []
     warnings: list[Diagnostic] = []
+    earlier_site = written_before(site)
     for file in source_files(paths or own, project.output):
+        if file.is_optional and os.path.realpath(file.path) in earlier_site:
+            continue
         if file.why_passed_over:
             warnings.append(passed_over(file.path, file.why_passed_over))
             continue

@@ -9,8 +9,10 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
+from stat import S_ISREG
 
 from transpile.build.errors import BuildError, FileError
 from transpile.build.modules import write
@@ -21,6 +23,8 @@ NOT_OURS = (
     "transpile did not write this file as it is, and will not replace it: "
     "move it, or choose another folder with -o"
 )
+
+DIGEST = re.compile("[0-9a-f]{64}")
 
 Digests = Mapping[str, list[str]]
 
@@ -42,8 +46,21 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
             write(folder / name, data)
     for name in earlier.keys() - files.keys():
         if found[name] in earlier[name]:
-            (folder / name).unlink()
+            _remove(folder / name)
     _write_manifest(folder / MANIFEST, digests)
+
+
+def written_before(folder: Path) -> set[str]:
+    """The real paths of an earlier site's files."""
+    names = _read_manifest(folder / MANIFEST)
+    return {os.path.realpath(folder / name) for name in names}
+
+
+def _remove(path: Path) -> None:
+    try:
+        path.unlink()
+    except OSError as error:
+        raise FileError.of(error, "remove it", path) from None
 
 
 def _digest(data: bytes) -> str:
@@ -57,7 +74,7 @@ def _digest_at(folder: Path, name: str) -> str | None:
     if not is_inside or os.path.realpath(path) != os.path.normpath(direct):
         return ""
     try:
-        return _digest(path.read_bytes())
+        return _digest(path.read_bytes()) if S_ISREG(path.stat().st_mode) else ""
     except FileNotFoundError:
         return None
     except OSError:
@@ -67,14 +84,30 @@ def _digest_at(folder: Path, name: str) -> str | None:
 def _read_manifest(path: Path) -> Digests:
     if not os.path.lexists(path):
         return {}
+    if path.is_symlink() or not path.is_file():
+        raise FileError(path, NOT_OURS)
     try:
         manifest = json.loads(path.read_bytes())
         if manifest["format"] == FORMAT and manifest["version"] == VERSION:
-            return {name: list(each) for name, each in manifest["files"].items()}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            files = {name: list(each) for name, each in manifest["files"].items()}
+            if all(_is_entry(name, digests) for name, digests in files.items()):
+                return files
+    except (
+        OSError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+    ):
         pass
     cause = "this record of a site is damaged, or from a newer release"
     raise FileError(path, f"{cause}: choose another folder with -o")
+
+
+def _is_entry(name: str, digests: list[str]) -> bool:
+    """A manifest may have come with a download, so nothing in it is taken on trust."""
+    return b"\0" not in os.fsencode(name) and all(map(DIGEST.fullmatch, digests))
 
 
 def _write_manifest(path: Path, digests: Digests) -> None:

@@ -110,7 +110,7 @@ class Screen:
     def play(self) -> NoReturn:
         page, outcome = self.page, None
         page.show(running=True)
-        page.listen(self._on_event, self._refresh)
+        page.listen(self._on_event, self.refresh)
         # BREAK can come a moment before the program starts, or as it ends.
         with (
             self.module.machine_pace(self.game.locator),
@@ -123,7 +123,7 @@ class Screen:
             finally:
                 self.running = False
         self.read_at = 0
-        self._refresh()
+        self.refresh()
         page.show(
             running=False,
             status=f"{self.console.last_words}\n{self.board.parting_words()}".strip(),
@@ -161,7 +161,7 @@ class Screen:
         notes, self.console.sounds = self.console.sounds or [], []
         self.page.sound([(seconds, hertz) for seconds, hertz in notes if hertz])
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         page, console, now = self.page, self.console, time.monotonic()
         self.pass_on_sound()
         lines, console.paper = console.paper, []

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import random
+import sys
 import time
+import traceback
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
@@ -20,7 +22,9 @@ if TYPE_CHECKING:
     from transpile.runtime.rpn.instructions import Instruction
     from transpile.runtime.rpn.panel import Panel
 
-PAUSE_SECONDS, VIEW_SECONDS, KEY_SECONDS = 1.0, 0.3, 10.0
+PAUSE_SECONDS, VIEW_SECONDS, IDLE_SECONDS = 1.0, 0.3, 10.0
+# A translation that computes for this long in silence leaves the rest to the stepper.
+SILENT_SECONDS = 0.3
 # A second R/S within this time was typed ahead, and is not meant to stop the run.
 TYPING_AHEAD_SECONDS = 0.25
 # How far the stepper runs on, when it takes over to stop a translation. It varies,
@@ -93,12 +97,13 @@ class Desk:
         self.keypad.connect(page)
         self.waiting: deque[Event] = deque()
         self.lines: deque[str] = deque()
-        self.started_at = 0.0
+        self.started_at = self.silent_since = 0.0
+        self.answers_seen = 0
         self.is_stopping = self.wants_key = False
 
     def play(self) -> NoReturn:
         self.page.show(menu=self.keypad.menu())
-        self.page.listen(self._on_event, self._refresh)
+        self.page.listen(self._on_event, self._watch)
         while True:
             with contextlib.suppress(EOFError):  # A page cannot be left with `quit`.
                 self.player.serve()
@@ -129,6 +134,18 @@ class Desk:
 
         self.m.on_step = halt_when_due
         if is_translated:
+            raise self.module.Deoptimised
+
+    def _watch(self) -> None:
+        """Stopping a translation undoes its silent work, so it may not do much."""
+        self._refresh()
+        m, now = self.m, time.monotonic()
+        callers = (frame.f_code for frame, _ in traceback.walk_stack(sys._getframe()))
+        is_computing = m.running and m.outside.__code__ not in callers
+        if not is_computing or len(m.journal) != self.answers_seen:
+            self.silent_since, self.answers_seen = now, len(m.journal)
+        is_due = now > self.silent_since + SILENT_SECONDS and not self.page.fast
+        if is_due and self.page.running_line():
             raise self.module.Deoptimised
 
     def _refresh(self) -> None:
@@ -173,9 +190,9 @@ class Desk:
                 self._show_machine(self.keypad.display())
                 rank = max(self.m.pointer - 1, 0)
                 self.page.show(running=False, place={"rank": rank})
-            if event := self._next_event(KEY_SECONDS):
+            if event := self._next_event(IDLE_SECONDS):
                 self._take(event)
-        self.started_at = time.monotonic()
+        self.started_at = self.silent_since = time.monotonic()
         return self.lines.popleft()
 
     def show(self, display: str) -> None:
@@ -217,9 +234,9 @@ class Desk:
         self.page.sound([BEEP])
         self._linger(BEEP[0])
 
-    def key(self) -> str:
+    def key(self, seconds: float) -> str:
         self._refresh()
         self.wants_key = True
-        event = self._next_event(KEY_SECONDS)
+        event = self._next_event(seconds)
         self.wants_key = False
         return self.keypad.key_name(event) if event else ""

@@ -26,8 +26,8 @@ class Panel:
     def beep(self) -> None:
         """Sounds a tone."""
 
-    def key(self) -> str:
-        """The name of the key that is pressed for a running program, or nothing."""
+    def key(self, seconds: float) -> str:
+        """The name of a key that is pressed within that time, or nothing."""
         return ""
 
     def wait(self) -> None:

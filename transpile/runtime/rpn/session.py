@@ -183,6 +183,6 @@ class Player(Session):
         if isinstance(self.console, Terminal):
             print(end="\a", flush=True)
 
-    def key(self) -> str:
+    def key(self, seconds: float) -> str:
         self.last_view = None
         return self.ask_key(self.console)

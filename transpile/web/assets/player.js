@@ -66,13 +66,17 @@ export function play(python, playbill, showRunning) {
   }
 
   const stop = button(face.has_screen ? "Break" : "Stop", () => send({ kind: "break" }));
-  const again = face.has_screen ? button("Restart", start) : button("Clear memory", () => {
-    if (!confirm("Clear all that this calculator remembers?")) return;
+  const again = face.has_screen && button("Restart", start);
+  const [forgetting, question] = face.has_screen
+    ? ["Clear tape", "Clear all that this program has saved?"]
+    : ["Clear memory", "Clear all that this calculator remembers?"];
+  const forget = button(forgetting, () => {
+    if (!confirm(question)) return;
     kept.set("memory", null);
     start();
   });
   const ownSwitches = element("span", { className: "switches" });
-  const controls = element("div", { className: "toolbar controls", onclick: afterControl }, stop, again,
+  const controls = element("div", { className: "toolbar controls", onclick: afterControl }, stop, again, forget,
     face.has_pace && checkbox("Fast", fast, (on) => send({ kind: "pace", fast: (fast = on) })),
     face.has_pace && checkbox("Sound", speaker.on, (on) => ((speaker.on = on), speaker.hush())),
     ownSwitches,
@@ -103,7 +107,8 @@ export function play(python, playbill, showRunning) {
       if (!ownSwitches.firstChild) ownSwitches.append(...Object.entries(all).map(switchBox));
     },
     memory(text) {
-      if (!kept.set("memory", text)) report.textContent = "This browser will not keep the memory.";
+      forget.hidden = false;
+      if (!kept.set("memory", text)) report.textContent = "This browser will not keep what is saved.";
     },
     paper(printed) {
       paper.hidden = false;
@@ -120,6 +125,7 @@ export function play(python, playbill, showRunning) {
   function start() {
     speaker.hush();
     report.textContent = "";
+    forget.hidden = face.has_screen && kept.get("memory") === null;
     delete root.dataset.running;
     const request = { request: "play", language, module, lines, fast, switches, memory: kept.get("memory") };
     python.request(request, (message) => {

@@ -28,6 +28,11 @@ class SpectrumMachine(BasicMachine):
 
         return TapeReader(self.dialect())
 
+    def exhibitor(self) -> protocol.Exhibitor[BasicListing]:
+        from transpile.machines.basic.spectrum import exhibit
+
+        return exhibit
+
     def generator(self) -> protocol.Generator[BasicListing]:
         from transpile.fuzz.generators import basic
 

@@ -6,7 +6,8 @@ import time
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from transpile.machines.basic.exhibit import Screen, face, picture
+from transpile.machines.basic.exhibit import face, picture
+from transpile.machines.basic.spectrum.exhibit import SpectrumScreen
 from transpile.machines.exhibit import Page
 from transpile.runtime.basic.sound import SAMPLE_RATE
 
@@ -24,8 +25,9 @@ def play(module: ModuleType, page: Page) -> NoReturn:
     TimexScreen(module, page).play()
 
 
-class TimexScreen(Screen):
+class TimexScreen(SpectrumScreen):
     board: TimexBoard
+    language = "ts2068"
     played_to = 0
     silent_from = 0.0
 

@@ -10,6 +10,7 @@ from transpile.machines.rpn.exhibit import HINT, Desk, Keypad
 
 if TYPE_CHECKING:
     from transpile.listing import Listing
+    from transpile.runtime.rpn.hp25.calculator import HP25
 
 # A keycode, the legends alone, after f and after g, and keys of the person's keyboard.
 LAYOUT = """\
@@ -48,6 +49,7 @@ def play(module: ModuleType, page: Page) -> NoReturn:
 
 
 class HP25Keypad(Keypad):
+    m: HP25
     run_stop = "74"
 
     def __init__(self, module: ModuleType, driver: Any, m: Any) -> None:

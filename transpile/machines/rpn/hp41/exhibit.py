@@ -11,6 +11,8 @@ from transpile.machines.rpn.exhibit import HINT, Desk, Keypad
 
 if TYPE_CHECKING:
     from transpile.listing import Listing
+    from transpile.runtime.rpn.hp41.driver import HP41Driver
+    from transpile.runtime.rpn.hp41.translated import HP41
 
 # What each key does alone and after the shift key, and then the same in ALPHA mode.
 LAYOUT = """\
@@ -84,6 +86,8 @@ def play(module: ModuleType, page: Page) -> NoReturn:
 
 
 class HP41Keypad(Keypad):
+    driver: HP41Driver
+    m: HP41
     run_stop = "84"
     shifted = False
     number = ""
@@ -151,7 +155,7 @@ class HP41Keypad(Keypad):
         if self._spells():
             return self._type(job)
         if self.m.flags[USER_MODE] and event.key.isdigit():
-            assigned = self.m.assignments.get(int(code))
+            assigned = self.m.assignments.get(int(code), "")
             if assigned in self.module.OPERAND_NAMES:
                 return self._do(assigned)
             if assigned or int(code) in self.module.LETTER_KEYS:
