@@ -2234,6 +2234,9 @@ class Computer(Evaluator):
         unplaced = None if isinstance(error, KeyboardInterrupt) else (0, 1)
         return position or self.locator.of_error(error) or unplaced
 
+    def begin_command(self) -> None:
+        """What the machine's editor does before it runs a command."""
+
     def abandon_statement(self) -> None:
         """Forgets what a statement that ended in a report was in the middle of."""
         self.begun = False
@@ -3123,6 +3126,7 @@ class Session:
 
     def _call(self, routine: Callable[[Any, Any], object]) -> None:
         zx, deep = self._zx, self._game.recurses
+        zx.begin_command()
         if deep:
             add_to_limit(PYTHON_FRAMES)
         try:
@@ -3758,8 +3762,7 @@ class Screen(Computer):
         self.console.before_clearing()
         self.display.clear()
 
-    def reset_screen(self) -> None:
-        """As the editor does before each command."""
+    def begin_command(self) -> None:
         self.memory[DF_SZ] = 2
         if self.printer.column:
             self.printer.flush()
@@ -3879,7 +3882,7 @@ class Continuing(Screen):
             self.board.bottom_row = b""
         if is_wanted:
             self.abandon_statement()
-            self.reset_screen()
+            self.begin_command()
         return is_wanted
 
     def _go_on_after(self, report: Report) -> None:

@@ -128,6 +128,9 @@ class Computer(Evaluator):
         unplaced = None if isinstance(error, KeyboardInterrupt) else (0, 1)
         return position or self.locator.of_error(error) or unplaced
 
+    def begin_command(self) -> None:
+        """What the machine's editor does before it runs a command."""
+
     def abandon_statement(self) -> None:
         """Forgets what a statement that ended in a report was in the middle of."""
         self.begun = False

@@ -141,6 +141,7 @@ class Session:
 
     def _call(self, routine: Callable[[Any, Any], object]) -> None:
         zx, deep = self._zx, self._game.recurses
+        zx.begin_command()
         if deep:
             add_to_limit(PYTHON_FRAMES)
         try:

@@ -215,3 +215,11 @@ def test_str_gives_nothing_inside_lprint():
 def test_plus_needs_two_operands(line):
     with pytest.raises(transpile.ListingError, match="only between two operands"):
         parse(f"1 {line}")
+
+
+def test_each_call_of_a_module_starts_on_a_clear_screen():
+    options = transpile.Options(entries=(1,))
+    zx = load(parse("1 PRINT A / 2 RETURN"), options).new_machine()
+    for number in range(30):
+        zx.gosub(1, a=number)
+    assert zx.screen == "29"

@@ -158,8 +158,8 @@ class DebuggingDriver(Driver):
 
     def _obey(self, command: s.Line) -> BaseException | None:
         # The editor clears a ZX81's screen, but the debugger must change nothing.
-        if self.listing.dialect.offers_cont and not self.is_held:
-            self.interpreter.evaluator.device("reset_screen")()
+        if not self.is_held:
+            self.interpreter.zx.begin_command()
         self.interpreter.take_command(command)
         return self.game.run_to_report(self.interpreter.zx, self.interpreter.run)
 

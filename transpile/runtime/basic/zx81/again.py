@@ -114,7 +114,7 @@ class Continuing(Screen):
             self.board.bottom_row = b""
         if is_wanted:
             self.abandon_statement()
-            self.reset_screen()
+            self.begin_command()
         return is_wanted
 
     def _go_on_after(self, report: Report) -> None:

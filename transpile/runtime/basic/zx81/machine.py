@@ -91,7 +91,7 @@ class ZX81(Continuing):
 
     def new(self) -> NoReturn:
         self.forget_variables()
-        self.reset_screen()
+        self.begin_command()
         raise Report("NEW")
 
     def free_bytes(self) -> int:

@@ -118,8 +118,7 @@ class Screen(Computer):
         self.console.before_clearing()
         self.display.clear()
 
-    def reset_screen(self) -> None:
-        """As the editor does before each command."""
+    def begin_command(self) -> None:
         self.memory[DF_SZ] = 2
         if self.printer.column:
             self.printer.flush()
