@@ -184,3 +184,15 @@ def test_a_port_stops_where_the_rom_does_not_survive_a_trapped_error():
 def test_on_err_must_name_a_line_that_exists(line):
     with pytest.raises(transpile.ListingError, match=r"line 20: .*a line that exists"):
         port_of(f"10 INPUT n\n20 ON ERR GO TO {line}\n30 PRINT 1/n", "ts2068")
+
+
+def test_a_typed_name_that_is_not_at_hand_is_an_error_that_says_so():
+    port = port_of("""
+        10 GO SUB 30: INPUT a$: PRINT VAL a$: STOP
+        30 INPUT y: PRINT y: RETURN
+        """)
+    game = port.load().GAME
+    assert game.replay(["1", "y"])[-1]["report"] == "an error"
+    assert game.lacked_a_name
+    game.replay(["1", "1/0"])
+    assert not game.lacked_a_name

@@ -27,6 +27,7 @@ Counter = TypeVar("Counter", Number, float)
 Result = TypeVar("Result")
 # The program has ended, stopped, or been broken into.
 NO_ERRORS = "0", "9", "D", "H", "L", "NEW"
+NOT_AT_HAND = "A text can name only what its routine, the callers and State hold."
 END, ERROR = "the end", "an error"
 
 
@@ -183,6 +184,10 @@ class Ported(Computer):
         self.variables = known
         try:
             return super()._evaluate(terms, scope)
+        except Report as report:
+            if report.code == "2":
+                report.add_note(NOT_AT_HAND)
+            raise
         finally:
             self.variables = state
 
@@ -206,7 +211,13 @@ class Port:
 
     def replay(self, inputs: Iterable[str], **setup: Any) -> list[Frame]:
         """The screen at each wait and at the end."""
+        self.locator.error = None
         return list(map(as_shown, self.game.replay(inputs, **setup)))
+
+    @property
+    def lacked_a_name(self) -> bool:
+        """Whether the latest run ended at a text that names no variable at hand."""
+        return NOT_AT_HAND in getattr(self.locator.error, "__notes__", ())
 
     def play(self, arguments: Sequence[str]) -> int:
         """An error is raised as a `MachineError`, once the screen has been left."""

@@ -244,4 +244,7 @@ class BasicDraft(Draft):
         if self.is_plain:
             game = plain.on_the_machine(port, self.main.name, listing.dialect)
             return shown(game, run, self.forgone, listing, prompts=False)
-        return shown(port.GAME, run, self.forgone, listing, prompts=True)
+        typed = self.variables.exposure.takes_formulas
+        return shown(
+            port.GAME, run, self.forgone, listing, prompts=True, takes_formulas=typed
+        )

@@ -24,6 +24,7 @@ def shown(
     listing: s.BasicListing,
     *,
     prompts: bool,
+    takes_formulas: bool = False,
 ) -> Shown:
     count = min(_comparable(run, forgone), _before_a_new_draw(run, listing))
     expected = [as_shown(frame) for frame in run.frames[:count]]
@@ -31,6 +32,10 @@ def shown(
     # Each wait makes a frame before it takes an input.
     inputs = run.inputs if is_whole else run.inputs[: max(len(expected) - 1, 0)]
     frames = game.replay(inputs, **run.setup) if expected else []
+    if takes_formulas and frames and game.lacked_a_name:
+        # A typed text has named what only the machine still holds.
+        frames = frames[:-1]
+        expected, inputs = expected[: len(frames)], inputs[: max(len(frames) - 1, 0)]
     for frame in () if prompts else (*expected, *frames):
         frame.pop("prompt", None)
     return Shown(expected, frames, inputs)
