@@ -100,6 +100,24 @@ def test_what_the_rom_does_not_survive_or_is_not_modelled_is_refused(text, cause
     assert cause in report
 
 
+@pytest.mark.parametrize(
+    ("statement", "stops"),
+    [
+        ('PRINT FREE;"a"+"b"', False),
+        ('PRINT "n"+STR$ FREE', False),
+        ('IF "a"+"b"<>"" THEN PRINT FREE', False),
+        ('PRINT "a"+"b";FREE', True),
+        ('PRINT "a""b";FREE', True),
+        ('PRINT VAL "1"+FREE', True),
+        ("DEF FN f()=FREE: PRINT 1+FN f()", True),
+        ("INPUT n: PRINT n", True),
+    ],
+)
+def test_free_stops_where_the_workspace_may_be_in_use(statement, stops):
+    report = last_frame(f"10 {statement}", "FREE")["report"]
+    assert report.startswith("Not supported: FREE" if stops else "0 OK")
+
+
 def test_free_counts_the_operands_that_wait():
     assert last_frame("10 PRINT FREE;38652-FREE")["text"] == "3863225"
 

@@ -8,6 +8,7 @@ from typing import Any
 from transpile.machines.basic.constants import numeral_value
 from transpile.machines.basic.dialect import Dialect
 from transpile.machines.basic.syntax import nodes as s
+from transpile.machines.basic.syntax.workspace import UNKNOWN_FREE
 from transpile.runtime.basic.arrays import Target, checked, element, target
 from transpile.runtime.basic.computer import DEEPEST_FN, Computer
 from transpile.runtime.basic.numbers import Number, whole
@@ -127,6 +128,8 @@ class StackEvaluator:
         self.note(name)
         if name == "INKEY$":
             return self.zx.inkey(str(node.site))
+        if name == UNKNOWN_FREE:
+            return self.device("unknown_free")()
         if name == "FREE":
             return self.device("free")(len(self.stack) - self.floors[-1])
         in_fn = len(self.scopes) > 1 and name.startswith("VAL")

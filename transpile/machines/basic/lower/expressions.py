@@ -35,6 +35,7 @@ from transpile.machines.basic.lower.stack import CalculatorStack, string_under
 from transpile.machines.basic.lower.storage import Storage, StringKind, contents
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import walk
+from transpile.machines.basic.syntax.workspace import UNKNOWN_FREE
 from transpile.runtime.basic.stack import ORDERINGS
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ MACHINE_FUNCTIONS = {
     "USR": (INT, LOOKS),
     "STICK": (INT, ACTS),
     "FREE": (INT, WAITS),
+    UNKNOWN_FREE: (INT, WAITS),
     HAS_LINE: (BOOL, touching("machine")),
     "VAL": (NUMBER, WAITS),
     "VAL$": (STR, WAITS),

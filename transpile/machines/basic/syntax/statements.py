@@ -20,6 +20,7 @@ from transpile.machines.basic.syntax.notation import Notation
 from transpile.machines.basic.syntax.scanner import FLAW, Lexeme, scan
 from transpile.machines.basic.syntax.tree import Statements
 from transpile.machines.basic.syntax.words import STATEMENT_WORDS
+from transpile.machines.basic.syntax.workspace import with_unknown_free
 from transpile.machines.grammar import load_parser
 from transpile.source import Diagnostic, ListingError, Place, Source
 
@@ -109,6 +110,8 @@ class LineParser:
             Place(next(self._ranks), str(line.number), row, (line.number, rank), column)
             for rank, (row, column) in enumerate(map(line.origin, offsets), 1)
         )
+        if "FREE" in self.notation.code_of_word:
+            statements = [*map(with_unknown_free, statements)]
         return s.Line(line.number, tuple(statements), places, line.offset)
 
     def _parse(self, lexemes: list[Lexeme], line: CodedLine) -> Parsed:

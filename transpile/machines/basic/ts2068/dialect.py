@@ -16,6 +16,7 @@ from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.notation import Escapes
 from transpile.machines.basic.syntax.saved import number_bytes
 from transpile.machines.basic.syntax.walk import Node
+from transpile.machines.basic.syntax.workspace import UNKNOWN_FREE
 from transpile.runtime.basic.ts2068.board import TIMEX_PROGRAM
 from transpile.runtime.basic.ts2068.machine import Timex
 from transpile.runtime.basic.ts2068.machine_code import TimexProcessor
@@ -73,6 +74,7 @@ TS2068 = replace(
         **SPECTRUM.functions,
         "STICK": "stick",
         "FREE": "free",
+        UNKNOWN_FREE: "unknown_free",
         HAS_LINE: "has_line",
     },
     clear_restores_data=True,

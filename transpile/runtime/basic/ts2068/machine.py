@@ -57,7 +57,11 @@ class Timex(Trapping):
         return Vocabulary(self.keywords, signatures, self.maths)
 
     def builtins(self, scope: Variables | None) -> dict[str, Callable[..., Any]]:
-        return super().builtins(scope) | {"STICK": self.stick, "FREE": self.free}
+        own: dict[str, Callable[..., Any]] = {
+            "STICK": self.stick,
+            "FREE": self.unknown_free,
+        }
+        return super().builtins(scope) | own
 
     def outcome_of(self, error: BaseException) -> Report | Unsupported:
         outcome = super().outcome_of(error)
@@ -84,6 +88,9 @@ class Timex(Trapping):
     def free(self, waiting: int = 0) -> int:
         """FREE, with so many operands on the ROM's calculator stack."""
         return self.stack_top - self.calculator_start() - 5 * waiting
+
+    def unknown_free(self) -> int:
+        unsupported("FREE while the ROM's workspace may hold strings")
 
     def _before_access(self, address: int, verb: str, stack_bytes: int) -> None:
         super()._before_access(address, verb, 0)
