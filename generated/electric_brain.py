@@ -1105,6 +1105,10 @@ class Array(Grid, Generic[Held]):
         else:
             self.cells[self._find(key)] = self.hold(value)
 
+    def __iter__(self) -> Iterator[Held]:
+        """Row after row. Without it, Python would start at a subscript of 0."""
+        return iter(self.cells)
+
     def __copy__(self) -> Array[Held]:
         return Array(self.sizes, self.cells[:], self.hold)
 

@@ -600,7 +600,7 @@ class PythonNumber:
         return f"{value:f}" if -10 < value.adjusted() < 10 else f"{value:E}"
 
     def __repr__(self) -> str:
-        return f"num({self})"
+        return str(self)
 
     def __format__(self, form: str) -> str:
         if form.endswith(tuple("bcdoxX")):

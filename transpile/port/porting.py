@@ -6,13 +6,23 @@ import sys
 from dataclasses import dataclass
 from types import ModuleType
 
-from transpile.analysis.graphs import all_blocks
+from transpile.analysis.graphs import all_blocks, blocks_of
+from transpile.analysis.references import callees
 from transpile.compiler import PASSES
 from transpile.emit.runtime import runtime_names
 from transpile.emit.shared import SharedRuntime
 from transpile.ir.names import Namespace, reserved_names
-from transpile.ir.nodes import Call, Const, Expr, Global, Local, Program, Transfer
-from transpile.ir.walk import changed
+from transpile.ir.nodes import (
+    Call,
+    Const,
+    Expr,
+    Function,
+    Global,
+    Local,
+    Program,
+    Transfer,
+)
+from transpile.ir.walk import changed, nodes_of, rename, set_nodes
 from transpile.listing import Listing, Options
 from transpile.machines.registry import MACHINES
 from transpile.port.draft import Draft, Numbers
@@ -57,6 +67,8 @@ def make_port(listing: Listing, options: Options, numbers: Numbers) -> Port:
             _avoid_clashes(program)
         for run_pass in (*PASSES.get(stage, ()), *own.get(stage, ())):
             run_pass(program)
+    for function in program.functions:
+        _share_name(function)
     functions = structure(program)
     for each in functions:
         each.code = with_idioms(each.code, draft.as_type)
@@ -88,6 +100,19 @@ def _avoid_clashes(program: Program) -> None:
     for block in all_blocks(program):
         if isinstance(block.exit, Transfer) and block.exit.function in new:
             block.exit = changed(block.exit, function=new[block.exit.function])
+
+
+def _share_name(function: Function) -> None:
+    """`area` and not `area_`, in a function `area` that does not refer to itself."""
+    name, blocks = function.name, blocks_of(function)
+    parts = list(mentions(blocks))
+    locals_ = {part for part in parts if isinstance(part, Local)}
+    taken = {part.name for part in parts if isinstance(part, Local | Global)}
+    if name not in taken.union(callees(function)):
+        clashing = (v for v in locals_ - {*function.parameters} if v.name == f"{name}_")
+        names = {local: changed(local, name=name) for local in clashing}
+        for block in blocks:
+            set_nodes(block, [rename(node, names) for node in nodes_of(block)])
 
 
 def _module(name: str, text: str, file: str) -> ModuleType:

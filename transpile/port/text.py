@@ -86,8 +86,9 @@ def _with_headings_as_docstrings(
         if place not in remarks or not place or not place.index or function.doc:
             continue
         if not any(share_a_line(place, p) for item in items for p in item.places[-1:]):
-            function.doc = flowing(remarks[place]).strip(ORNAMENTS)
-            remarks.pop(place)
+            doc = flowing(remarks.pop(place)).strip(ORNAMENTS)
+            is_name = doc.lower().split() == function.name.split("_")
+            function.doc = "" if is_name else doc
     return replace(listing, remarks=remarks)
 
 

@@ -77,3 +77,13 @@ def test_another_loop_of_the_counter_is_no_result():
     other = "\n200 LET f=1: FOR i=1 TO n: LET f=f*i: NEXT i: RETURN"
     port = port_of(f"100 REM work\n110 {SEARCH}{other}", entries=(100, 200))
     assert port.load().work(2, [7, 8], 8) == 2
+
+
+@pytest.mark.parametrize("floats", [False, True])
+def test_an_array_that_it_makes_is_a_result(floats):
+    port = ported("DIM z(n): FOR k=1 TO n: LET z(k)=k*k: NEXT k: RETURN", floats=floats)
+    assert list(port.load().work(3)) == [1, 4, 9]
+
+
+def test_a_heading_that_is_only_the_name_is_no_docstring():
+    assert '"""work"""' not in ported(MEAN, CALLER).text

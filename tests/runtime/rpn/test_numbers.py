@@ -14,7 +14,7 @@ def test_conversions(num):
     x = num(-2.5)
     assert (float(x), int(x), math.floor(x), round(x)) == (-2.5, -2, -3, -3)
     assert round(num(2.675), 2) == 2.68
-    assert f"{x:.2f} {x} {num(255):x} {num(1200)!r}" == "-2.50 -2.5 ff num(1200)"
+    assert f"{x:.2f} {x} {num(255):x} {num(1200)!r}" == "-2.50 -2.5 ff 1200"
     assert x and not num(0) and x != "x"
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import prod
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
@@ -83,6 +83,10 @@ class Array(Grid, Generic[Held]):
             self.cells[index - 1] = self.hold(value)
         else:
             self.cells[self._find(key)] = self.hold(value)
+
+    def __iter__(self) -> Iterator[Held]:
+        """Row after row. Without it, Python would start at a subscript of 0."""
+        return iter(self.cells)
 
     def __copy__(self) -> Array[Held]:
         return Array(self.sizes, self.cells[:], self.hold)

@@ -106,6 +106,9 @@ class Array(Generic[Held]):
     def __setitem__(self, key: float | tuple[float, ...], value: Held) -> None:
         self.cells[self._find(key)] = value
 
+    def __iter__(self) -> Iterator[Held]:
+        return iter(self.cells)
+
     def _find(self, key: float | tuple[float, ...]) -> int:
         found, subscripts = 0, key if isinstance(key, tuple) else (key,)
         for size, subscript in zip(self.sizes, subscripts, strict=True):

@@ -152,3 +152,13 @@ def test_routines_that_stir_the_stack_in_every_way_are_followed_a_few_times_each
     tests = "; ".join(f"FS? {n:02}; {move}" for n, move in enumerate(moves))
     steps = f'LBL "F"; LBL 01; {tests}; DSE 00; XEQ 01; {tests}; DSE 00; GTO 01; END'
     assert "def f(" in hp41(steps, checked=False).text
+
+
+def test_a_register_that_is_recalled_twice_is_one_result():
+    steps = 'LBL "GCD"; LBL 01; STO 01; MOD; RCL 01; X<>Y; X≠0?; GTO 01; RCL 01; END'
+    assert repr(hp41(steps).load().gcd(30, 50)) == "10"
+
+
+def test_a_local_may_have_the_name_of_its_function():
+    steps = 'LBL "AREA"; X^2; STO 01; "AREA="; ARCL 01; AVIEW; RCL 01; 2; *; END'
+    assert "area = square(x)" in code_of(hp41(steps))

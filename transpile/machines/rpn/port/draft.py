@@ -37,7 +37,12 @@ from transpile.machines.rpn.port.counting import find_counted_loops
 from transpile.machines.rpn.port.lowering import HARMLESS, PortLowering
 from transpile.machines.rpn.port.talk import TALK, join_texts, wait_for_unused_answers
 from transpile.machines.rpn.port.turns import Plan
-from transpile.machines.rpn.port.unstack import merge_starts, order_as_keyed, unstack
+from transpile.machines.rpn.port.unstack import (
+    give_once,
+    merge_starts,
+    order_as_keyed,
+    unstack,
+)
 from transpile.machines.rpn.port.variables import CALC, Slot
 from transpile.passes.dead import drop_dead_values
 from transpile.passes.jumps import straighten_jumps
@@ -93,7 +98,13 @@ class CalculatorDraft(Draft):
                 merge_starts,
             ],
             "coalesce": [_tidy_values, find_counted_loops],
-            "conditions": [_tidy_values, join_texts, _evaluate_risks, self._use_floats],
+            "conditions": [
+                _tidy_values,
+                self._give_once,
+                join_texts,
+                _evaluate_risks,
+                self._use_floats,
+            ],
         }
 
     def _as_ported(self, expr: Expr) -> Expr:
@@ -121,6 +132,9 @@ class CalculatorDraft(Draft):
                 Const(False) if cell.type == BOOL else self.memory.defaults.get(cell)
                 for cell in cells
             )
+
+    def _give_once(self, program: Program) -> None:
+        give_once(program, self.lowering.results)
 
     def _use_floats(self, program: Program) -> None:
         if self.on_floats:

@@ -12,6 +12,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from transpile.analysis.graphs import all_blocks, blocks_of
+from transpile.analysis.references import callees
 from transpile.ir.nodes import (
     Apply,
     Assign,
@@ -24,7 +25,9 @@ from transpile.ir.nodes import (
     Local,
     Program,
     Return,
+    Transfer,
 )
+from transpile.ir.summary import effects_of
 from transpile.ir.walk import (
     Node,
     called_by,
@@ -177,6 +180,28 @@ def merge_starts(program: Program) -> None:
             start.entry, start.parameters = routine.entry, routine.parameters
             program.functions.remove(private.pop(routine.name))
             _rename_calls(program, {routine.name: start.name})
+
+
+def give_once(program: Program, levels: dict[str, list[int]]) -> None:
+    """A register that was recalled twice is one result. Updates `levels` too."""
+    called = {name for function in program.functions for name in callees(function)}
+    for start in program.functions:
+        if start.name not in levels or start.name in called:
+            continue
+        exits = {block: block.exit for block in blocks_of(start)}
+        returns = {b: exit for b, exit in exits.items() if isinstance(exit, Return)}
+        if not returns or any(isinstance(exit, Transfer) for exit in exits.values()):
+            continue
+        columns = [*zip(*(exit.values for exit in returns.values()), strict=True)]
+        kept = [
+            n
+            for n, column in enumerate(columns)
+            if column not in columns[:n] or any(effects_of(v).writes for v in column)
+        ]
+        start.results = tuple(start.results[n] for n in kept)
+        levels[start.name] = [levels[start.name][n] for n in kept]
+        for block, exit in returns.items():
+            block.exit = changed(exit, values=tuple(exit.values[n] for n in kept))
 
 
 def _forwarded_to(start: Function) -> str:
