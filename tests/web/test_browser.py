@@ -345,6 +345,28 @@ def test_pixels_border_flash_and_sound(bench):
         pixel(bench, 16, 16)(*colour)
 
 
+def test_a_save_outlasts_a_restart_until_the_tape_is_cleared(bench):
+    text = """\
+10 DIM s(1): INPUT "score";n
+20 IF n THEN LET s(1)=n: SAVE "s" DATA s(): STOP
+30 LOAD "s" DATA s(): PRINT s(1)
+"""
+
+    def answer(number):
+        screen(bench).to_contain_text("score")
+        bench.keyboard.type(f"{number}\n")
+
+    play_text(bench, text, "spectrum")
+    answer(77)
+    report(bench).to_have_text("9 STOP statement, 20:4")
+    press(bench, "Restart")
+    answer(0)
+    screen(bench).to_contain_text("77")
+    press(bench, "Clear tape")
+    answer(0)
+    report(bench).to_contain_text("not on the tape")
+
+
 def test_the_sound_chip_is_heard(bench):
     play_text(bench, "10 PAUSE 0: SOUND 0,110;7,62;8,15: PAUSE 0\n", "ts2068")
     bench.keyboard.press("a")

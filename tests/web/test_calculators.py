@@ -158,7 +158,8 @@ def test_a_long_silent_calculation_keeps_its_progress_when_stopped(
 
     def has_got_far(shown):
         counts.append(float(desks[0].m.rcl(1)))
-        return counts[-1] > 2 * max(exhibit.TAKEOVER_STEPS) and "rank" in shown["place"]
+        is_stepping = "rank" in shown["place"]
+        return counts[-1] > (2 * max(exhibit.TAKEOVER_STEPS) if is_stepping else 1e6)
 
     counter = visitor('LBL "UP"\n"GO"\nPRA\nLBL 01\n1\nST+ 01\nGTO 01\nEND\n', "hp41")
     shown = counter.press('[XEQ_"UP"] !break [RCL_01]', fast=False, when=has_got_far)
