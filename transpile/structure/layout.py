@@ -24,8 +24,8 @@ from transpile.ir.walk import successors
 # In lines, the cost of leaving a loop for any block but the one that `break` goes to.
 AWKWARD_EXIT = 1000
 MOST_EXITS_TRIED = 16
-# Planning takes a round for each level of loops.
-DEEPEST_LOOP = 64
+# Planning takes a round for each level of loops. An equation may have this many.
+DEEPEST_LOOP = 100
 
 
 class TooDeep(Exception):

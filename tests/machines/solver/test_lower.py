@@ -17,6 +17,7 @@ from transpile.listing import Options
 from transpile.machines.solver import interpreter
 from transpile.machines.solver.lower import unknowns
 from transpile.machines.solver.syntax.parse import DEEPEST
+from transpile.structure.pieces import DEEPEST as DEEPEST_BLOCK
 
 FAILED = "SOLUTION NOT FOUND"
 
@@ -217,13 +218,15 @@ def test_long_and_deep_equations_compile(right, value):
     assert frames[2]["display"] == f"Y={value}"
 
 
-def test_deep_loops_are_cut_into_functions():
+def test_deep_loops_are_cut_into_functions_by_the_back_end():
     def depth(node):
         inner = max(map(depth, ast.iter_child_nodes(node)), default=0)
         return inner + isinstance(node, ast.For | ast.If)
 
     text = "Y=" + nested("Σ(I#:1:2:1:IF(I#>B:@:0))", 9)
-    assert depth(ast.parse(program(text))) <= 6
+    assert depth(ast.parse(program(text))) <= DEEPEST_BLOCK + 1  # and a guard clause
+    lowered = compiler.lower(transpile.parse(text, "hp17b"), Options()).functions
+    assert {each.name for each in lowered if not each.public} == {"difference"}
     assert both(text, ["A=1", "Y"])[-1]["display"] == "Y=512.00"
 
 

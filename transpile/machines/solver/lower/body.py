@@ -5,8 +5,7 @@ A part is either *wanted*, or evaluated only for its stores and errors.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from transpile.ir.builder import Builder, apply
@@ -64,8 +63,6 @@ from transpile.machines.solver.syntax.nodes import CONNECTIVES, Node, chain
 FAIL = apply(Op(Form.FUNCTION, "fail", NONE, FAILS))
 CHECK_DIVISOR = Op(Form.FUNCTION, "check_divisor", NONE, FAILS)
 FIND_ROOT = Op(Form.FUNCTION, "find_root", DECIMAL, ANYTHING)
-# Inside this many blocks, whatever opens two more becomes a function of its own.
-DEEPEST_BLOCK = 5
 # Black is slow on calls nested deeper, and a reader is too.
 LONGEST_TOWER = 4
 
@@ -103,7 +100,6 @@ class BodyWriter:
         self.roles = roles_in(nodes)
         self.hoisted: dict[Node, Expr] = {}
         """The parts that were computed before the loop that is being written."""
-        self.depth = 0
         self.scope: dict[Node, Expr] = {}
         """The values of the counters and the held parts."""
 
@@ -314,13 +310,12 @@ class BodyWriter:
         if isinstance(test, Const):
             return self._deliver(then if test.value else otherwise, sink)
         self.builder.place = node.place
-        yes, no, join = (self.builder.new_block() for _ in range(3))
+        yes, no = self.builder.new_block("choice"), self.builder.new_block("choice")
+        join = self.builder.new_block()
         self.builder.branch(test, yes, no)
-        is_elif = otherwise.kind == "IF" and self.known[otherwise.args[0]].is_formula
-        for block, part, indent in (yes, then, 1), (no, otherwise, int(not is_elif)):
+        for block, part in (yes, then), (no, otherwise):
             self.builder.start(block, part.place)
-            with self._indented(indent):
-                self._deliver(part, sink)
+            self._deliver(part, sink)
             self.builder.jump(join)
         join.order = self.builder.new_block().order
         return self.builder.start(join)
@@ -334,14 +329,14 @@ class BodyWriter:
         total = self.builder.local(name, type_of(self.known[node]))
         if wanted:
             self.builder.assign(total, as_type(NOTHING, total.type))
-        body, done = self.builder.new_block(), self.builder.new_block()
-        with self._indented(1):
-            counter = self._declare(node.refers[0])
-            values = counter_values(counter.type, self.known[node], *limits)
-            head = self.builder.loop_over(counter, values, body, done)
-            self.builder.start(body)
-            self._deliver(node.args[3], self._onto(total) if wanted else DISCARD)
-            self.builder.jump(head)
+        body = self.builder.new_block(f"pass_of_{identifier(node.name)}")
+        done = self.builder.new_block()
+        counter = self._declare(node.refers[0])
+        values = counter_values(counter.type, self.known[node], *limits)
+        head = self.builder.loop_over(counter, values, body, done)
+        self.builder.start(body)
+        self._deliver(node.args[3], self._onto(total) if wanted else DISCARD)
+        self.builder.jump(head)
         done.order = self.builder.new_block().order
         self.builder.start(done)
         self.hoisted = outside
@@ -363,23 +358,11 @@ class BodyWriter:
                 value = literals[part.value]
             self.hoisted[part] = self._kept(value, name)
 
-    @contextmanager
-    def _indented(self, levels: int) -> Iterator[None]:
-        outer = self.scope, self.depth
-        self.scope, self.depth = dict(self.scope), self.depth + levels
-        yield
-        self.scope, self.depth = outer
-
     def _is_called(self, node: Node) -> bool:
-        if node in self.outline.called:
-            return self.outline.called[node] is not self.plan
-        too_deep = self.depth >= DEEPEST_BLOCK and self.known[node].nesting > 1
-        return too_deep and node.kind in ("IF", "Σ")
+        return self.outline.called.get(node, self.plan) is not self.plan
 
     def _call(self, node: Node, wanted: bool) -> Expr:
-        facts = self.known[node]
-        given = tuple(part for part in self.scope if not self.known[part].settled)
-        plan = self.outline.called.get(node) or self.outline.add_part(node, given)
+        facts, plan = self.known[node], self.outline.called[node]
         state = "variables chance"
         effects = touching(
             f"{state} settings", state if facts.writes else "", fails=facts.fails

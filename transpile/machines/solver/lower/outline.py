@@ -1,9 +1,13 @@
-"""Which parts of the equation get a function of their own, and what they are called."""
+"""The equation's subroutines: solutions, what a search calls, and shared parts.
+
+The solutions are one graph, in which many unknowns may use one part. Only a call keeps
+that in the IR: copies would grow with the square of the equation before any pass ran.
+"""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from transpile.ir.names import Namespace, identifier
@@ -44,14 +48,12 @@ class FunctionPlan:
     result: Type
     """NONE if the body is always zero."""
     given: tuple[Node, ...] = ()
-    """The counters and held values that it takes as arguments."""
+    """The held values that it takes as arguments."""
     doc: str = ""
     public: bool = False
 
 
 class Outline:
-    """The program's functions. More are added while the first are being written."""
-
     def __init__(
         self,
         equation: Equation,
@@ -66,30 +68,26 @@ class Outline:
         self.names = names
         self.called: dict[Node, FunctionPlan] = {}
         """The parts that are computed by calling a function."""
-        self._unwritten: deque[FunctionPlan] = deque()
+        self.plans: list[FunctionPlan] = []
         self.solvers = {
             unknown: self._add_solver(unknown, tree)
             for unknown, tree in solutions.items()
         }
         self._add_shared_parts(list(solutions.values()))
 
-    def plans(self) -> Iterator[FunctionPlan]:
-        while self._unwritten:
-            yield self._unwritten.popleft()
-
     def written_in(self, plan: FunctionPlan) -> list[Node]:
         """The nodes of a function, short of the parts that it calls."""
         roots = plan.body.refers + plan.body.args
         return [*bottom_up(*roots, known=self.called), plan.body]
 
-    def add_part(self, node: Node, given: tuple[Node, ...] = ()) -> FunctionPlan:
+    def _add_part(self, node: Node, given: tuple[Node, ...]) -> FunctionPlan:
         facts = self.known[node]
         result = NONE if facts.settled else type_of(facts)
         name = self.names.claim(self._name_for(node))
         return self._add(FunctionPlan(name, node, result, given))
 
     def _add(self, plan: FunctionPlan) -> FunctionPlan:
-        self._unwritten.append(plan)
+        self.plans.append(plan)
         return plan
 
     def _add_solver(self, unknown: str, tree: Node) -> FunctionPlan:
@@ -111,7 +109,7 @@ class Outline:
         for node, count in _uses(trees + [s.refers[0] for s in searches]).items():
             if count > 1 and node not in self.called and self._is_worth_calling(node):
                 given = (h for h in needs.get(node, ()) if not self.known[h].settled)
-                self.called[node] = self.add_part(node, tuple(given))
+                self.called[node] = self._add_part(node, tuple(given))
 
     def _is_worth_calling(self, node: Node) -> bool:
         facts = self.known[node]

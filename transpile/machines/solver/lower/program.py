@@ -57,7 +57,7 @@ def lower(listing: Equation, options: Options) -> Program:
     cells, known = _cells(listing, options.names), FactTable()
     names = module_namespace(RUNTIME, ("VARIABLES", "MENU", "solve", "new_solver"))
     outline = Outline(listing, isolate_all(listing, known), cells, known, names)
-    functions = [BodyWriter(plan, outline).function() for plan in outline.plans()]
+    functions = [BodyWriter(plan, outline).function() for plan in outline.plans]
     menu = {name: Global(solver.name) for name, solver in outline.solvers.items()}
     return Program(
         ambients=(V,),
