@@ -57,13 +57,30 @@ def loadable(
     usable = {
         key: file
         for key, file in found.items()
-        if file and number not in _numbers(file)
+        if file
+        and number not in _numbers(file)
+        and not _returns_into_rem(running, file)
     }
     return {**usable} or {SAVED_GAME: None}
 
 
 def _numbers(program: s.BasicProgram) -> set[int]:
     return {line.number for line in program.lines}
+
+
+def _returns_into_rem(old: s.BasicProgram, new: s.BasicProgram) -> bool:
+    """Whether RETURN or NEXT may count the colons of a new REM, and run its text."""
+    remarks = {
+        place.position[0]
+        for place, each in statements_of(new)
+        if isinstance(each, s.Rem) and (":" in each.text or "THEN" in each.text)
+    }
+    return any(
+        isinstance(each, s.For)
+        or (isinstance(each, s.Command) and each.keyword == "GO SUB")
+        for place, each in statements_of(old)
+        if place.position[0] in remarks
+    )
 
 
 def line_after_merge(
@@ -80,10 +97,41 @@ def line_after_merge(
 
 def _saved_starts(program: s.BasicProgram, maths: Maths) -> Iterator[int]:
     for _, statement in statements_of(program):
-        if is_about_program(statement, "SAVE"):
-            lines = (constant_whole(line, maths) for line in statement.arguments)
-            if (line := next(lines, NO_START_LINE)) is not None:
+        if not is_about_program(statement, "SAVE"):
+            continue
+        if not statement.arguments:
+            yield NO_START_LINE
+            continue
+        for value in _values_of(statement.arguments[0], program):
+            if (line := constant_whole(value, maths)) is None:
+                yield from (n for n in program.search_keys if n < PAST_ALL_LINES)
+                yield from (PAST_ALL_LINES, NO_START_LINE)
+            else:
                 yield line if line < PAST_ALL_LINES else NO_START_LINE
+
+
+def _values_of(node: s.Expression, program: s.BasicProgram) -> list[s.Expression]:
+    """For a variable that only LET sets, what it is set to. Else the node itself."""
+    if not isinstance(node, s.Variable):
+        return [node]
+    statements = [statement for _, statement in statements_of(program)]
+    setters = (n for each in statements for n in walk(each) if _may_set(n, node))
+    if any(setters) or any(each.name == node.name for each in program.variables):
+        return [node]
+    lets = (each for each in statements if isinstance(each, s.Let))
+    return [let.value for let in lets if let.target == node] or [node]
+
+
+def _may_set(node: object, variable: s.Variable) -> bool:
+    """In another way than by LET."""
+    match node:
+        case s.For(name):
+            return name == variable.name
+        case s.Read(targets):
+            return variable in targets
+        case s.Ask(target=target):
+            return target == variable
+    return is_about_program(node, "MERGE")
 
 
 def merged(old: s.BasicProgram, new: s.BasicProgram) -> s.BasicProgram:

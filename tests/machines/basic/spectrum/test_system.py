@@ -31,6 +31,7 @@ SAVED_IN_A_LOOP = """\
 25 POKE 50000,1: CLEAR : LOAD "g"
 30 CLS : PRINT i;b$;if*4: GO TO 20
 """
+MERGING = '50 MERGE "": CLS : RETURN'
 # A program, its last screen and its report.
 PROGRAMS = [
     ("10 READ a,b: PRINT a=3.14159265358979;b=1E-30: DATA 3.14159265358979,1E-30",
@@ -167,13 +168,64 @@ def test_the_rom_starts_a_tape_on_a_blank_screen(read, tapes, rom):
             "20 DATA 3",
             "23",
         ),
+        (
+            f"10 GO SUB 50: PRINT 1\n20 PRINT 0\n{MERGING}",
+            "15 PRINT 2\n20 STOP",
+            "1\n2",
+        ),
+        (f"10 GO SUB 50: PRINT 1\n20 STOP\n{MERGING}", "10 STOP : PRINT 2", "2"),
+        (f"10 CLS : GO SUB 50\n20 STOP\n{MERGING}", "10 PRINT 2", ""),
+        (f"10 GO SUB 50\n20 STOP\n{MERGING}", "10 IF 1 THEN PRINT 2", ""),
+        (
+            (
+                "10 FOR i=1 TO 3: GO SUB 40\n20 PRINT i;\n30 NEXT i: STOP\n"
+                f"40 IF i=2 THEN GO SUB 50\n45 RETURN\n{MERGING}"
+            ),
+            "20 PRINT -i;\n42 PRINT 0;",
+            "0-20-3",
+        ),
+        (
+            '10 FOR i=1 TO 3\n20 IF i=1 THEN MERGE "": CLS\n30 PRINT i;: NEXT i',
+            "15 PRINT 0;",
+            "10203",
+        ),
+        ('10 FOR i=1 TO 2: MERGE "": CLS : NEXT i\n30 PRINT i', "20 PRINT 0", "3"),
+        ('10 CLS : FOR i=1 TO 2\n20 MERGE "": CLS\n30 NEXT i', "10 PRINT 0", ""),
     ],
 )
 def test_merge(run, read, tapes, rom, first, merged, screen):
-    listing = read(tapes.program(first), tapes.program(merged, "more"))
+    more = tapes.program(merged, "more")
+    listing = read(tapes.program(first), more, more)
     frame = run(listing)
     assert frame["text"] == screen
     assert rom(listing, []) == [frame]
+
+
+def test_return_goes_on_in_a_program_that_load_has_brought(run, read, tapes, rom):
+    listing = read(
+        tapes.program('10 GO SUB 20: PRINT 1\n20 LOAD ""'),
+        tapes.program("5 CLS : RETURN\n10 STOP : PRINT 2", "more", auto_start=5),
+    )
+    frame = run(listing)
+    assert frame["text"] == "2"
+    assert rom(listing, []) == [frame]
+
+
+@pytest.mark.parametrize(
+    ("setting", "screen"),
+    [("LET n=40", "4"), ("LET n=5: LET n=n*5", "34"), ("READ n: DATA 40", "4")],
+)
+def test_a_game_saved_with_a_computed_line_is_loaded(run, setting, screen):
+    frame = run(
+        f'10 {setting}: SAVE "g" LINE n\n20 LOAD "g"\n'
+        "30 LET n=3: CLS : PRINT n;: GO TO 50\n40 CLS\n50 PRINT 4"
+    )
+    assert (frame["text"], frame["report"]) == (screen, "0 OK, 50:1")
+
+
+def test_a_computed_line_may_lie_past_the_program(run):
+    text = '10 READ n: SAVE "g" LINE n: LOAD "g": DATA 99\n20 PRINT 1'
+    assert run(text) == run(text.replace("LINE n", "LINE 99"))
 
 
 @pytest.mark.parametrize(

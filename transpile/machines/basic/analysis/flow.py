@@ -11,7 +11,9 @@ from transpile.machines.basic.analysis.steps import (
     Entry,
     Junction,
     LoopJunction,
+    Lost,
     Reloaded,
+    Returned,
     Step,
     Unit,
 )
@@ -95,14 +97,16 @@ class Flow(StepGraph[Step]):
                     yield Edge(step, EdgeKind.NEXT, target)
             case Entry():
                 yield Edge(step, EdgeKind.CALL, step.following)
-            case End():
+            case Returned(landings):
+                yield from (Edge(step, EdgeKind.NEXT, at) for at in landings.values())
+            case End() | Lost():
                 pass
             case _ if step.keyword not in LAST_WORDS:
                 yield Edge(step, EdgeKind.NEXT, step.following)
 
     def _back_edges(self, step: Step) -> Iterator[Edge[Step]]:
         for start in self.choices.get(step, ()):
-            yield Edge(step, EdgeKind.LOOP_BACK, start.resume, start)
+            yield Edge(step, EdgeKind.LOOP_BACK, start.resume(step.unit), start)
 
     def _jump_edges(self, step: Step) -> Iterator[Edge[Step]]:
         fixed = fixed_target(step)
@@ -117,13 +121,41 @@ class Flow(StepGraph[Step]):
                 yield Edge(step, EdgeKind.NEXT, target)
             elif step.keyword == "GO SUB":
                 yield Edge(step, EdgeKind.CALL, target)
-                yield Edge(step, EdgeKind.AFTER_CALL, step.following, target)
+                yield Edge(step, EdgeKind.AFTER_CALL, step.after_call, target)
             else:
                 yield Edge(
                     step,
                     EdgeKind.RESTART if step.restarts else EdgeKind.NEXT,
                     target,
                 )
+
+
+def follow_returns(flow: Flow) -> bool:
+    """Lets GO SUBs go on in each program that can RETURN. Tells whether any is new."""
+    if len(flow.units) == 1:
+        return False
+    grew = False
+    for unit in flow.units:
+        returns = (at for at in flow.steps if at.unit is unit and flow.is_return(at))
+        routines = flow.behind(returns)
+        for call in flow.steps:
+            is_foreign = call.unit is not unit and call.keyword == "GO SUB"
+            if is_foreign and not routines.isdisjoint(flow.callees(call)):
+                grew |= _add_landing(call, unit)
+    return grew
+
+
+def _add_landing(call: Step, unit: Unit) -> bool:
+    first = Step(Returned({call.unit: call.following}), call.place, call.unit)
+    returned = call.unit.returns.setdefault(call, first).action
+    assert isinstance(returned, Returned)
+    if unit in returned.landings:
+        return False
+    returned.landings[unit] = call.resume(unit)
+    if unit.has_traps or call.unit.has_traps:
+        lost = Lost(unsupported="RETURN into another program, with ON ERR")
+        returned.landings[unit] = Step(lost, call.place, unit)
+    return True
 
 
 def loop_junction(closing: Step, choices: Choices) -> Step | None:

@@ -30,6 +30,7 @@ from transpile.machines.basic.analysis.flow import (
     always_enters,
     erases_variables,
     fixed_target,
+    follow_returns,
     is_unforeseen,
     loop_junction,
     step_of,
@@ -186,6 +187,8 @@ class Loops:
             nexts and self.flow.edge(start, EdgeKind.LOOP_ENTER)
         ):
             return None
+        if any(closing.unit is not start.unit for closing in nexts):
+            return None
         states = (self.states[closing] for closing in nexts)
         if any(at.loops != (start,) or at.no_loop or at.ended for at in states):
             return None
@@ -230,6 +233,8 @@ def settle_loops(units: Sequence[Unit], jumps: Choices) -> Loops:
     uses_on_err = any(at.keyword.startswith("ON ERR") for u in units for at in u.steps)
     while True:
         flow = Flow(units, {**jumps, **back}, dict(handlers))
+        if follow_returns(flow):
+            continue
         if uses_on_err:
             traps = Traps(flow)
             guarded = _extend(handlers, traps.by_routine())

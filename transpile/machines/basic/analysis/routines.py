@@ -69,5 +69,4 @@ class Routines(Calls[Step]):
 def _sees_go_subs(unit: Unit) -> bool:
     numerals = (node for node in unit.nodes if isinstance(node, s.Numeral))
     numbers = (constant_whole(node, unit.dialect.numbers) for node in numerals)
-    merges = any(step.keyword == "MERGE" for step in unit.steps)
-    return merges or not unit.dialect.memory.go_sub_addresses.isdisjoint(numbers)
+    return not unit.dialect.memory.go_sub_addresses.isdisjoint(numbers)

@@ -66,11 +66,27 @@ class Merged:
     """MERGE has made this program of the one that ran."""
 
 
+@dataclass(frozen=True, eq=False)
+class Returned:
+    """A GO SUB has ended, perhaps in a program that LOAD or MERGE has brought."""
+
+    landings: dict[Unit, Step]
+
+
+@dataclass(frozen=True)
+class Lost:
+    """RETURN or NEXT leads to a statement that the new program lacks, or to a THEN."""
+
+    report: str = "N"
+    unsupported: str = ""
+    """Why it stops as not supported instead."""
+
+
 # More ways to merge the programs of a tape than this are not translated.
 MOST_MERGED = 8
 INERT = (s.Rem, s.Data, s.DefFn, s.Empty)
 """The statements that do nothing when the program passes them."""
-Waypoint = End | Junction | LoopJunction | Entry | Reloaded | Merged
+Waypoint = End | Junction | LoopJunction | Entry | Reloaded | Merged | Returned | Lost
 Action = s.Statement | s.SavedVariable | s.BasicProgram | Waypoint
 """A program stands for its own loading, and a saved variable for its own assignment."""
 
@@ -142,11 +158,17 @@ class Step:
         return self.unit.line_at(number) or self.ending
 
     @property
-    def resume(self) -> Step:
-        """Where NEXT goes back to, for a FOR or a saved FOR variable."""
+    def after_call(self) -> Step:
+        """Where a GO SUB goes on."""
+        return self.unit.returns.get(self) or self.following
+
+    def resume(self, unit: Unit) -> Step:
+        """Where a NEXT or RETURN of the unit goes back to, for a FOR, a saved FOR
+        variable or a GO SUB. The ROM has kept only its line and statement numbers.
+        """
         if not isinstance(self.action, s.SavedLoop):
-            return self.following
-        step = self.line_at(self.action.line)
+            return self.following if unit is self.unit else unit.behind(self.place)
+        step = unit.line_at(self.action.line) or self.ending
         for _ in range(self.action.statement - 1):
             if step.line == self.action.line:
                 step = step.following
@@ -170,6 +192,9 @@ class Unit:
         self._next_lines: dict[Step, Step] = {}
         self.loadings: dict[Step, dict[int, Step]] = defaultdict(dict)
         """Where a LOAD or MERGE goes on, by the runtime's number for the program."""
+        self.returns: dict[Step, Step] = {}
+        """For the GO SUBs that can end in another program, their Returned steps."""
+        self._lost: dict[Place, Step] = {}
         self._nexts: dict[str, list[Step]] = {}
         for step, after in itertools.pairwise(self.steps):
             step.after = after
@@ -239,6 +264,17 @@ class Unit:
         index = bisect.bisect_left(self.line_numbers, number)
         return self.line_starts[index] if index < len(self.line_starts) else None
 
+    def behind(self, place: Place) -> Step:
+        """What follows the statement that has the position of another program's."""
+        there = (at for at in self.steps if at.place.position == place.position)
+        step = next(there, None)
+        if step and not isinstance(step.action, s.If):
+            return step.following
+        lost = Lost("C" if step else "N")
+        if place.position[0] not in self.line_numbers:
+            lost = Lost(unsupported="RETURN to a line that LOAD has removed")
+        return self._lost.setdefault(place, Step(lost, place, self))
+
     def junction(self, lines: tuple[Step, ...]) -> Step:
         action = Junction(lines)
         return self._junctions.setdefault(action, Step(action, lines[0].place, self))
@@ -300,7 +336,7 @@ class Unit:
             return step.following
         if later is None or later is usual:
             return beyond or step.ending
-        if isinstance(later.action, s.For | s.Next):
+        if isinstance(later.action, s.For):
             return None
         copy = Step(later.action, later.place, self, self._rest_of_line(later, beyond))
         self._next_lines[copy] = beyond or later.ending

@@ -111,6 +111,7 @@ class Interpreter:
         self.values = vars(zx.variables)
         self.before_statement: Callable[[Place], None] | None = None
         self.returns: list[int] = []
+        """Indexes. Minus its `statement_code` stands for a GO SUB that is gone."""
         self.next = 0
         """The index of the statement to run next."""
         self.continuation = 0
@@ -291,6 +292,10 @@ class Interpreter:
 
     def _resume(self, index: int) -> None:
         """Goes on inside a line. A report 0 then names the statement before."""
+        if index < 0:
+            position = self._position_before(index)
+            code = "C" if position in self.positions else "N"  # C behind a THEN
+            raise Report(code, position if position[0] in self.search_keys else None)
         self.next, self.detour = index, None
         if index and not self.dialect.resumes_at_next_line:
             self.current.place = self.statements[index - 1][0]
@@ -410,12 +415,13 @@ class Interpreter:
         )
         self.zx.loops = {}
         key = self.evaluator.device(tape_method(command))(name, files)
-        file = files[key]
+        file, calls = files[key], [*map(self._position_before, self.returns)]
         if command.keyword == "LOAD":
             self._enter(file or self.program)
         elif file:
             self._merge(file)
         if file:
+            self.returns[:] = map(self._index_behind, calls)
             self._assign_saved(file)
         else:
             self._take_reloaded()
@@ -423,7 +429,18 @@ class Interpreter:
             self._start_at(file.auto_start if file else key - SAVED_GAME)
         return None
 
+    def _index_behind(self, position: Position) -> int:
+        """The ROM keeps only the position of a FOR or GO SUB, whatever is put there."""
+        if position in self.positions:
+            index = self.positions.index(position)
+            if not isinstance(self.statements[index][1], s.If):
+                return index + 1
+        # One that was typed as a command ends the run.
+        return -statement_code(*position) or self.length
+
     def _position_before(self, index: int) -> Position:
+        if index < 0:
+            return divmod(-index, STATEMENTS_A_LINE)
         return self.positions[index - 1] if 0 < index <= self.length else (0, 0)
 
     def _take_reloaded(self) -> None:
@@ -452,9 +469,7 @@ class Interpreter:
         end = self.line_starts[bisect_left(self.line_starts, self.next)]
         self.detour = end, places.index(beyond) if beyond else self.length
         for name, (loop, position) in loops.items():
-            self.loops[name] = loop._replace(
-                body=bisect_right(self.positions, position)
-            )
+            self.loops[name] = loop._replace(body=self._index_behind(position))
         self._restore(done[-1] if done else first)
         for _ in range(done.count(done[-1]) if done else 0):
             next(self.data, None)

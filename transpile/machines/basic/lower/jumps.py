@@ -10,6 +10,7 @@ from transpile.ir.names import Namespace
 from transpile.ir.nodes import (
     Block,
     Call,
+    Cell,
     Const,
     Definition,
     Expr,
@@ -32,7 +33,7 @@ from transpile.machines.basic.analysis.flow import (
 from transpile.machines.basic.analysis.outcomes import Outcomes
 from transpile.machines.basic.analysis.ranges import exactly
 from transpile.machines.basic.analysis.routines import Routines
-from transpile.machines.basic.analysis.steps import End, Junction, Step
+from transpile.machines.basic.analysis.steps import End, Junction, Returned, Step, Unit
 from transpile.machines.basic.analysis.values import Values
 from transpile.machines.basic.deletion import END_WITHOUT_LINES
 from transpile.machines.basic.dialect import StatementJump
@@ -52,6 +53,7 @@ from transpile.machines.basic.lower.traps import TrapLowering
 from transpile.runtime.basic.jumps import LAST_LINE_NUMBER, PAST_THE_END
 
 LINE = Local("line", INT)
+PROGRAM_NUMBER = Cell(ZX, "program_number", INT, "machine.program_number")
 """What a junction matches."""
 
 
@@ -138,6 +140,15 @@ class JumpLowering:
         operands = name, constants(*starts)
         key = method(ZX, f"{verb}_program", *operands, result=INT, effects=ANYTHING)
         self._switch(key, {n: self.traps.guarded(at) for n, at in starts.items()})
+
+    def note_program(self, unit: Unit) -> None:
+        """For the GO SUBs that must know in which program to go on."""
+        if any(each.returns for each in self.flow.units):
+            self.builder.assign(PROGRAM_NUMBER, Const(self.flow.units.index(unit)))
+
+    def returned(self, returned: Returned) -> None:
+        number, landings = self.flow.units.index, returned.landings.items()
+        self._switch(PROGRAM_NUMBER, {number(u): self.block(at) for u, at in landings})
 
     def poked(self, step: Step, jump: StatementJump, expressions: Expressions) -> None:
         operands = (value.expr for value in expressions.operands(jump.operands))
@@ -233,7 +244,7 @@ class JumpLowering:
             self.builder.do(call)
             if _returns_to_the_end(step):
                 self.builder.do(method(ZX, "end_at_return", effects=ANYTHING))
-            self.builder.jump(self.block(step.following))
+            self.builder.jump(self.block(step.after_call))
         else:
             self.builder.end(Halt(call))
 

@@ -105,13 +105,13 @@ class LoopLowering:
         if junction := loop_junction(step, self.flow.choices):
             self.builder.branch(again, self.block(junction), done)
         elif state.resumable:
-            self.builder.branch(again, self._resume(name, state.resumable), done)
+            self.builder.branch(again, self._resume(step, name, state.resumable), done)
         else:
             self.builder.keep(again)
             self.builder.jump(done)
 
     def junction(self, step: Step, name: str) -> None:
-        self.builder.jump(self._resume(name, self.flow.choices[step]))
+        self.builder.jump(self._resume(step, name, self.flow.choices[step]))
 
     def _enter(self, step: Step, loop: s.For, enters: Expr) -> None:
         skip = self.flow.edge(step, EdgeKind.LOOP_SKIP)
@@ -171,17 +171,16 @@ class LoopLowering:
         falling = bounds is not None and bounds[1] < 0
         return operators.operation(">=" if falling else "<=", value, limit).expr
 
-    def _resume(self, name: str, starts: Sequence[Step]) -> Block:
-        *others, last = starts
+    def _resume(self, step: Step, name: str, starts: Sequence[Step]) -> Block:
+        bodies = {self._tag(at): self.block(at.resume(step.unit)) for at in starts}
+        *others, (_, last) = bodies.items()
         if not others:
-            return self.block(last.resume)
-        cases = tuple(
-            ((self._tag(start),), self.block(start.resume)) for start in others
-        )
+            return last
+        cases = tuple(((tag,), body) for tag, body in others)
         which = method(ZX, "resume", Const(self.storage.attribute(name)), result=INT)
         choice = self.builder.new_block()
         places = (self.builder.place,) if self.builder.place else ()
-        choice.exit = Switch(which, cases, self.block(last.resume), places=places)
+        choice.exit = Switch(which, cases, last, places=places)
         return choice
 
     def _tag(self, start: Step) -> int:

@@ -21,14 +21,17 @@ from transpile.ir.ops import ANYTHING, INT, STR, TUPLE, Form, Op, Type
 from transpile.listing import Options
 from transpile.machines.basic.analysis.flow import JUMPS, NEEDS_MICRODRIVE
 from transpile.machines.basic.analysis.jumps import settle_jumps, unbounded_jumps
+from transpile.machines.basic.analysis.loops import name_of
 from transpile.machines.basic.analysis.steps import (
     INERT,
     End,
     Entry,
     Junction,
     LoopJunction,
+    Lost,
     Merged,
     Reloaded,
+    Returned,
     Step,
     Unit,
     units_of,
@@ -201,8 +204,9 @@ class Lowering:
                 self.builder.branch(test, then, otherwise)
             case s.For() as loop:
                 self.loops.start(step, loop, expressions)
-            case s.Next() if self._began_before_merge(step):
-                self.builder.end(Halt(unsupported("a loop round a MERGE of lines")))
+            case s.Next() if self._may_have_merged_counter(step):
+                cause = "a loop round a MERGE of its own variable"
+                self.builder.end(Halt(unsupported(cause)))
             case s.Next():
                 self.loops.next(step, expressions)
             case s.Command() if jump := step.poked_jump:
@@ -215,6 +219,10 @@ class Lowering:
                 self.loops.junction(step, variable)
             case s.Command("ON ERR CONTINUE"):
                 self.jumps.traps.continue_(step, self.builder)
+            case Returned() as returned:
+                self.jumps.returned(returned)
+            case Lost(code, cause):
+                self.builder.end(Halt(unsupported(cause) if cause else report(code)))
             case Entry():
                 pass
             case s.Command("RETURN"):
@@ -237,9 +245,13 @@ class Lowering:
                 return False
         return True
 
-    def _began_before_merge(self, closing: Step) -> bool:
+    def _may_have_merged_counter(self, closing: Step) -> bool:
+        """The ROM then has a FOR variable and a plain one of the same name."""
         starts = self.storage.values.loops.states[closing].resumable
-        return any(start.unit is not closing.unit for start in starts)
+        saved = (v for each in self.listing.tape for v in each.variables)
+        return any(start.unit is not closing.unit for start in starts) and any(
+            isinstance(v, s.SavedScalar) and v.name == name_of(closing) for v in saved
+        )
 
     def _action(self, step: Step, assignments: Assignments) -> None:
         match step.action:
@@ -278,7 +290,9 @@ class Lowering:
                 assignments.restore(variable)
             case s.BasicProgram():
                 self.builder.do(method(ZX, "use", keywords=self.tables[step.unit]))
+                self.jumps.note_program(step.unit)
             case Merged():
+                self.jumps.note_program(step.unit)
                 self.builder.do(
                     method(ZX, "use_merged", keywords=self.tables[step.unit])
                 )

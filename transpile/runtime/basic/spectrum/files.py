@@ -52,6 +52,9 @@ class Files(Hardware):
     translation can go on with.
     """
 
+    program_number = 0
+    """Which of a translation's programs runs, where a RETURN must know."""
+
     def cassette(self) -> Cassette:
         assert isinstance(self.board.recorder, Cassette)
         return self.board.recorder
@@ -164,6 +167,8 @@ class Files(Hardware):
         if index >= self.cassette().original and same_statements(text, running):
             line = header.start if header.start < PAST_ALL_LINES else NO_START_LINE
             index = SAVED_GAME + line
+            if SAVED_GAME + PAST_ALL_LINES in among:  # and so is every line
+                index = min(each for each in among if each >= index)
         self._go_on_with(index, among, data[len(text) :])
         self._leave_traces(self.program_start, self.variables_start())
         self.put_program(text, len(text))
@@ -177,8 +182,6 @@ class Files(Hardware):
         text = merged_lines(running, data[: header.text_length])
         if index >= self.cassette().original and not header.text_length:
             index = SAVED_GAME
-        elif self.go_subs:
-            unsupported("MERGE of lines inside a subroutine")
         self._go_on_with(index, among, data[header.text_length :])
         self.put_program(text, len(text))
         return index
