@@ -4611,6 +4611,9 @@ class Files(Hardware):
     translation can go on with.
     """
 
+    program_number = 0
+    """Which of a translation's programs runs, where a RETURN must know."""
+
 
 FREE_MEM = 7962
 WORDS_BEYOND_PORTS = {
