@@ -7,6 +7,7 @@ from decimal import Decimal
 from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp25.arithmetic import (
     ONE,
+    divided,
     minus,
     over,
     plus,
@@ -24,6 +25,18 @@ RIGHT_ANGLES = {"DEG": Decimal(90), "GRD": Decimal(100)}
 # The digits of atan(1), atan(1/10)... as the ROM has them.
 ARCTANGENTS = (785398163500, 99668652496, 99996666866, 99999966666, 99999999666)
 FULL_TURN = 8 * ARCTANGENTS[0]
+# The coarsest turns cut nothing off, so they are taken at once: powers of 1 + i.
+EIGHTH_TURNS = (
+    (1, 0),
+    (1, 1),
+    (0, 2),
+    (-2, 2),
+    (-4, 0),
+    (-4, -4),
+    (0, -8),
+    (8, -8),
+    (16, 0),
+)
 
 
 def sine(x: Number, mode: str) -> Number:
@@ -101,7 +114,7 @@ def is_tiny(value: Decimal) -> bool:
 def to_radians(x: Number, mode: str) -> Decimal:
     if mode == "RAD":
         return x.decimal()
-    return times(over(x.decimal(), RIGHT_ANGLES[mode]), HALF_PI)
+    return times(divided(x.decimal(), RIGHT_ANGLES[mode]), HALF_PI)
 
 
 def from_radians(angle: Decimal, mode: str) -> Number:
@@ -122,17 +135,20 @@ def rotation(radians: Decimal) -> tuple[Decimal, Decimal]:
     thousandths, rest = divmod(10 * rest, ARCTANGENTS[3])
     finest, up = divmod(10 * rest, ARCTANGENTS[4])
     across, divisor = 9999999999, 10**8
-    for count in finest, thousandths, hundredths, tenths, eighths:
+    for count in finest, thousandths, hundredths, tenths:
         up //= 10
         while count:
             across, up = across - up // divisor, up + across
             count -= 1
         divisor //= 100
-    return to_ten_digits(across), to_ten_digits(up)
+    up, (cos, sin) = up // 10, EIGHTH_TURNS[eighths]
+    return to_ten_digits(across * cos - up * sin), to_ten_digits(
+        up * cos + across * sin
+    )
 
 
 def sine_of_slope(slope: Decimal) -> Decimal:
-    return over(slope, rounded_root(rounded_sum(ONE, times(slope, slope))))
+    return divided(slope, rounded_root(rounded_sum(ONE, times(slope, slope))))
 
 
 def angle_of_sine(x: Decimal) -> Decimal:

@@ -77,7 +77,7 @@ def log10(x: Number) -> Number:
 
 def exp(x: Number) -> Number:
     if 0.001 <= abs(x.real) < 1000:  # it has twelve decimals at most
-        return _exp_by_stages(round(abs(x.real) * 1e12), x.real < 0)
+        return _exp_by_stages(math.floor(abs(x.real) * 1e12 + 0.5), x.real < 0)
     return exponential(x.decimal())
 
 

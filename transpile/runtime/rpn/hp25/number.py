@@ -28,16 +28,17 @@ from transpile.runtime.rpn.numbers import as_decimal
 
 class Number(BinaryNumber):
     __slots__ = ()
-    sum_clear_of_tie = 0.489  # `plus` cuts off up to a hundredth of the last digit
     decimal_sum = staticmethod(plus)
 
     @classmethod
     def nearest(cls, value: Decimal) -> Self:
         """Too small is zero, and too large stops the program."""
         result = float(TEN_DIGITS.plus(value))
-        if abs(result) >= 1e100:
+        if 1e-99 <= abs(result) < 1e100:
+            return cls.holding(result)
+        if abs(result) > 1:
             raise MachineError("overflow", cls.nearest(LARGEST.copy_sign(value)))
-        return cls.holding(result if abs(result) >= 1e-99 else 0)
+        return cls.small[0]
 
     @classmethod
     def undefined(cls) -> MachineError:
