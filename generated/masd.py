@@ -1606,14 +1606,35 @@ class Driver(Generic[C]):
 TEN_DIGITS = Context(10, ROUND_HALF_UP, -9999, 9999, 1, 0, [], [])
 Exact = Callable[[Decimal, Decimal], Decimal]
 Kind = TypeVar("Kind", bound="BinaryNumber")
-# For each exponent of a float, what moves ten digits before the point. It is NaN, which
-# fails every test, where that is no exact float or where rounding may reach 1E10.
-SCALES = [
-    float(10 ** (9 - exponent)) if -13 <= exponent < 9 else math.nan
-    for exponent in (*range(310), *range(-330, 0))
-]
+
+
+class FarScale(float):
+    """A power of ten that no float holds. Dividing by it gives the nearest float."""
+
+    def __init__(self, power: float) -> None:
+        places = round(math.log10(power))
+        self.above, self.below = 10 ** max(places, 0), 10 ** max(-places, 0)
+
+    def __rtruediv__(self, digits: float) -> float:
+        quotient: float = trunc(digits) * self.below / self.above
+        return quotient
+
+
+def _scale(exponent: int) -> float:
+    """It moves ten digits before the point.
+
+    Near the ends of the machines' range and beyond, it is NaN and fails every test.
+    """
+    if -13 <= exponent <= 9:
+        return float(10 ** (9 - exponent))
+    return FarScale(10.0 ** (9 - exponent)) if -85 <= exponent < 99 else math.nan
+
+
+SCALES = [*map(_scale, (*range(310), *range(-330, 0)))]
+decades = math.log10  # the machines have a `log10` of their own
 ROUNDER = 1.5 * 2**52  # adding it leaves a float no bits for a fraction
 CLEAR_OF_TIE = 0.499  # binary errors stay far below a thousandth of the last digit
+CLEAR_OF_CUT = 0.489  # the HP-25 cuts up to a hundredth of it off a difference
 
 
 class BinaryNumber(PythonNumber):
@@ -1624,8 +1645,6 @@ class BinaryNumber(PythonNumber):
     """An int only below 1E10."""
     small: ClassVar[list[Self]]
     """The whole numbers within ±1023, by value."""
-    sum_clear_of_tie: ClassVar[float] = CLEAR_OF_TIE
-    """Less, if the firmware does not round the true sum."""
 
     def __init_subclass__(cls) -> None:
         if not hasattr(cls, "small"):
@@ -1666,15 +1685,15 @@ class BinaryNumber(PythonNumber):
                 return number
         # Terms that cancel leave binary noise, but no digits below their own.
         size, least = abs(total), abs(term) * 0.05
-        size = size if size > least else least or 1.0
-        scale = SCALES[floor(math.log10(size))]
+        scale = SCALES[floor(decades(size if size > least else least or 1.0))]
         scaled = total * scale
         digits = scaled + ROUNDER - ROUNDER
-        if not abs(scaled - digits) < self.sum_clear_of_tie:
-            if not min(abs(self.real), abs(term)) * scale > 1e7:
-                return self._doubtful_sum(term, total, size)
-            # Neither term has more than two digits beyond, so what looks a tie is one.
-            digits = trunc(scaled + math.copysign(0.5001, scaled))
+        if not abs(scaled - digits) < CLEAR_OF_CUT:
+            if min(abs(self.real), abs(term)) * scale > 1e7:
+                # No term has more than two digits beyond, so what looks a tie is one.
+                digits = trunc(scaled + math.copysign(0.5001, scaled))
+            elif self.real * term < 0 or not abs(scaled - digits) < CLEAR_OF_TIE:
+                return self._in_decimal(self.decimal_sum, term)
         number = type(self)()
         number.real = digits / scale
         return number
@@ -1699,39 +1718,31 @@ class BinaryNumber(PythonNumber):
         if type(product) is int and -10_000_000_000 < product < 10_000_000_000:
             number.real = product
             return number
-        scale = SCALES[floor(math.log10(abs(product) or 1.0))]
+        scale = SCALES[floor(decades(abs(product) or 1.0))]
         scaled = product * scale
         digits = scaled + ROUNDER - ROUNDER
         if abs(scaled - digits) < CLEAR_OF_TIE:
-            product = digits / scale
-            number.real = trunc(product) if product.is_integer() else product
+            value = digits / scale
+            is_whole = value.is_integer() and abs(value) < 1e10
+            number.real = trunc(value) if is_whole else value
             return number
-        return self._doubtful(TEN_DIGITS.multiply, other, product, scale)
+        return self._in_decimal(TEN_DIGITS.multiply, other)
 
     def __truediv__(self, other: Self | float) -> Self:
         try:
             quotient = self.real / other.real
         except ZeroDivisionError:
             raise self.undefined() from None
-        scale = SCALES[floor(math.log10(abs(quotient) or 1.0))]
+        scale = SCALES[floor(decades(abs(quotient) or 1.0))]
         scaled = quotient * scale
         digits = scaled + ROUNDER - ROUNDER
         if abs(scaled - digits) < CLEAR_OF_TIE:
-            quotient = digits / scale
+            value = digits / scale
             number = type(self)()
-            number.real = trunc(quotient) if quotient.is_integer() else quotient
+            is_whole = value.is_integer() and abs(value) < 1e10
+            number.real = trunc(value) if is_whole else value
             return number
-        return self._doubtful(TEN_DIGITS.divide, other, quotient, scale)
-
-    def _doubtful(
-        self, operation: Exact, other: Self | float, estimate: float, scale: float
-    ) -> Self:
-        quick = settled(estimate, type(self)) if math.isnan(scale) else None
-        return self._in_decimal(operation, other) if quick is None else quick
-
-    def _doubtful_sum(self, term: float, estimate: float, size: float) -> Self:
-        quick = _settled_at(size, estimate, type(self), self.sum_clear_of_tie)
-        return self._in_decimal(self.decimal_sum, term) if quick is None else quick
+        return self._in_decimal(TEN_DIGITS.divide, other)
 
     def _in_decimal(self, operation: Exact, other: Self | float) -> Self:
         return self.nearest(operation(to_decimal(self.real), to_decimal(other.real)))
@@ -1740,10 +1751,15 @@ class BinaryNumber(PythonNumber):
     __rmul__ = __mul__
 
     def __rsub__(self, other: float) -> Self:
-        return self.holding(other) - self
+        return self._operand(other) - self
 
     def __rtruediv__(self, other: float) -> Self:
-        return self.holding(other) / self
+        return self._operand(other) / self
+
+    def _operand(self, literal: float) -> Self:
+        number = type(self)()
+        number.real = literal.real
+        return number
 
     def __neg__(self) -> Self:
         value = self.real
@@ -1788,37 +1804,18 @@ def to_decimal(value: float) -> Decimal:
 def settled(estimate: float, kind: type[Kind], doubt: float = 0.0) -> Kind | None:
     """The estimate to ten digits, unless a relative error of `doubt` may alter them."""
     size = abs(estimate)
-    if not 1e-13 < size < 9e8:
-        return _settled_at(size, estimate, kind, CLEAR_OF_TIE - doubt * 1e10)
-    scale = SCALES[floor(math.log10(size))]
+    if not 1e-99 < size < 1e99:
+        return None if size else kind.small[0]
+    scale = SCALES[floor(decades(size))]
     scaled = estimate * scale
     digits = scaled + ROUNDER - ROUNDER
     if abs(scaled - digits) + doubt * size * scale < CLEAR_OF_TIE:
         value = digits / scale
         number = kind()
-        number.real = trunc(value) if value.is_integer() else value
+        is_whole = value.is_integer() and abs(value) < 1e10
+        number.real = trunc(value) if is_whole else value
         return number
     return None
-
-
-def _settled_at(
-    size: float, estimate: float, kind: type[Kind], clear_of_tie: float
-) -> Kind | None:
-    """Rounded at the tenth digit of a size that need have no exact scale."""
-    if not 1e-85 < size < 1e99:
-        return None if size else kind.holding(0)
-    places = 9 - floor(math.log10(size))
-    scaled = estimate * 10.0**places
-    digits = floor(scaled + 0.5)
-    if abs(scaled - digits) < clear_of_tie:
-        return kind.holding(shifted_right(digits, places))
-    return None
-
-
-def shifted_right(digits: int, places: int) -> float:
-    """The float nearest to digits / 10 ** places."""
-    value: float = digits / 10**places if places > 0 else float(digits * 10**-places)
-    return value
 
 
 def fractional_part(value: float, kind: type[Kind]) -> Kind:
@@ -1827,7 +1824,7 @@ def fractional_part(value: float, kind: type[Kind]) -> Kind:
         return kind.small[0]
     number = kind()
     if fraction != value:
-        scale = SCALES[floor(math.log10(abs(value)))]
+        scale = SCALES[floor(decades(abs(value)))]
         fraction = (fraction * scale + ROUNDER - ROUNDER) / scale
     number.real = fraction
     return number

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from transpile.analysis.graphs import reverse_postorder
 
@@ -52,22 +53,28 @@ class RuntimeModule:
 def mentioned(tree: ast.AST) -> set[str]:
     """Every global name that the code may use, and every attribute as `.name`."""
     found: set[str] = set()
-    pending: list[tuple[ast.AST, set[str]]] = [(tree, found)]
     scopes: list[tuple[set[str], set[str]]] = []
-    while pending:
-        node, names = pending.pop()
-        if isinstance(node, ast.Name):
-            names.add(node.id if isinstance(node.ctx, ast.Load) else f"={node.id}")
-            continue
-        children = list(ast.iter_child_nodes(node))
-        if isinstance(node, ast.Attribute):
-            found.add(f".{node.attr}")
-        elif isinstance(node, ast.FunctionDef):
-            inner = {f"={a.arg}" for a in ast.walk(node.args) if isinstance(a, ast.arg)}
-            scopes.append((inner, names))
-            pending += [(statement, inner) for statement in node.body]
-            children = [child for child in children if child not in node.body]
-        pending += [(child, names) for child in children]
+    bodies: list[tuple[list[Any], set[str]]] = [([tree], found)]
+    for pending, names in bodies:
+        # Both lists grow as they are read. `ast.walk` would take twice as long.
+        for node in pending:
+            kind = type(node)
+            if kind is ast.Name:
+                names.add(node.id if type(node.ctx) is ast.Load else f"={node.id}")
+            elif kind is ast.Attribute:
+                found.add(f".{node.attr}")
+                pending.append(node.value)
+            elif kind is list:
+                pending += node
+            elif kind is ast.FunctionDef:
+                arguments = (a for a in ast.walk(node.args) if type(a) is ast.arg)
+                inner = {f"={a.arg}" for a in arguments}
+                scopes.append((inner, names))
+                bodies.append(([node.body], inner))
+                pending += [part for key, part in vars(node).items() if key != "body"]
+            elif kind is not ast.Constant and isinstance(node, ast.AST):
+                for name in node._fields:
+                    pending.append(getattr(node, name, None))
     for inner, outer in reversed(scopes):
         outer.update(n for n in inner if n[0] != "=" and f"={n}" not in inner)
     return {name for name in found if name[0] != "="}
