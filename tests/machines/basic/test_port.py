@@ -196,3 +196,22 @@ def test_a_typed_name_that_is_not_at_hand_is_an_error_that_says_so():
     assert game.lacked_a_name
     game.replay(["1", "1/0"])
     assert not game.lacked_a_name
+
+
+def test_an_entry_on_floats_counts_a_list_from_one_and_stores_into_it():
+    text = "100 LET s=v(1)+m(2,1): LET v(2)=9\n110 RETURN"
+    sub_100 = port_of(text, floats=True, entries=(100,)).load().sub_100
+    v = [1, 2]
+    assert sub_100(m=[[10, 20], [30, 40]], v=v) == 31
+    assert v == [1, 9]
+    with pytest.raises(IndexError, match="2 is not from 1 to 1"):
+        sub_100(m=[[10]], v=v)
+
+
+def test_and_with_a_constant_is_decided():
+    assert "zx.print(k + 1)" in code_of(port_of("10 INPUT k: PRINT (k AND 5)+1"))
+
+
+def test_a_variable_called_a_is_not_dropped_from_a_title_as_an_article():
+    port = port_of("100 REM gcd of a and b\n110 LET c=a+b: RETURN", entries=(100,))
+    assert "def sub_100(a: Number, b: Number) -> Number:" in code_of(port)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 
 from transpile.ir.names import identifier
@@ -48,7 +49,12 @@ def _title(heading: str) -> str:
     """The whole of a short heading. A part of a longer one would only mislead."""
     words = re.findall(r"\w+", EXPLANATION.sub("", heading).replace("'", ""))
     if len(words) > MOST_WORDS:
-        words = [word for word in words if not ARTICLE.fullmatch(word)]
+        # Before a link or at the end, "a" is a variable: "gcd of a and b".
+        words = [
+            word
+            for word, following in itertools.pairwise([*words, "and"])
+            if not ARTICLE.fullmatch(word) or LINK.fullmatch(following)
+        ]
     if not 0 < len(words) <= MOST_WORDS or any(map(SENTENCE.fullmatch, words)):
         return ""
     if LINK.fullmatch(words[0]) or LINK.fullmatch(words[-1]) or words[-1] == "the":

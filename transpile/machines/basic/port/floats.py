@@ -6,13 +6,14 @@ import math
 from dataclasses import replace
 
 from transpile.ir.builder import apply
-from transpile.ir.nodes import Apply, Const, Expr, Program
+from transpile.ir.nodes import Apply, Assign, Const, Expr, Program
 from transpile.ir.ops import INT, Form, Op
 from transpile.ir.walk import changed
 from transpile.machines.basic.lower.operations import NUMBER
 from transpile.port import floats
 from transpile.port.floats import Translation, as_float, from_math, renamed
 from transpile.port.rewriting import rewrite_program
+from transpile.structure.tree import Structured, sequence
 
 # The ROM may read a numeral a few bits off.
 SLIP = 2e-9
@@ -52,3 +53,17 @@ def _converted(expr: Expr) -> Expr:
     if is_machines and op.result.startswith("Array"):
         return apply(Op(Form.FUNCTION, "float_array", op.result), expr)
     return expr
+
+
+def accept_lists(entry: Structured) -> None:
+    """Python would index a caller's list from 0."""
+    function = entry.function
+    arrays = [each for each in function.parameters if each.type.startswith("Array[")]
+    views = (
+        Assign((a,), (apply(Op(Form.FUNCTION, "from_one", a.type), a),)) for a in arrays
+    )
+    entry.code = sequence(views, entry.code)
+    function.parameters = tuple(
+        changed(each, type=f"{each.type} | list[Any]") if each in arrays else each
+        for each in function.parameters
+    )

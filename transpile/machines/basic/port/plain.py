@@ -35,7 +35,8 @@ from transpile.runtime.basic.computer import Computer
 from transpile.runtime.basic.porting import Port
 from transpile.runtime.basic.reports import Report
 
-RUNTIME = ("transpile.runtime.basic.plain",)
+LISTS = "transpile.runtime.basic.lists"
+RUNTIME = "transpile.runtime.basic.plain", LISTS
 RANDOM, SYS, TIME = map(Global, ("random", "sys", "time"))
 READER = Cell(V, "data", "Data", "variables")
 MARKS: dict[Expr, Expr] = {Global("COMMA"): Const("\t"), Global("NEWLINE"): Const("\n")}

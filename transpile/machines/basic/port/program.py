@@ -26,7 +26,7 @@ from transpile.machines.basic.port import plain
 from transpile.machines.basic.port.delays import seconds_for
 from transpile.machines.basic.port.endings import loop_for_run, return_at_ends
 from transpile.machines.basic.port.entries import Entry, shown_by_calls
-from transpile.machines.basic.port.floats import on_floats
+from transpile.machines.basic.port.floats import accept_lists, on_floats
 from transpile.machines.basic.port.keys import label_keys, unlabel_single_keys
 from transpile.machines.basic.port.loops import Records, free_loops
 from transpile.machines.basic.port.refusals import refuse_what_cannot_be_kept
@@ -97,7 +97,7 @@ class BasicDraft(Draft):
         """Where the machine may meet an error that the port meets otherwise, or not."""
         for each in self.main, *self.offered.values():
             each.public = True
-        program.runtime += (RUNTIME,)
+        program.runtime += RUNTIME, plain.LISTS
         program.ambients, program.records = program.ambients[:1], []
 
     @property
@@ -194,6 +194,9 @@ class BasicDraft(Draft):
 
     def polish(self, functions: Sequence[Structured]) -> None:
         unlabel_single_keys(functions)
+        for each in functions if self.numbers is Numbers.FLOATS else ():
+            if each.function in self.offered.values():
+                accept_lists(each)
         if self.numbers is Numbers.MACHINE and not self.lowering.flow.handlers:
             for entry in self.offered.values():
                 entry.decorators = (Global("subroutine(num)"),)

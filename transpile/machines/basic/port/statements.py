@@ -101,6 +101,8 @@ class Loosener:
         self.unseen = frozenset() if dialect.offers_cont else frozenset([SEED])
 
     def change(self, expr: Expr) -> Expr:
+        if isinstance(expr, Select) and isinstance(expr.condition, Const):
+            return expr.then if expr.condition.value else expr.otherwise
         if not isinstance(expr, Apply):
             return expr
         name, args = expr.op.name, expr.args
@@ -108,7 +110,8 @@ class Loosener:
             word = "or" if name == "any_of" else "and"
             return functools.reduce(lambda a, b: combined(word, a, b, ()), args)
         if name in ("when", "and_", "or_") and not _total(args[:1]).writes:
-            return _choice(name, *args) if _may_swap(*map(effects_of, args)) else expr
+            is_free = _may_swap(*map(effects_of, args))
+            return self.change(_choice(name, *args)) if is_free else expr
         if name == "checked" and not _total(args[1:]).writes:
             return args[0]
         if name == "let":
