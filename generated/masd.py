@@ -939,7 +939,6 @@ class Stepper(Generic[N]):
 Answer = TypeVar("Answer")
 Routine = Callable[..., None]
 """A function of the translation that finds the stack in the calculator."""
-KEPT_BY_ALL = (*LEVEL_NAMES, "lift", "pointer", "returns", "message")
 
 
 class Stopped(Exception):
@@ -4980,12 +4979,6 @@ def _show_answer(m: Mainframe, name: str, answer: bool | None) -> None:
 
 
 Registers = list[Number]
-KEPT = (
-    *KEPT_BY_ALL,
-    *("alpha", "sums", "is_off", "shows_24_hours", "seed", "assignments"),
-    *("transient", "hidden_message", "stopwatch", "stopwatch_started"),
-)
-read_kept = operator.attrgetter(*KEPT)
 
 
 class HP41(Mainframe):
@@ -5101,14 +5094,25 @@ class HP41(Mainframe):
         # Comparing is quicker than copying, and snapshots never change what they share.
         if self._copies != (self.registers, self.flags):
             self._copies = self.registers.copy(), self.flags.copy()
-        return read_kept(self), self._copies, files, printer
+        # Spelled out, as `attrgetter` would be the dearest part of a short call.
+        return (
+            (self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha),
+            (self.pointer, self.returns, self.sums, self.seed, self.assignments),
+            (self.message, self.transient, self.hidden_message, self.is_off),
+            (self.shows_24_hours, self.stopwatch, self.stopwatch_started),
+            (self._copies, files, printer),
+        )
 
     def restore(self, snapshot: Any) -> None:
-        kept, (self.registers[:], self.flags[:]), files, printer = snapshot
+        (
+            (self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha),
+            (self.pointer, self.returns, self.sums, self.seed, self.assignments),
+            (self.message, self.transient, self.hidden_message, self.is_off),
+            (self.shows_24_hours, self.stopwatch, self.stopwatch_started),
+            ((self.registers[:], self.flags[:]), files, printer),
+        ) = snapshot
         self.printer = copy.copy(printer)
         self.memory = files.duplicate() if files else FileMemory()
-        for name, value in zip(KEPT, kept, strict=True):
-            setattr(self, name, value)
 
     # Stops
 

@@ -7,13 +7,11 @@ Afterwards the stack is in `m.x` and the rest. `resume` is the line after the st
 from __future__ import annotations
 
 import copy
-import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn
 
 from transpile.runtime.rpn.binary import settled
 from transpile.runtime.rpn.calculator import (
-    KEPT_BY_ALL,
     Deoptimised,
     Restarted,
     Routine,
@@ -44,12 +42,6 @@ from transpile.runtime.rpn.numbers import Value, as_decimal
 
 Registers = list[Number]
 
-KEPT = (
-    *KEPT_BY_ALL,
-    *("alpha", "sums", "is_off", "shows_24_hours", "seed", "assignments"),
-    *("transient", "hidden_message", "stopwatch", "stopwatch_started"),
-)
-read_kept = operator.attrgetter(*KEPT)
 # Calls that never return must not pile up towards Python's recursion limit.
 DEEPEST_CALL = 60
 
@@ -167,14 +159,25 @@ class HP41(Mainframe):
         # Comparing is quicker than copying, and snapshots never change what they share.
         if self._copies != (self.registers, self.flags):
             self._copies = self.registers.copy(), self.flags.copy()
-        return read_kept(self), self._copies, files, printer
+        # Spelled out, as `attrgetter` would be the dearest part of a short call.
+        return (
+            (self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha),
+            (self.pointer, self.returns, self.sums, self.seed, self.assignments),
+            (self.message, self.transient, self.hidden_message, self.is_off),
+            (self.shows_24_hours, self.stopwatch, self.stopwatch_started),
+            (self._copies, files, printer),
+        )
 
     def restore(self, snapshot: Any) -> None:
-        kept, (self.registers[:], self.flags[:]), files, printer = snapshot
+        (
+            (self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha),
+            (self.pointer, self.returns, self.sums, self.seed, self.assignments),
+            (self.message, self.transient, self.hidden_message, self.is_off),
+            (self.shows_24_hours, self.stopwatch, self.stopwatch_started),
+            ((self.registers[:], self.flags[:]), files, printer),
+        ) = snapshot
         self.printer = copy.copy(printer)
         self.memory = files.duplicate() if files else FileMemory()
-        for name, value in zip(KEPT, kept, strict=True):
-            setattr(self, name, value)
 
     # Stops
 
