@@ -162,3 +162,26 @@ def test_a_register_that_is_recalled_twice_is_one_result():
 def test_a_local_may_have_the_name_of_its_function():
     steps = 'LBL "AREA"; X^2; STO 01; "AREA="; ARCL 01; AVIEW; RCL 01; 2; *; END'
     assert "area = square(x)" in code_of(hp41(steps))
+
+
+def test_x_is_the_result_of_a_mere_shuffle():
+    assert hp41('LBL "SWAP"; X<>Y; RTN').load().swap(1, 2) == 1
+    assert hp25("GTO 00").load().run(4) == 4
+
+
+def test_rolling_stored_inputs_away_asks_for_no_further_one():
+    port = hp41('LBL "KEEP"; STO 01; RDN; STO 02; RDN; END')
+    assert "def keep(state: State, y: Number, x: Number) -> None:" in code_of(port)
+
+
+@pytest.mark.parametrize("floats", [False, True])
+def test_a_way_out_with_only_a_message_gives_none(floats):
+    steps = 'LBL "F"; X<0?; GTO 01; SQRT; LASTX; CHS; RTN; LBL 01; "NONE"; AVIEW; END'
+    port = hp41(steps, floats=floats)
+    assert (port.load().f(4), port.load().f(-4)) == ((-4, 2), None)
+    assert "] | None:" in port.text
+
+
+def test_a_running_product_is_named_so():
+    port = hp41('LBL "F"; STO 00; 1; LBL 01; RCL 00; *; DSE 00; GTO 01; END')
+    assert "return product" in code_of(port)

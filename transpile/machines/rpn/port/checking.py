@@ -158,7 +158,8 @@ class PortUnderTest(Panel):
         if turn.waits:
             expected = {"waits": turn.display}
         elif not turn.error:
-            levels = self.lowering.results.get(name, ())
+            is_empty = turn.has_message and outcome.get("gives") == []
+            levels = () if is_empty else self.lowering.results.get(name, ())
             expected = {"gives": [self.exact(turn.results[n]) for n in levels]}
         expected["shows"], self.views, outcome["shows"] = turn.views, [], self.views
         self.shown.by_machine.append(expected)

@@ -30,6 +30,7 @@ from transpile.ir.nodes import (
 from transpile.ir.ops import BOOL, DICT, FAILS, NONE, PURE, Form, Op
 from transpile.ir.walk import changed, with_operands
 from transpile.listing import Listing
+from transpile.machines.rpn.lower.ops import literal
 from transpile.machines.rpn.lower.program import NOTES
 from transpile.machines.rpn.port import floats
 from transpile.machines.rpn.port.checking import replay
@@ -42,8 +43,9 @@ from transpile.machines.rpn.port.unstack import (
     merge_starts,
     order_as_keyed,
     unstack,
+    with_empty_returns,
 )
-from transpile.machines.rpn.port.variables import CALC, Slot
+from transpile.machines.rpn.port.variables import CALC, Slot, name_accumulators
 from transpile.passes.dead import drop_dead_values
 from transpile.passes.jumps import straighten_jumps
 from transpile.port.draft import Draft, Ending, Numbers, Pass, Run, Shown
@@ -101,6 +103,7 @@ class CalculatorDraft(Draft):
             "conditions": [
                 _tidy_values,
                 self._give_once,
+                name_accumulators,
                 join_texts,
                 _evaluate_risks,
                 self._use_floats,
@@ -144,6 +147,7 @@ class CalculatorDraft(Draft):
     def polish(self, functions: Sequence[Structured]) -> None:
         for each in functions:
             each.code = rewrite_code(each.code, _plainer)
+            with_empty_returns(each, Const(0.0) if self.on_floats else literal(0))
         for start in () if self.on_floats else self.lowering.starts.values():
             if any(parameter.type != BOOL for parameter in start.parameters):
                 start.decorators = (Global("takes_numbers"),)

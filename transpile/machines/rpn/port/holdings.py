@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from transpile.analysis.graphs import all_blocks
+from transpile.analysis.graphs import all_blocks, blocks_of
 from transpile.analysis.liveness import liveness
 from transpile.ir.nodes import (
     Apply,
@@ -38,6 +38,7 @@ from transpile.machines.rpn.port.stops import (
 
 # A leftover's tag is negative, and a new value's from NEW up. Its copies share the tag.
 USED, STORED, SHOWN, NEW = range(4)
+LEFT_IN_X = -1
 Tags = dict[Local, int]
 MOST_HOLDINGS = 12
 COUNTING = "isg", "dse"
@@ -58,7 +59,9 @@ class Visit(NamedTuple):
     holding: Holding
 
 
-AT_REST = Holding(tuple((level, -1 - n) for n, level in enumerate(LEVELS)), False)
+AT_REST = Holding(
+    tuple((level, LEFT_IN_X - n) for n, level in enumerate(LEVELS)), False
+)
 
 
 class Holdings:
@@ -70,6 +73,8 @@ class Holdings:
         self.stops = stops
         self.bare_pauses: set[int] = set()
         """The ids of those that can show X, since no message is up."""
+        self.giving: set[Block] = set()
+        """Those that can return with more than leftovers under a message."""
         self._entries = {f.name: f.entry for f in program.functions}
         self._live = liveness(all_blocks(program))
         # In order, so that the bound falls alike on every run.
@@ -85,9 +90,13 @@ class Holdings:
 
     def results(self, start: Function) -> list[Local]:
         levels: set[Local] = set()
+        nodes = (node for block in blocks_of(start) for node in nodes_of(block))
+        is_idle = all(summary(node).effects.removable for node in nodes)
         for end in self._ends[start.name, AT_REST]:
             tags = [tag for _, tag in end.tags]
-            if tags[0] > USED or (tags[0] == USED and not end.has_message):
+            # A leftover counts where no input was used up, as after a lone X<>Y.
+            is_kept = LEFT_IN_X in tags[1:4] or is_idle
+            if tags[0] > USED or (not end.has_message and (tags[0] == USED or is_kept)):
                 levels.add(KEYED[0])
             for n, level in enumerate(KEYED):
                 if tags[n] >= NEW and tags[n] not in tags[:n]:
@@ -109,6 +118,12 @@ class Holdings:
                 return
             if isinstance(node, Return):
                 end = _holding(tags, message)
+                if (
+                    not message
+                    or any(tags[v] >= NEW for v in KEYED)
+                    or tags[KEYED[0]] > USED
+                ):
+                    self.giving.add(block)
                 if end not in self._ends[visit.call]:
                     self._ends[visit.call][end] = None
                     callers = self._callers[visit.call]
@@ -183,10 +198,10 @@ def _mark(tags: Tags, locals_: Sequence[Local], mark: int) -> None:
 def _holding(
     tags: Tags, has_message: bool, live: frozenset[Local] = frozenset()
 ) -> Holding:
-    """With its tags numbered afresh, so that holdings which are alike are equal."""
+    """New values are numbered afresh, so that holdings which are alike are equal."""
     new = {mark: mark for mark in range(NEW)}
     kept = []
     for local in *LEVELS, *sorted(live.difference(LEVELS)):
         tag = tags.get(local, USED)
-        kept.append((local, new.setdefault(tag, len(new) * (1 if tag > 0 else -1))))
+        kept.append((local, tag if tag < USED else new.setdefault(tag, len(new))))
     return Holding(tuple(kept), has_message)

@@ -51,6 +51,7 @@ class Turn:
     """At the stop where it waits, if that shows something."""
     results: list[Any] = field(default_factory=list)
     """X to T."""
+    has_message: bool = False
 
 
 class Beyond(Exception):
@@ -161,6 +162,7 @@ class Recorder(Panel):
             turn.views.append(m.alpha)
         elif name == "PROMPT" or (name in ("STOP", "R/S") and m.message is None):
             turn.display = text
+        turn.has_message = m.message is not None
         turn.results = self._stack()[::-1]
         self.held, self.left = self._memory(), self._stack()
         self.waiting = (m.pointer, m.returns) if turn.waits else None

@@ -9,6 +9,7 @@ Every level that nothing wants becomes a zero, which the compiler's passes then 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from transpile.analysis.graphs import all_blocks, blocks_of
@@ -18,6 +19,7 @@ from transpile.ir.nodes import (
     Assign,
     Block,
     Call,
+    Const,
     Do,
     Expr,
     Function,
@@ -35,6 +37,7 @@ from transpile.ir.walk import (
     compact,
     nodes_of,
     set_nodes,
+    subexpressions,
     successors,
     with_operands,
 )
@@ -44,9 +47,17 @@ from transpile.machines.rpn.port.holdings import Holdings
 from transpile.machines.rpn.port.stops import CLEAR_DISPLAY, KEYED, PAUSE, Stop, stop_in
 from transpile.machines.rpn.port.wants import Wants
 from transpile.passes.jumps import straighten
-from transpile.port.rewriting import rewrite_program
+from transpile.port.rewriting import (
+    evaluated_by,
+    in_text_order,
+    rewrite_code,
+    rewrite_program,
+)
+from transpile.structure.tree import Code, Item, Structured, sequence, with_parts
 
 NOTHING = literal(0)
+NO_RESULT = Const(None, NUMBER)
+"""Stands for each result of a run that ends with a message and nothing else."""
 
 
 def unstack(
@@ -60,9 +71,12 @@ def unstack(
     for node in (node for block in blocks for node in block.statements):
         if found := stop_in(node):
             stops[found[0]].lifts &= found[1]
+    _unshare_returns(blocks)
+    blocks = all_blocks(program)
     holdings = Holdings(program, [*starts], stops)
     _settle_displays(blocks, holdings)
     results = {start.name: holdings.results(start) for start in starts}
+    _mark_empty_returns(program, [f for f in starts if results[f.name]], holdings)
     wants = Wants(program, results, stops)
     while _count_answers(blocks, wants, stops):
         wants = Wants(program, results, stops)
@@ -89,6 +103,53 @@ def unstack(
         start.parameters, start.results = KEYED[:depth][::-1], (NUMBER,) * len(given)
         start.entry = Block(start.name, start.entry.order, [call], Return((*given,)))
     return {name: [*map(KEYED.index, given)] for name, given in results.items()}
+
+
+def _unshare_returns(blocks: list[Block]) -> None:
+    """So that each way out has holdings of its own."""
+    for block in blocks:
+        match block.exit:
+            case Jump(Block(statements=[], exit=Return() as end)):
+                block.exit = end
+
+
+def _mark_empty_returns(
+    program: Program, starts: list[Function], holdings: Holdings
+) -> None:
+    """Only in code of a start's own, since a routine's callers may use any level."""
+    called = {name for function in program.functions for name in callees(function)}
+    owners = Counter(block for each in program.functions for block in blocks_of(each))
+    for start in starts:
+        for block in () if start.name in called else blocks_of(start):
+            is_own = isinstance(block.exit, Return) and owners[block] == 1
+            if is_own and block not in holdings.giving:
+                block.exit = changed(block.exit, values=(NO_RESULT,) * len(LEVELS))
+
+
+def with_empty_returns(each: Structured, zero: Expr) -> None:
+    """`return None`, where the listing only has a message such as "NO ROOT"."""
+    function = each.function
+
+    def is_empty(item: Item) -> bool:
+        return isinstance(item, Return) and NO_RESULT in item.values
+
+    def emptied(code: Code) -> Code:
+        return sequence(
+            changed(item, values=(Const(None),))
+            if is_empty(item)
+            else with_parts(item, emptied)
+            for item in code
+        )
+
+    values = (v for item in in_text_order(each.code) for v in evaluated_by(item))
+    if NO_RESULT not in subexpressions(values):
+        return
+    if not function.public or function.tangle:  # Its caller expects numbers.
+        each.code = rewrite_code(each.code, lambda e: zero if e == NO_RESULT else e)
+    else:
+        each.code, given = emptied(each.code), ", ".join(function.results)
+        given = f"tuple[{given}]" if function.results[1:] else given
+        function.results = (f"{given} | None",)
 
 
 def _only_jumps(block: Block) -> bool:
@@ -137,7 +198,7 @@ def _trimmed(
     def only(levels: set[Local]) -> tuple[Expr, ...]:
         return tuple(level if level in levels else NOTHING for level in LEVELS)
 
-    if isinstance(node, Return):
+    if isinstance(node, Return) and NO_RESULT not in node.values:
         return changed(node, values=only(wants.given(block)))
     if found := stop_in(node):
         return changed(stops[found[0]].statement(found[2]), places=node.places)

@@ -82,7 +82,7 @@ class Wants:
     ) -> Iterator[tuple[Local, Reason]]:
         reads, assigns, effects = summary(node)
         if isinstance(node, Return):
-            yield from zip(LEVELS, LEVELS, strict=True)
+            yield from ((level, level) for level in LEVELS if level in node.values)
         elif isinstance(call := called_by(node), Call):
             for level, result in known.get(self._entries[call.function], ()):
                 reasons = (why for local, why in wanted if local == result)
