@@ -10,8 +10,8 @@ from typing import Any
 
 import jinja2
 
+from transpile.emit.pieces import Import
 from transpile.emit.prose import COLUMNS
-from transpile.emit.runtime import Import
 
 
 @functools.cache

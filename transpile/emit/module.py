@@ -13,9 +13,10 @@ from transpile.analysis.references import uses_positions
 from transpile.emit.frame import frame, import_lines
 from transpile.emit.header import header
 from transpile.emit.page import Page
+from transpile.emit.pieces import Import, mentioned
 from transpile.emit.places import position_table
 from transpile.emit.prose import docstring
-from transpile.emit.runtime import Import, mentioned, shake
+from transpile.emit.runtime import shake
 from transpile.emit.shared import SharedRuntime, shared_runtime
 from transpile.emit.statements import INDENT, Line, Printer
 from transpile.emit.wrapping import wrapped

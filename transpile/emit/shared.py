@@ -13,7 +13,8 @@ from dataclasses import dataclass
 
 from transpile.emit.frame import frame, import_lines
 from transpile.emit.header import header, shared_runtime_name
-from transpile.emit.runtime import Import, split_names, whole
+from transpile.emit.pieces import Import
+from transpile.emit.runtime import split_names, whole
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ from pathlib import PurePath
 from transpile.emit.frame import import_lines
 from transpile.emit.module import program_lines
 from transpile.emit.page import Page
+from transpile.emit.pieces import Import, mentioned
 from transpile.emit.prose import docstring, flowing, share_a_line
-from transpile.emit.runtime import Import, mentioned, shake
+from transpile.emit.runtime import shake
 from transpile.emit.shared import SharedRuntime, shared_runtime
 from transpile.emit.statements import Line
 from transpile.emit.wrapping import wrapped
