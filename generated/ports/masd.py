@@ -1,0 +1,101 @@
+"""Ported from masd.hp41, a listing for the HP-41.
+
+MASD: Mastermind for the HP-41CX, scoring by decimal arithmetic.
+
+A model-written program that follows the description of MASD in Auke Hoekstra's
+article "MAS". The article prints no listing, so these are not his steps.
+
+Type XEQ "MASD". Answer 4 R/S for a code of four digits from 1 to 6, or 5 R/S for
+five digits from 1 to 8. No digit occurs twice. Then key in each guess, and R/S.
+"5216 3.2 1" means: of the guess 5216, 3 digits are in the code, 2 of them in the
+right place, and it was guess number 1. After a win, R/S starts a new game.
+
+R01 to R08 hold the place of each digit in the code, or 0. R00 and R09 stay 0.
+R10: length
+R11: place
+R12: digit
+R13: score
+R14: turns
+R15: rest
+
+Each function takes its numbers in the order of keying, and gives X first.
+Run this file to play it with the calculator's keys: `help` lists them.
+"""
+
+import sys
+
+from _hp41_port_runtime import (
+    Game,
+    ask,
+    calc,
+    clear_block,
+    ind,
+    int_part,
+    notes_in,
+    num,
+    r,
+    random_number,
+    set_seed,
+    show,
+    time_now,
+)
+
+LENGTH = 10
+PLACE = 11
+DIGIT = 12
+SCORE = 13
+TURNS = 14
+REST = 15
+
+
+def masd() -> None:
+    set_seed(calc, time_now(calc))  # 01-03
+    calc.fix(0)  # 04
+    calc.clear_flag(29)  # 05
+    while True:
+        r[LENGTH] = ask("4 OR 5?")  # 06-09
+        if abs(r[LENGTH] - 4.5) == 0.5:  # 10-15
+            break
+    clear_block(calc, 0.009)  # 16-17
+    r[PLACE] = r[LENGTH]  # 18-19
+    # 20: Give each place a digit that has none yet.
+    while True:
+        r[DIGIT] = int_part(random_number(calc) * ((r[LENGTH] - 1) * 2)) + 1  # 20-31
+        if r[ind(r[DIGIT])] == 0:  # 32-34
+            r[ind(r[DIGIT])] = r[PLACE]  # 35-36
+            if not calc.dse(PLACE):  # 37-38
+                break
+    r[SCORE] = r[TURNS] = num(0)  # 39-41
+    calc.alpha = "0000"  # 42
+    if r[LENGTH] == 5:  # 43-45
+        calc.append("0")  # 46
+    # 47: ALPHA holds the guess. Add its score and the number of turns.
+    while True:
+        calc.append(" ")  # 47-48
+        calc.fix(1)  # 49
+        calc.append(r[SCORE])  # 50
+        calc.fix(0)  # 51
+        calc.append(" ", r[TURNS])  # 52-53
+        if r[SCORE] == r[LENGTH] * 1.1:  # 54-58
+            break  # 59
+        r[REST] = int_part(abs(ask(calc.alpha)))  # 60-63
+        calc.write(r[REST])  # 64-65
+        r[TURNS] += 1  # 66-67
+        r[SCORE], r[PLACE] = num(0), r[LENGTH]  # 68-71
+        for _ in calc.dse_loop(PLACE):  # 91-93
+            r[DIGIT] = r[REST] % 10  # 72-76: Take the digits from the right.
+            r[REST] -= r[DIGIT]  # 77
+            r[REST] /= 10  # 78-79
+            value = r[ind(r[DIGIT])]  # 80
+            if value != 0:  # 81-82
+                r[SCORE] += 1  # 83-84
+                if r[PLACE] == value:  # 85-88
+                    r[SCORE] += 0.1  # 89-90
+    calc.beep()  # 95-96
+    show(calc.alpha)  # 97
+
+
+GAME = Game({"MASD": masd}, notes=notes_in(__doc__))
+
+if __name__ == "__main__":
+    sys.exit(GAME.play(sys.argv[1:]))

@@ -1,0 +1,90 @@
+"""Ported from mastermind.hp25, a listing for the HP-25.
+
+Mastermind for the HP-25
+
+Model-written, with the controls of D. Krejtscha's game (DISPLAY V4N5&6) and a method
+of its own: one pass over the pegs for each colour.
+
+Set up:   f FIX 0 10 STO 1
+Hide:     a secret of digits 1-9, negative: -4711 R/S shows 0.
+Guess:    as many digits: 7813 R/S shows 11.
+The tens count the digits in the right place, the units those in a wrong place.
+A right guess is shown itself. To allow zeros, set up with 100 STO 1 and put a 1
+after each digit: 8050 is 81015101.
+
+R0: secret
+R1: base
+R2: score
+R3: colour
+R4: guess
+R5: secret left
+R6: guess left
+R7: surplus (of this colour in the secret, times the colour)
+
+Each function takes its numbers in the order of keying, and gives X first.
+Run this file to play it with the calculator's keys: `help` lists them.
+"""
+
+import sys
+from dataclasses import dataclass
+
+from _hp25_port_runtime import (
+    ZERO,
+    Game,
+    Number,
+    frac,
+    int_part,
+    notes_in,
+    num,
+    takes_numbers,
+)
+
+
+@dataclass
+class State:
+    """What the routines share."""
+
+    secret: Number = ZERO
+
+
+@takes_numbers
+def run(state: State, guess: Number, *, base: Number) -> Number:
+    negated = -guess  # 01-02
+    if negated > 0:  # 03
+        state.secret = negated  # 04: a negative number is the new secret
+    score, colour, surplus = num(0), num(0), num(0)  # 05-07
+    while True:
+        reciprocal = 1 / base  # 08-10
+        if guess == state.secret:  # 12-16
+            return guess  # 17: a right guess is shown itself
+        colour += reciprocal  # 11: the next colour, as a fraction like the pegs
+        guess_left, secret_left = guess, state.secret
+        while True:
+            secret_left /= base  # 18-19
+            guess_left /= base  # 20
+            fraction_22 = frac(guess_left)  # 21-22
+            guess_left -= fraction_22  # 23: take the last peg off the guess
+            if colour == fraction_22:  # 24-25
+                surplus -= colour  # 26
+            fraction_28 = frac(secret_left)  # 27-28
+            secret_left -= fraction_28  # 29: and off the secret
+            if fraction_28 == colour:  # 30-31
+                surplus += fraction_28  # 32
+                x = num(10) if colour == fraction_22 else num(1)  # 33-36
+                score += x  # 37: 10 if the guess has it here, else 1 on credit
+            if secret_left == 0:  # 38-40
+                break
+        mean = surplus / colour  # 41
+        if mean >= 0:  # 42
+            score -= mean  # 43: take back the credit for pegs that the guess lacks
+        surplus = int_part(colour)  # 44-45
+        if surplus != 0:  # 46-47
+            return score  # 48
+
+
+GAME = Game(
+    {1: run}, state=State, registers={"secret": 0, "base": 1}, notes=notes_in(__doc__)
+)
+
+if __name__ == "__main__":
+    sys.exit(GAME.play(sys.argv[1:]))
