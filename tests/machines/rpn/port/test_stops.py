@@ -84,3 +84,11 @@ def test_the_check_finds_a_wrong_port(numbers, old, new):
     wrong = Port(port.text.replace(old, new), port.runtime, port.draft)
     assert not check_port(port, listing, Options(), sessions=4, seed=0).shortest
     assert check_port(wrong, listing, Options(), sessions=4, seed=0).shortest
+
+
+def test_the_check_stores_into_a_named_register_of_the_list():
+    steps = '; R06: rate\nLBL "F"\nRCL 06\nSTO 07\n7\nRCL IND X\nVIEW X\nEND\n'
+    listing = transpile.parse(steps, "hp41")
+    port = make_port(listing, Options(), Numbers.MACHINE)
+    assert "r[RATE]" in port.text
+    assert not check_port(port, listing, Options(), sessions=12, seed=0).shortest

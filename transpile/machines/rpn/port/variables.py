@@ -119,7 +119,8 @@ class Memory:
             f.name: signatures[f.name].taken for f in program.functions if f.public
         }
         self.handed = self.shared.union(*taken.values())
-        telling = {self.register(number).key for number in self._chosen}
+        named = (self.cells.get(Slot("register", number)) for number in self._chosen)
+        telling = {cell.key for cell in named if cell}
         for function in program.functions:
             _pass_names_back(function, telling)
             name_values(function)
