@@ -7,6 +7,7 @@ from the package.
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol, TypedDict, TypeVar, Unpack
 
@@ -147,3 +148,23 @@ def remembered(
 def table_rows(report: str) -> list[list[str]]:
     """What `tabulate` has laid out, taken apart again."""
     return [[cell.strip() for cell in row.split("  ", 1)] for row in report.split("\n")]
+
+
+def free_traceback(error: BaseException | None) -> None:
+    """Frees its frames one by one, from the innermost.
+
+    Python would free them by recursion, and the thousands that runaway GO SUBs leave
+    overflow the stack of WebAssembly, which ends the interpreter.
+    """
+    while error:
+        links = []
+        link, error.__traceback__ = error.__traceback__, None
+        while link:
+            links.append(link)
+            link = link.tb_next
+        while links:
+            link = links.pop()
+            link.tb_next = None
+            with contextlib.suppress(RuntimeError):  # It is still running.
+                link.tb_frame.clear()
+        error = error.__context__

@@ -10,7 +10,15 @@ from collections.abc import Hashable
 from types import FrameType, ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from transpile.machines.exhibit import Event, Face, Key, Page, Pixels, Switch
+from transpile.machines.exhibit import (
+    Event,
+    Face,
+    Key,
+    Page,
+    Pixels,
+    Switch,
+    free_traceback,
+)
 from transpile.runtime.basic.keyboard import (
     ARROW_KEYS,
     DELETE,
@@ -122,6 +130,7 @@ class Screen:
                 outcome = self.game.run_at(self.console)
             finally:
                 self.running = False
+        free_traceback(outcome)
         self.read_at = 0
         self.refresh()
         page.show(

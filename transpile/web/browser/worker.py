@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import gc
 import signal
 import sys
 import time
@@ -11,6 +12,7 @@ from collections.abc import Callable
 from types import CodeType, ModuleType
 from typing import NoReturn
 
+from transpile.machines.exhibit import free_traceback
 from transpile.machines.registry import MACHINES
 from transpile.web.browser.link import Link, LinkedPage, Message, Superseded
 
@@ -25,6 +27,8 @@ def serve(
     while True:
         signal.signal(timer_signal, lambda *_: None)
         request = link.next_request()
+        # The last machine goes now, and not at some depth of the next piece of work.
+        gc.collect()
         try:
             if request["request"] == "play":
                 _play(link, request, timer_signal)
@@ -32,8 +36,8 @@ def serve(
             from transpile.web.browser.workbench import compiled
 
             link.send(compiled(request))
-        except Superseded:
-            pass
+        except Superseded as ending:
+            free_traceback(ending)
         except Exception:  # noqa: BLE001
             signal.signal(timer_signal, lambda *_: None)
             link.send({"failure": traceback.format_exc(limit=-6)})
