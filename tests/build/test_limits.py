@@ -57,3 +57,8 @@ def test_a_program_that_nearly_fills_the_machine():
     lines = (f"{n} {'LET a=a+1' if n % 4 else 'REM'}\n" for n in range(2, 2800))
     text = f"1 INPUT a\n{''.join(lines)}9999 PRINT a"
     assert last_frame(transpile.parse(text, "spectrum"), ["2"])["text"] == "2101"
+
+
+def test_a_thousand_labels_in_a_row():
+    text = 'LBL "P"\nGTO 12\n' + "LBL 12\n" * 1000 + "7\nEND\n"
+    assert last_frame(transpile.parse(text, "hp41"), ['XEQ "P"'])["x"] == "7E+0"

@@ -43,12 +43,13 @@ class ProgramMemory:
         self.machine_code = machine_code
         """The names of those modules' other functions."""
         self.label_at = {line: label for label in labels for line in labels[label]}
+        self._heads: dict[int, int] = {}
+        for line in sorted(self.label_at):
+            self._heads[line] = self._heads.get(line - 1, line)
 
     def head(self, line: int) -> int:
         """The first of the labels that stand together with this line's."""
-        while line in self.label_at and line - 1 in self.label_at:
-            line -= 1
-        return line
+        return self._heads.get(line, line)
 
     def program(self, line: int) -> range:
         """The lines of the program that holds this one."""

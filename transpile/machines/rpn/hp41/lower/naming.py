@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 
 from transpile.ir.names import identifier, module_namespace
@@ -42,6 +43,12 @@ class Names:
         self.chosen = {**listing.names, **dict(_checked(listing, overrides))}
         self.namespace = module_namespace(RUNTIME, ("m", "r", ENTRIES, "new_machine"))
         self._registers: dict[int, str] = {}
+        labels = listing.programs.label_at
+        self._global_labels = sorted(n for n in labels if isinstance(labels[n], str))
+        self._best_label: dict[int, tuple[int, str]] = {}
+        for line in sorted(labels, reverse=True):
+            own = self._label(line)
+            self._best_label[line] = min(own, self._best_label.get(line + 1, own))
 
     def register(self, number: int) -> Const | Global:
         words = self.chosen.get(f"R{number}")
@@ -57,21 +64,17 @@ class Names:
 
     def routine(self, line: int) -> str:
         """After the best of the labels that stand together here. It may be taken."""
-        labels: list[tuple[int, str]] = []
-        while self.listing.at(line + len(labels)).name == "LBL":
-            labels.append(self._label(line + len(labels)))
-        if labels:
-            return min(labels)[1]
+        if line in self._best_label:
+            return self._best_label[line][1]
         home = self._home(line, len(self.listing.programs.ends) > 1)
         return f"{home}step_{self.listing.places[line - 1].label}"
 
     def _home(self, line: int, is_needed: bool) -> str:
         """A prefix from the global label above, for a name that programs share."""
-        program = self.listing.programs.program(line)
-        for above in range(line, program.start - 1, -1) if is_needed else ():
-            name, label, _ = self.listing.at(above)
-            if name == "LBL" and isinstance(label, str):
-                return identifier(label, "lbl").rstrip("_") + "_"
+        programs, rank = self.listing.programs, bisect_right(self._global_labels, line)
+        above = self._global_labels[rank - 1] if rank else 0
+        if is_needed and above in programs.program(line):
+            return identifier(str(programs.label_at[above]), "lbl").rstrip("_") + "_"
         return ""
 
     def _label(self, line: int) -> tuple[int, str]:
@@ -86,7 +89,8 @@ class Names:
         if len(remark.split()) <= WORDS_IN_NAME and (words := name_in(remark)):
             return 2, identifier(words, "lbl")
         programs = self.listing.programs
-        is_shared = len(set(map(programs.program, programs.labels[label]))) > 1
+        lines = programs.labels[label]
+        is_shared = lines[-1] not in programs.program(lines[0])
         stem = self._home(line, is_shared) or "lbl_"
         if letter := KEY_LABELS.get(label):
             return 3, f"{stem}{'shift_' * letter.islower()}{letter.lower()}"
