@@ -3248,9 +3248,7 @@ class Mainframe(Calculator[Number]):
         if register in SCRATCH:
             return read_scratch(self.alpha, register)
         if register == FLAGS_REGISTER:
-            flags = [*map(self.flag, range(len(self.flags)))]
-            flags[51] |= not self.running  # only SST can bring a machine at rest here
-            return flags_value(flags)
+            return flags_value([*map(self.flag, range(len(self.flags)))])
         # The printer uses Q between any two steps.
         if register not in self.transient or (register == "Q" and self.printer):
             raise unsupported(f"reading what the system leaves in register {register}")
@@ -4923,7 +4921,11 @@ def press_key(m: Mainframe, key: Instruction) -> bool:
             m.pointer = program[m.pointer - program.start - 1]
             return False
         case "SST":
-            m.single_step()
+            m.flags[51] = True
+            try:
+                m.single_step()
+            finally:
+                m.flags[51] = False
             return False
         case _:
             _show_answer(m, name, m.execute(key))

@@ -182,9 +182,7 @@ class Mainframe(Calculator[Number]):
         if register in SCRATCH:
             return read_scratch(self.alpha, register)
         if register == FLAGS_REGISTER:
-            flags = [*map(self.flag, range(len(self.flags)))]
-            flags[51] |= not self.running  # only SST can bring a machine at rest here
-            return flags_value(flags)
+            return flags_value([*map(self.flag, range(len(self.flags)))])
         # The printer uses Q between any two steps.
         if register not in self.transient or (register == "Q" and self.printer):
             raise unsupported(f"reading what the system leaves in register {register}")

@@ -63,7 +63,11 @@ def press_key(m: Mainframe, key: Instruction) -> bool:
             m.pointer = program[m.pointer - program.start - 1]
             return False
         case "SST":
-            m.single_step()
+            m.flags[51] = True
+            try:
+                m.single_step()
+            finally:
+                m.flags[51] = False
             return False
         case _:
             _show_answer(m, name, m.execute(key))
