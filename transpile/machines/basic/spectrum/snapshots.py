@@ -12,7 +12,6 @@ from transpile.runtime.basic.saved import Damage
 BANK = 16384
 SZX_SIGNATURE = b"ZXST"
 SNA_HEADER, Z80_HEADER = 27, 30
-SNA_SIZES = (49179, 131103, 147487)
 RUN_OF_BYTES = re.compile(rb"(?s)\xed\xed(.)(.)")
 # The pages of a 48K .z80 file, as the banks that a 128K machine has in their places.
 BANK_OF_PAGE = {8: 5, 4: 2, 5: 0}
