@@ -170,13 +170,11 @@ def measures_variables(listing: s.BasicListing) -> bool:
     nodes = (
         n for each in programs for _, root in statements_of(each) for n in walk(root)
     )
+    free = s.Function("FREE")
     return any(
-        node == s.Function("FREE")
-        or (
-            isinstance(node, s.Numeral | s.Function)
-            and constant_whole(node, maths) in addresses
-        )
+        node == free or constant_whole(node, maths) in addresses
         for node in nodes
+        if isinstance(node, (s.Numeral, s.Function))
     )
 
 

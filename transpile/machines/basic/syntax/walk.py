@@ -9,6 +9,7 @@ from transpile.machines.basic.syntax import nodes as s
 from transpile.source import Place
 
 Node = s.Statement | s.InputItem | s.Span
+LEAVES = (str, type(None), bytes, int)
 
 
 def statements_of(program: s.BasicProgram) -> Iterator[tuple[Place, s.Statement]]:
@@ -16,12 +17,15 @@ def statements_of(program: s.BasicProgram) -> Iterator[tuple[Place, s.Statement]
         yield from zip(line.places, line.statements, strict=True)
 
 
-def parts(node: Node) -> Iterator[Node]:
+def parts(node: Node) -> list[Node]:
     """The nodes directly inside a node."""
+    found: list[Node] = []
     for value in vars(node).values():
-        for part in value if isinstance(value, tuple) else (value,):
-            if not isinstance(part, str | int | bytes | None):
-                yield part
+        if isinstance(value, tuple):
+            found += [part for part in value if not isinstance(part, LEAVES)]
+        elif not isinstance(value, LEAVES):
+            found.append(value)
+    return found
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -29,7 +33,7 @@ def walk(node: Node) -> Iterator[Node]:
     pending = [node]
     while pending:
         yield (node := pending.pop())
-        pending += reversed(list(parts(node)))
+        pending += reversed(parts(node))
 
 
 def may_displace(operand: s.Expression) -> bool:
