@@ -117,6 +117,8 @@ def _draw_piece(random: Random, jumpiness: int) -> Piece:
         f"STO {random.choice('+-*+-*/')} {register}": 5,
         f"{random.choice(('FIX', 'SCI', 'ENG'))} {random.randint(0, 9)}": 2,
         test: 4,
+        # A register's old value, which outlives a store on only one side of a test.
+        f"RCL {register},x<>y,STO {register},{test},x<>y,ENTER,ENTER,ENTER": 2,
         "R/S": 3,
         f"{test},GTO": 9 * jumpiness,
         "GTO": 2,
