@@ -17,13 +17,13 @@ import binascii
 import bisect
 import dis
 import functools
+import gc
 import io
 import itertools
 import math
 import operator
 import os
 import re
-import struct
 import sys
 import time
 import zlib
@@ -39,7 +39,6 @@ from collections.abc import (
     Sequence,
 )
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
-from copy import copy
 from functools import cache, cached_property, lru_cache
 from math import copysign, frexp, isfinite, ldexp, prod, trunc, ulp
 from types import CodeType, FrameType
@@ -1014,6 +1013,9 @@ class Grid(ABC):
         return 4 + 2 * len(self.sizes) + prod(self.sizes) * self.bytes_each
 
     @abstractmethod
+    def __copy__(self) -> Grid: ...
+
+    @abstractmethod
     def contents(self) -> Sequence[str]:
         """All its characters, or all its numbers as a frame writes them."""
 
@@ -1177,17 +1179,6 @@ def element(string: str | StringArray, *subscripts: Subscript) -> str:
     return string[start:stop]
 
 
-def target(string: str | StringArray, *subscripts: Subscript) -> Target:
-    """`LET a$(subscripts)=`, with or without a DIM. Its `let` gives the new a$."""
-    if not isinstance(string, str):
-        return string.at(*subscripts)
-    if not subscripts:
-        return Target(str, string)
-    start, stop = _piece(len(string), subscripts)
-    before, old, after = string[:start], string[start:stop], string[stop:]
-    return Target(lambda text: before + text[: len(old)].ljust(len(old)) + after, old)
-
-
 # The last two chunks: the maker's name, and the end.
 PNG_ENDING = b"\0\0\0\x12tEXtSoftware\0transpile\x1d\xfb\xc5\x19\0\0\0\0IEND\xaeB`\x82"
 
@@ -1202,6 +1193,7 @@ class Raster(NamedTuple):
 
 def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
     """Rows of indices into red, green and blue bytes, at twice the size."""
+    import struct
     import zlib
 
     def chunk(content: bytes) -> bytes:
@@ -1275,11 +1267,6 @@ class Variables:
 def rename(v: Variables, attributes: Mapping[str, str]) -> None:
     """Gives the attribute of every variable, by its name: "b", "b$" or "b()"."""
     v._attributes = attributes
-
-
-def existing(v: object, attribute: str) -> Target:
-    """`LET a$=`, where a$ may be new, plain or the result of a DIM."""
-    return target(vars(v).get(attribute, ""))
 
 
 def _held(v: Variables, name: str, *usual: str) -> Any:
@@ -2820,7 +2807,15 @@ Turn = Callable[[Console], BaseException | None]
 """Runs until a report, which it gives, or until the input ends."""
 
 
+class NoOptions:
+    def __getattr__(self, option: str) -> None:
+        """Every option is off, the board's own too."""
+
+
 def read_options(board: Board, arguments: Sequence[str]) -> Any:
+    if not arguments:  # importing argparse takes a tenth of a start
+        board.take_options(NoOptions())
+        return NoOptions()
     import argparse
 
     parser = argparse.ArgumentParser(
@@ -3094,7 +3089,10 @@ class Session:
     @property
     def variables(self) -> Values:
         v = self._zx.variables
-        held = {attribute: copy(value) for attribute, value in self._held.items()}
+        held = {
+            attribute: value.__copy__() if isinstance(value, Grid) else value
+            for attribute, value in self._held.items()
+        }
         return Values(held, {name_of_attribute(v, each): each for each in held})
 
     def run(self, *inputs: object) -> Values:
@@ -3160,8 +3158,10 @@ class Session:
             numbers = map(self._number, cells)
             self._held[attribute] = self._zx.maths.array_of(sizes, numbers)
         elif isinstance(value, str):
-            place = existing(self._zx.variables, attribute)
-            self._held[attribute] = place.let(self._codes(value))
+            if isinstance(self._held.get(attribute), Grid):
+                self._held[attribute].let(self._codes(value))
+            else:
+                self._held[attribute] = self._codes(value)
         else:
             raise TypeError(f"{name} takes a str, not {value!r}")
 
@@ -4191,4 +4191,5 @@ def new_machine(seed: int = 0) -> Session:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # Collecting what is defined above would only delay the exit.
     sys.exit(driver().play(sys.argv[1:]))

@@ -22,9 +22,9 @@ import contextlib
 import datetime
 import decimal
 import functools
+import gc
 import io
 import itertools
-import json
 import math
 import os
 import re
@@ -257,6 +257,8 @@ def stored_as(kind: type[Stored], value: object, what: str) -> Stored:
 
 
 def state_text(machine: str, memory: ContinuousMemory) -> str:
+    import json
+
     state = {"format": STATE_FORMAT, "version": STATE_VERSION, "machine": machine}
     whole = state | {"memory": memory.dump_state()}
     return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
@@ -266,6 +268,8 @@ def restore_state_text(
     machine: str, memory: ContinuousMemory, text: str | bytes
 ) -> None:
     """Puts back what `state_text` gave, or raises UnusableState."""
+    import json
+
     try:
         state = json.loads(text)
     except (ValueError, RecursionError) as problem:
@@ -906,6 +910,27 @@ def play_session(
     its continuous memory, or None. `switches` are the machine's own options with their
     help, and are passed on as keywords.
     """
+    switches = switches or {}
+    given: dict[str, Any] = dict.fromkeys(switches, False)
+    if arguments:  # importing argparse takes a tenth of a start
+        given = vars(option_parser(machine, switches).parse_args(arguments))
+    seed, state = given.pop("seed", None), given.pop("state", None)
+    try:
+        session(console or open_console(machine), seed, state, **given)
+    except EOFError:
+        pass
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # else Python complains as it flushes on the way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except UnusableSeed as problem:
+        option_parser(machine, switches).error(printable(f"--seed: {problem}"))
+    except UnusableState as problem:
+        option_parser(machine, switches).error(printable(f"--state: {problem}"))
+    return 0
+
+
+def option_parser(machine: str, switches: Mapping[str, str]) -> Any:
     import argparse
 
     parser = argparse.ArgumentParser(
@@ -915,23 +940,9 @@ def play_session(
     parser.add_argument(
         "--state", metavar="FILE", help="keep the memory in FILE from run to run"
     )
-    for name, help_ in (switches or {}).items():
+    for name, help_ in switches.items():
         parser.add_argument(f"--{name}", action="store_true", help=help_)
-    given = parser.parse_args(arguments)
-    setup = {name: getattr(given, name) for name in switches or {}}
-    try:
-        session(console or open_console(machine), given.seed, given.state, **setup)
-    except EOFError:
-        pass
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:  # else Python complains as it flushes on the way out
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except UnusableSeed as problem:
-        parser.error(printable(f"--seed: {problem}"))
-    except UnusableState as problem:
-        parser.error(printable(f"--state: {problem}"))
-    return 0
+    return parser
 
 
 class UnusableSeed(ValueError):
@@ -1356,4 +1367,5 @@ def solve(unknown: str, /, **values: Entry | tuple[Entry, Entry]) -> Decimal:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # Collecting what is defined above would only delay the exit.
     sys.exit(driver().play(sys.argv[1:]))

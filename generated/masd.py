@@ -26,20 +26,16 @@ From Python, call `new_machine().run("NAME", 12)`.
 from __future__ import annotations
 
 import contextlib
-import copy
 import datetime
 import functools
+import gc
 import io
-import json
 import math
 import operator
 import os
 import re
 import sys
-import threading
 import time
-import weakref
-import zlib
 from bisect import bisect_left
 from collections import deque
 from collections.abc import (
@@ -51,15 +47,15 @@ from collections.abc import (
     Mapping,
     Sequence,
 )
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from enum import Enum, auto
 from functools import partial
 from math import floor, isqrt, trunc
-from queue import SimpleQueue
 from types import FrameType, MappingProxyType
 from typing import (
+    TYPE_CHECKING,
     Any,
     ClassVar,
     Generic,
@@ -174,6 +170,8 @@ def stored_as(kind: type[Stored], value: object, what: str) -> Stored:
 
 
 def state_text(machine: str, memory: ContinuousMemory) -> str:
+    import json
+
     state = {"format": STATE_FORMAT, "version": STATE_VERSION, "machine": machine}
     whole = state | {"memory": memory.dump_state()}
     return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
@@ -183,6 +181,8 @@ def restore_state_text(
     machine: str, memory: ContinuousMemory, text: str | bytes
 ) -> None:
     """Puts back what `state_text` gave, or raises UnusableState."""
+    import json
+
     try:
         state = json.loads(text)
     except (ValueError, RecursionError) as problem:
@@ -404,6 +404,27 @@ def play_session(
     its continuous memory, or None. `switches` are the machine's own options with their
     help, and are passed on as keywords.
     """
+    switches = switches or {}
+    given: dict[str, Any] = dict.fromkeys(switches, False)
+    if arguments:  # importing argparse takes a tenth of a start
+        given = vars(option_parser(machine, switches).parse_args(arguments))
+    seed, state = given.pop("seed", None), given.pop("state", None)
+    try:
+        session(console or open_console(machine), seed, state, **given)
+    except EOFError:
+        pass
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # else Python complains as it flushes on the way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except UnusableSeed as problem:
+        option_parser(machine, switches).error(printable(f"--seed: {problem}"))
+    except UnusableState as problem:
+        option_parser(machine, switches).error(printable(f"--state: {problem}"))
+    return 0
+
+
+def option_parser(machine: str, switches: Mapping[str, str]) -> Any:
     import argparse
 
     parser = argparse.ArgumentParser(
@@ -413,23 +434,9 @@ def play_session(
     parser.add_argument(
         "--state", metavar="FILE", help="keep the memory in FILE from run to run"
     )
-    for name, help_ in (switches or {}).items():
+    for name, help_ in switches.items():
         parser.add_argument(f"--{name}", action="store_true", help=help_)
-    given = parser.parse_args(arguments)
-    setup = {name: getattr(given, name) for name in switches or {}}
-    try:
-        session(console or open_console(machine), given.seed, given.state, **setup)
-    except EOFError:
-        pass
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:  # else Python complains as it flushes on the way out
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except UnusableSeed as problem:
-        parser.error(printable(f"--seed: {problem}"))
-    except UnusableState as problem:
-        parser.error(printable(f"--state: {problem}"))
-    return 0
+    return parser
 
 
 class UnusableSeed(ValueError):
@@ -774,10 +781,11 @@ class Interrupts:
                 self.take()
             self.is_due = True
 
-        usual = signal.default_int_handler
-        is_main = threading.current_thread() is threading.main_thread()
-        if is_ours := is_main and signal.getsignal(signal.SIGINT) is usual:
-            signal.signal(signal.SIGINT, on_signal)
+        usual, is_ours = signal.default_int_handler, False
+        if signal.getsignal(signal.SIGINT) is usual:
+            with suppress(ValueError):  # only the main thread may listen
+                signal.signal(signal.SIGINT, on_signal)
+                is_ours = True
         try:
             yield
         finally:
@@ -1152,7 +1160,14 @@ class Calculator(Stepper[N]):
             raise ValueError("a number is out of range") from None
 
     def _fingerprint(self) -> str:
+        import zlib
+
         return f"{zlib.crc32(ascii([*map(tuple, self.steps)]).encode()):08x}"
+
+
+if TYPE_CHECKING:
+    from queue import SimpleQueue
+    from threading import Thread
 
 
 C = TypeVar("C", bound=Calculator[Any])
@@ -1166,14 +1181,15 @@ class Dialogue(Panel):
     no thread, as in a browser or after a fork, the stepper goes on from the wait.
     """
 
+    orders: SimpleQueue[bool]
+    outcomes: SimpleQueue[BaseException | bool]
+    """True at a wait, False at the end of the run, or what was raised."""
+
     def __init__(self, m: Calculator[Any]) -> None:
         self.m, m.panel = m, self
         self.views: list[str] = []
         self.cut_short = False
-        self.thread: threading.Thread | None = None
-        self.orders: SimpleQueue[bool] = SimpleQueue()
-        self.outcomes: SimpleQueue[BaseException | bool] = SimpleQueue()
-        """True at a wait, False at the end of the run, or what was raised."""
+        self.thread: Thread | None = None
 
     def view(self, text: str, display: str) -> None:
         self.views.append(text)
@@ -1203,8 +1219,11 @@ class Dialogue(Panel):
         self._tell_thread(False)
 
     def _return_to_wait(self) -> None:
+        import queue
+        import threading
+
         m, now = self.m, self.m.snapshot()
-        self.orders, self.outcomes = SimpleQueue(), SimpleQueue()
+        self.orders, self.outcomes = queue.SimpleQueue(), queue.SimpleQueue()
         self.thread = threading.Thread(target=self._work, daemon=True)
         try:
             self.thread.start()
@@ -1292,6 +1311,8 @@ class Caller(Generic[C]):
     __slots__ = ("__weakref__", "_dialogue", "_m", "registers")
 
     def __init__(self, m: C) -> None:
+        import weakref
+
         self._m, self._dialogue = m, Dialogue(m)
         self.registers = RegisterView(m)
         weakref.finalize(self, self._dialogue.close).atexit = False
@@ -2806,6 +2827,8 @@ class FileMemory:
         self.current: DataFile | TextFile | None = None
 
     def duplicate(self) -> FileMemory:
+        import copy
+
         twin = FileMemory()
         for name, file in self.files.items():
             twin.files[name] = copied = copy.copy(file)
@@ -2881,6 +2904,11 @@ class Printer:
         self.buffer: tuple[Marks, ...] = ()
         self.mode = Mode()
         self.was_at_right = False
+
+    def duplicate(self) -> Printer:
+        twin = Printer(self.put_out)
+        vars(twin).update(vars(self))
+        return twin
 
     def set_mode(self, mode: Mode) -> None:
         if mode != self.mode:
@@ -3067,7 +3095,7 @@ def label_in(value: Number | float) -> Label:
 
 SCRATCH = {"M": slice(17, 24), "N": slice(10, 17), "O": slice(3, 10)}
 FLAGS_REGISTER, TRANSIENT = "d", ("a", "P", "Q")
-NORMALISED = re.compile(r"([09])([1-9]\d{9})(0\d\d|9(?!00)\d\d)")
+NORMALISED = r"([09])([1-9]\d{9})(0\d\d|9(?!00)\d\d)"
 
 
 def recalls_bytes(instruction: Instruction) -> bool:
@@ -3090,7 +3118,7 @@ def flags_in(value: Number) -> list[bool]:
 
 
 def _register_value(data: bytes) -> Number:
-    parts = NORMALISED.fullmatch(data.hex())
+    parts = re.fullmatch(NORMALISED, data.hex())
     if not parts:
         return AlphaData(data) if any(data) else ZERO
     exponent = (int(parts[3]) + 100) % 1000 - 109
@@ -4649,8 +4677,8 @@ def own_spelling(name: str) -> str:
     return OWN_SPELLINGS.get(name, name)
 
 
-KEYED_NUMBER = re.compile(r"-?(\d+[.,]?\d*|[.,]\d*|(?=E))(E[-+]?\d{0,2})?", re.ASCII)
-SPLIT_NAME = re.compile("STO? [-+*/×÷]|(LAST|CL) X", re.IGNORECASE)
+KEYED_NUMBER = r"(?a)-?(\d+[.,]?\d*|[.,]\d*|(?=E))(E[-+]?\d{0,2})?"
+SPLIT_NAME = "(?i)STO? [-+*/×÷]|(LAST|CL) X"
 KEYED_NAMES = {*PLAIN_NAMES, *OPERAND_NAMES, "SIZE", "SST", "BST", "USER"} - {
     "LBL",
     "END",
@@ -4670,7 +4698,7 @@ def read_actions(
         word = words.pop(0)
         if dotted := re.fullmatch(r"(?i)(GTO)(\.\d+)", word):
             word, words = dotted[1], [dotted[2], *words]
-        if words and SPLIT_NAME.fullmatch(f"{word} {words[0]}"):
+        if words and re.fullmatch(SPLIT_NAME, f"{word} {words[0]}"):
             word += words.pop(0)
         name = own_spelling(word)
         if word.startswith('"'):
@@ -4688,7 +4716,7 @@ def read_actions(
         elif name in KEYED_NAMES:
             plain = name not in OPERAND_NAMES and name != "SIZE"
             actions.append(Instruction(name) if plain else _with_operand(name, words))
-        elif KEYED_NUMBER.fullmatch(name):
+        elif re.fullmatch(KEYED_NUMBER, name):
             keys = name.replace(",", ".").replace("+", "")
             signless = re.sub(r"^-(?=[0.]+E)", "", keys)  # CHS does nothing to zero
             actions.append(Instruction("NUMBER", signless))
@@ -5093,7 +5121,7 @@ class HP41(Mainframe):
 
     def snapshot(self) -> Any:
         files = self.memory.duplicate() if self.memory.files else None
-        printer = self.printer and copy.copy(self.printer)
+        printer = self.printer and self.printer.duplicate()
         # Comparing is quicker than copying, and snapshots never change what they share.
         if self._copies != (self.registers, self.flags):
             self._copies = self.registers.copy(), self.flags.copy()
@@ -5114,7 +5142,7 @@ class HP41(Mainframe):
             (self.shows_24_hours, self.stopwatch, self.stopwatch_started),
             ((self.registers[:], self.flags[:]), files, printer),
         ) = snapshot
-        self.printer = copy.copy(printer)
+        self.printer = printer and printer.duplicate()
         self.memory = files.duplicate() if files else FileMemory()
 
     # Stops
@@ -5302,6 +5330,8 @@ class HP41Driver(Driver[HP41]):
 
     def sow(self, m: HP41, seed: str) -> None:
         """Programs draw their luck from the clock, so a seed is a time to stop it."""
+        import zlib
+
         elapsed = datetime.timedelta(
             seconds=zlib.crc32(seed.encode(errors="replace")) / 100
         )
@@ -5382,4 +5412,5 @@ def new_machine(**setup: Any) -> HP41Caller:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # Collecting what is defined above would only delay the exit.
     sys.exit(driver().play(sys.argv[1:]))

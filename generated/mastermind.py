@@ -29,27 +29,22 @@ Run this file and type the HP-25's keys, such as `12 STO 1` or `7 R/S`.
 from __future__ import annotations
 
 import contextlib
-import copy
 import functools
+import gc
 import io
-import json
 import math
 import operator
 import os
 import re
 import sys
-import threading
 import time
-import weakref
-import zlib
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from enum import Enum, auto
 from functools import partial
 from math import floor, trunc
-from queue import SimpleQueue
 from types import FrameType
 from typing import (
     TYPE_CHECKING,
@@ -135,6 +130,8 @@ def stored_as(kind: type[Stored], value: object, what: str) -> Stored:
 
 
 def state_text(machine: str, memory: ContinuousMemory) -> str:
+    import json
+
     state = {"format": STATE_FORMAT, "version": STATE_VERSION, "machine": machine}
     whole = state | {"memory": memory.dump_state()}
     return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
@@ -144,6 +141,8 @@ def restore_state_text(
     machine: str, memory: ContinuousMemory, text: str | bytes
 ) -> None:
     """Puts back what `state_text` gave, or raises UnusableState."""
+    import json
+
     try:
         state = json.loads(text)
     except (ValueError, RecursionError) as problem:
@@ -355,6 +354,27 @@ def play_session(
     its continuous memory, or None. `switches` are the machine's own options with their
     help, and are passed on as keywords.
     """
+    switches = switches or {}
+    given: dict[str, Any] = dict.fromkeys(switches, False)
+    if arguments:  # importing argparse takes a tenth of a start
+        given = vars(option_parser(machine, switches).parse_args(arguments))
+    seed, state = given.pop("seed", None), given.pop("state", None)
+    try:
+        session(console or open_console(machine), seed, state, **given)
+    except EOFError:
+        pass
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # else Python complains as it flushes on the way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except UnusableSeed as problem:
+        option_parser(machine, switches).error(printable(f"--seed: {problem}"))
+    except UnusableState as problem:
+        option_parser(machine, switches).error(printable(f"--state: {problem}"))
+    return 0
+
+
+def option_parser(machine: str, switches: Mapping[str, str]) -> Any:
     import argparse
 
     parser = argparse.ArgumentParser(
@@ -364,23 +384,9 @@ def play_session(
     parser.add_argument(
         "--state", metavar="FILE", help="keep the memory in FILE from run to run"
     )
-    for name, help_ in (switches or {}).items():
+    for name, help_ in switches.items():
         parser.add_argument(f"--{name}", action="store_true", help=help_)
-    given = parser.parse_args(arguments)
-    setup = {name: getattr(given, name) for name in switches or {}}
-    try:
-        session(console or open_console(machine), given.seed, given.state, **setup)
-    except EOFError:
-        pass
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:  # else Python complains as it flushes on the way out
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except UnusableSeed as problem:
-        parser.error(printable(f"--seed: {problem}"))
-    except UnusableState as problem:
-        parser.error(printable(f"--state: {problem}"))
-    return 0
+    return parser
 
 
 class UnusableSeed(ValueError):
@@ -695,10 +701,11 @@ class Interrupts:
                 self.take()
             self.is_due = True
 
-        usual = signal.default_int_handler
-        is_main = threading.current_thread() is threading.main_thread()
-        if is_ours := is_main and signal.getsignal(signal.SIGINT) is usual:
-            signal.signal(signal.SIGINT, on_signal)
+        usual, is_ours = signal.default_int_handler, False
+        if signal.getsignal(signal.SIGINT) is usual:
+            with suppress(ValueError):  # only the main thread may listen
+                signal.signal(signal.SIGINT, on_signal)
+                is_ours = True
         try:
             yield
         finally:
@@ -1074,7 +1081,14 @@ class Calculator(Stepper[N]):
             raise ValueError("a number is out of range") from None
 
     def _fingerprint(self) -> str:
+        import zlib
+
         return f"{zlib.crc32(ascii([*map(tuple, self.steps)]).encode()):08x}"
+
+
+if TYPE_CHECKING:
+    from queue import SimpleQueue
+    from threading import Thread
 
 
 C = TypeVar("C", bound=Calculator[Any])
@@ -1088,14 +1102,15 @@ class Dialogue(Panel):
     no thread, as in a browser or after a fork, the stepper goes on from the wait.
     """
 
+    orders: SimpleQueue[bool]
+    outcomes: SimpleQueue[BaseException | bool]
+    """True at a wait, False at the end of the run, or what was raised."""
+
     def __init__(self, m: Calculator[Any]) -> None:
         self.m, m.panel = m, self
         self.views: list[str] = []
         self.cut_short = False
-        self.thread: threading.Thread | None = None
-        self.orders: SimpleQueue[bool] = SimpleQueue()
-        self.outcomes: SimpleQueue[BaseException | bool] = SimpleQueue()
-        """True at a wait, False at the end of the run, or what was raised."""
+        self.thread: Thread | None = None
 
     def pause(self, text: str | None, display: str) -> None:
         if text is not None:
@@ -1122,8 +1137,11 @@ class Dialogue(Panel):
         self._tell_thread(False)
 
     def _return_to_wait(self) -> None:
+        import queue
+        import threading
+
         m, now = self.m, self.m.snapshot()
-        self.orders, self.outcomes = SimpleQueue(), SimpleQueue()
+        self.orders, self.outcomes = queue.SimpleQueue(), queue.SimpleQueue()
         self.thread = threading.Thread(target=self._work, daemon=True)
         try:
             self.thread.start()
@@ -1211,6 +1229,8 @@ class Caller(Generic[C]):
     __slots__ = ("__weakref__", "_dialogue", "_m", "registers")
 
     def __init__(self, m: C) -> None:
+        import weakref
+
         self._m, self._dialogue = m, Dialogue(m)
         self.registers = RegisterView(m)
         weakref.finalize(self, self._dialogue.close).atexit = False
@@ -2072,6 +2092,11 @@ class Entry:
         """Two digits, once EEX has been pressed."""
         self.negative_exponent = False
 
+    def duplicate(self) -> Entry:
+        twin = Entry()
+        vars(twin).update(vars(self))
+        return twin
+
     def takes(self, key: str) -> bool:
         """Whether the key goes on with this number. A point after EEX does not."""
         return key == "CHS" or key in NUMBER_KEYS and not (key == "." and self.exponent)
@@ -2359,7 +2384,7 @@ class HP25(Calculator[Number]):
             self.open_number = None
 
     def snapshot(self) -> Any:
-        return self._read_kept(self), self.open_number and copy.copy(self.open_number)
+        return self._read_kept(self), self.open_number and self.open_number.duplicate()
 
     def restore(self, snapshot: Any) -> None:
         kept, self.open_number = snapshot
@@ -2662,6 +2687,7 @@ def key_spellings() -> Iterator[tuple[str, Key]]:
                 yield spelling.replace("*", "x"), key
 
 
+@functools.cache
 def key_table() -> dict[str, Key]:
     """A shifted key may drop its prefix, unless a plain key is spelled the same."""
     table: dict[str, Key] = {}
@@ -2672,10 +2698,8 @@ def key_table() -> dict[str, Key]:
     return table
 
 
-KEYS = key_table()
 # No step can hold these.
 STEPPING_KEYS = {"SST": Key("SST", 0, (11,)), "BST": Key("BST", 0, (12,))}
-KEY_NAMES = sorted({*map(str, KEYS.values()), *STEPPING_KEYS})
 
 
 def read_keys(line: str) -> list[Key]:
@@ -2687,7 +2711,7 @@ def read_keys(line: str) -> list[Key]:
         spelling = folded(pending)
         if number := re.fullmatch(NUMBER, spelling):
             keys += number_keys(*number.groups(""))
-        elif key := KEYS.get(spelling) or STEPPING_KEYS.get(spelling):
+        elif key := key_table().get(spelling) or STEPPING_KEYS.get(spelling):
             keys.append(key)
         elif spelling and re.fullmatch(UNFINISHED, spelling):
             continue
@@ -2696,7 +2720,8 @@ def read_keys(line: str) -> list[Key]:
         pending = ""
     if pending:
         short_jump = re.fullmatch("GTO([0-9])", folded(pending))
-        known = [f"GTO 0{short_jump[1]}"] if short_jump else KEY_NAMES
+        names = sorted({*map(str, key_table().values()), *STEPPING_KEYS})
+        known = [f"GTO 0{short_jump[1]}"] if short_jump else names
         raise unknown_key(pending, known)
     return keys
 
@@ -2705,7 +2730,7 @@ def number_keys(sign: str, digits: str, exponent_sign: str, exponent: str) -> li
     names = [*digits] + ["CHS"] * (sign == "-")
     if exponent:
         names += ["EEX", *exponent] + ["CHS"] * (exponent_sign == "-")
-    return [KEYS[name] for name in names]
+    return [key_table()[name] for name in names]
 
 
 HELP = """\
@@ -2810,4 +2835,5 @@ def new_machine(**setup: Any) -> Caller[HP25]:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # Collecting what is defined above would only delay the exit.
     sys.exit(driver().play(sys.argv[1:]))

@@ -16,12 +16,12 @@ from __future__ import annotations
 import bisect
 import dis
 import functools
+import gc
 import io
 import itertools
 import operator
 import os
 import re
-import struct
 import sys
 import time
 import zlib
@@ -37,7 +37,6 @@ from collections.abc import (
     Sequence,
 )
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
-from copy import copy
 from functools import cache, cached_property, lru_cache
 from math import copysign, frexp, isfinite, ldexp, prod, trunc, ulp
 from types import CodeType, FrameType
@@ -1019,13 +1018,6 @@ Held = TypeVar("Held", bound=Numeric)
 Subscript = Numeric | Span
 
 
-class Target(NamedTuple):
-    """A place that has been checked, as LET does before it looks at the value."""
-
-    let: Callable[[Any], Any]
-    text: str = ""
-
-
 class Grid(ABC):
     """Has sizes, and subscripts that start at 1."""
 
@@ -1034,6 +1026,9 @@ class Grid(ABC):
 
     def bytes_used(self) -> int:
         return 4 + 2 * len(self.sizes) + prod(self.sizes) * self.bytes_each
+
+    @abstractmethod
+    def __copy__(self) -> Grid: ...
 
     @abstractmethod
     def contents(self) -> Sequence[str]:
@@ -1092,10 +1087,6 @@ class Array(Grid, Generic[Held]):
     def contents(self) -> list[str]:
         return [repr(float(cell)) for cell in self.cells]
 
-    def at(self, *subscripts: Numeric) -> Target:
-        offset = self._find(subscripts)
-        return Target(lambda value: self.cells.__setitem__(offset, self.hold(value)))
-
     def _find(self, key: Numeric | tuple[Numeric, ...]) -> int:
         subscripts = key if isinstance(key, tuple) else (key,)
         if (offset := self.plain_offset(subscripts)) is not None:
@@ -1140,10 +1131,6 @@ class StringArray(Grid):
 
     def contents(self) -> str:
         return "".join(self.characters)
-
-    def at(self, *subscripts: Subscript) -> Target:
-        start, stop = self._find(subscripts)
-        return Target(lambda text: self._store(start, stop, text), self[subscripts])
 
     def let(self, text: str) -> None:
         self[()] = text
@@ -1199,17 +1186,6 @@ def element(string: str | StringArray, *subscripts: Subscript) -> str:
     return string[start:stop]
 
 
-def target(string: str | StringArray, *subscripts: Subscript) -> Target:
-    """`LET a$(subscripts)=`, with or without a DIM. Its `let` gives the new a$."""
-    if not isinstance(string, str):
-        return string.at(*subscripts)
-    if not subscripts:
-        return Target(str, string)
-    start, stop = _piece(len(string), subscripts)
-    before, old, after = string[:start], string[start:stop], string[stop:]
-    return Target(lambda text: before + text[: len(old)].ljust(len(old)) + after, old)
-
-
 # The last two chunks: the maker's name, and the end.
 PNG_ENDING = b"\0\0\0\x12tEXtSoftware\0transpile\x1d\xfb\xc5\x19\0\0\0\0IEND\xaeB`\x82"
 
@@ -1224,6 +1200,7 @@ class Raster(NamedTuple):
 
 def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
     """Rows of indices into red, green and blue bytes, at twice the size."""
+    import struct
     import zlib
 
     def chunk(content: bytes) -> bytes:
@@ -1297,11 +1274,6 @@ class Variables:
 def rename(v: Variables, attributes: Mapping[str, str]) -> None:
     """Gives the attribute of every variable, by its name: "b", "b$" or "b()"."""
     v._attributes = attributes
-
-
-def existing(v: object, attribute: str) -> Target:
-    """`LET a$=`, where a$ may be new, plain or the result of a DIM."""
-    return target(vars(v).get(attribute, ""))
 
 
 def _held(v: Variables, name: str, *usual: str) -> Any:
@@ -2877,7 +2849,15 @@ Turn = Callable[[Console], BaseException | None]
 """Runs until a report, which it gives, or until the input ends."""
 
 
+class NoOptions:
+    def __getattr__(self, option: str) -> None:
+        """Every option is off, the board's own too."""
+
+
 def read_options(board: Board, arguments: Sequence[str]) -> Any:
+    if not arguments:  # importing argparse takes a tenth of a start
+        board.take_options(NoOptions())
+        return NoOptions()
     import argparse
 
     parser = argparse.ArgumentParser(
@@ -3151,7 +3131,10 @@ class Session:
     @property
     def variables(self) -> Values:
         v = self._zx.variables
-        held = {attribute: copy(value) for attribute, value in self._held.items()}
+        held = {
+            attribute: value.__copy__() if isinstance(value, Grid) else value
+            for attribute, value in self._held.items()
+        }
         return Values(held, {name_of_attribute(v, each): each for each in held})
 
     def run(self, *inputs: object) -> Values:
@@ -3217,8 +3200,10 @@ class Session:
             numbers = map(self._number, cells)
             self._held[attribute] = self._zx.maths.array_of(sizes, numbers)
         elif isinstance(value, str):
-            place = existing(self._zx.variables, attribute)
-            self._held[attribute] = place.let(self._codes(value))
+            if isinstance(self._held.get(attribute), Grid):
+                self._held[attribute].let(self._codes(value))
+            else:
+                self._held[attribute] = self._codes(value)
         else:
             raise TypeError(f"{name} takes a str, not {value!r}")
 
@@ -3717,7 +3702,7 @@ class SpectrumBoard(Board):
     def take_options(self, options: Any) -> None:
         if options.issue_2:
             self.idle_port = 255
-        self.has_joystick = options.kempston
+        self.has_joystick = bool(options.kempston)
         if self.recorder:
             self.recorder.take_options(options)
 
@@ -4775,4 +4760,5 @@ def new_machine(seed: int = 0) -> Session:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # Collecting what is defined above would only delay the exit.
     sys.exit(driver().play(sys.argv[1:]))

@@ -33,7 +33,7 @@ class Piece:
 
     @classmethod
     def of(cls, node: ast.stmt, lines: list[str]) -> Piece:
-        is_compound = isinstance(node, (ast.FunctionDef, ast.ClassDef))
+        is_compound = isinstance(node, (ast.FunctionDef, ast.ClassDef, ast.If))
         return cls(_defined_by(node), lines, sorted(mentioned(node)), is_compound)
 
 
@@ -59,6 +59,8 @@ def mentioned(tree: ast.AST) -> set[str]:
             elif kind is ast.Attribute:
                 found.add(f".{node.attr}")
                 pending.append(node.value)
+            elif kind is ast.alias:
+                names.add(f"={node.name}")
             elif kind is list:
                 pending += node
             elif kind is ast.FunctionDef:
@@ -87,6 +89,8 @@ def _with_comments(
 def _defined_by(node: ast.stmt) -> list[str]:
     if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
         return [node.name]
+    if isinstance(node, ast.If):  # `if TYPE_CHECKING:`, with imports
+        return [each.name for each in ast.walk(node) if isinstance(each, ast.alias)]
     names = (name for name in ast.walk(node) if isinstance(name, ast.Name))
     if isinstance(node, ast.Assign):
         names = (n for t in node.targets for n in ast.walk(t) if type(n) is ast.Name)

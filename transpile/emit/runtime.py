@@ -13,6 +13,7 @@ SUPPORT = ("transpile.runtime.dispatch", "transpile.runtime.positions")
 """What the back end itself may call on, whatever the machine."""
 
 FRAME_IMPORTS: dict[str, Import] = {
+    "gc": ("gc", ""),
     "Iterator": ("collections.abc", "Iterator"),
     "NoReturn": ("typing", "NoReturn"),
     "TYPE_CHECKING": ("typing", "TYPE_CHECKING"),

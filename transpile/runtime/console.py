@@ -8,6 +8,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from typing import Any
 
 from transpile.runtime.state import UnusableState
 from transpile.runtime.text import printable
@@ -143,6 +144,27 @@ def play_session(
     its continuous memory, or None. `switches` are the machine's own options with their
     help, and are passed on as keywords.
     """
+    switches = switches or {}
+    given: dict[str, Any] = dict.fromkeys(switches, False)
+    if arguments:  # importing argparse takes a tenth of a start
+        given = vars(option_parser(machine, switches).parse_args(arguments))
+    seed, state = given.pop("seed", None), given.pop("state", None)
+    try:
+        session(console or open_console(machine), seed, state, **given)
+    except EOFError:
+        pass
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # else Python complains as it flushes on the way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except UnusableSeed as problem:
+        option_parser(machine, switches).error(printable(f"--seed: {problem}"))
+    except UnusableState as problem:
+        option_parser(machine, switches).error(printable(f"--state: {problem}"))
+    return 0
+
+
+def option_parser(machine: str, switches: Mapping[str, str]) -> Any:
     import argparse
 
     parser = argparse.ArgumentParser(
@@ -152,23 +174,9 @@ def play_session(
     parser.add_argument(
         "--state", metavar="FILE", help="keep the memory in FILE from run to run"
     )
-    for name, help_ in (switches or {}).items():
+    for name, help_ in switches.items():
         parser.add_argument(f"--{name}", action="store_true", help=help_)
-    given = parser.parse_args(arguments)
-    setup = {name: getattr(given, name) for name in switches or {}}
-    try:
-        session(console or open_console(machine), given.seed, given.state, **setup)
-    except EOFError:
-        pass
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:  # else Python complains as it flushes on the way out
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except UnusableSeed as problem:
-        parser.error(printable(f"--seed: {problem}"))
-    except UnusableState as problem:
-        parser.error(printable(f"--state: {problem}"))
-    return 0
+    return parser
 
 
 class UnusableSeed(ValueError):

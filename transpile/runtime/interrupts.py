@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import FrameType
 
 
@@ -32,10 +31,11 @@ class Interrupts:
                 self.take()
             self.is_due = True
 
-        usual = signal.default_int_handler
-        is_main = threading.current_thread() is threading.main_thread()
-        if is_ours := is_main and signal.getsignal(signal.SIGINT) is usual:
-            signal.signal(signal.SIGINT, on_signal)
+        usual, is_ours = signal.default_int_handler, False
+        if signal.getsignal(signal.SIGINT) is usual:
+            with suppress(ValueError):  # only the main thread may listen
+                signal.signal(signal.SIGINT, on_signal)
+                is_ours = True
         try:
             yield
         finally:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol, TypeVar
@@ -35,6 +34,8 @@ def stored_as(kind: type[Stored], value: object, what: str) -> Stored:
 
 
 def state_text(machine: str, memory: ContinuousMemory) -> str:
+    import json
+
     state = {"format": STATE_FORMAT, "version": STATE_VERSION, "machine": machine}
     whole = state | {"memory": memory.dump_state()}
     return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
@@ -44,6 +45,8 @@ def restore_state_text(
     machine: str, memory: ContinuousMemory, text: str | bytes
 ) -> None:
     """Puts back what `state_text` gave, or raises UnusableState."""
+    import json
+
     try:
         state = json.loads(text)
     except (ValueError, RecursionError) as problem:

@@ -38,6 +38,9 @@ class Grid(ABC):
         return 4 + 2 * len(self.sizes) + prod(self.sizes) * self.bytes_each
 
     @abstractmethod
+    def __copy__(self) -> Grid: ...
+
+    @abstractmethod
     def contents(self) -> Sequence[str]:
         """All its characters, or all its numbers as a frame writes them."""
 

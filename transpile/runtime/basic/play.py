@@ -24,7 +24,15 @@ Turn = Callable[[Console], BaseException | None]
 """Runs until a report, which it gives, or until the input ends."""
 
 
+class NoOptions:
+    def __getattr__(self, option: str) -> None:
+        """Every option is off, the board's own too."""
+
+
 def read_options(board: Board, arguments: Sequence[str]) -> Any:
+    if not arguments:  # importing argparse takes a tenth of a start
+        board.take_options(NoOptions())
+        return NoOptions()
     import argparse
 
     parser = argparse.ArgumentParser(

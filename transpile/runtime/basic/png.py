@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import struct
 from typing import NamedTuple
 
 # The last two chunks: the maker's name, and the end.
@@ -19,6 +18,7 @@ class Raster(NamedTuple):
 
 def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
     """Rows of indices into red, green and blue bytes, at twice the size."""
+    import struct
     import zlib
 
     def chunk(content: bytes) -> bytes:

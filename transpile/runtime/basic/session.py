@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from copy import copy
 from math import isfinite
 from typing import Any
 
@@ -17,7 +16,6 @@ from transpile.runtime.basic.numbers import Number
 from transpile.runtime.basic.recursion import PYTHON_FRAMES, add_to_limit
 from transpile.runtime.basic.reports import Report
 from transpile.runtime.basic.variables import (
-    existing,
     flattened,
     name_of_attribute,
     nested,
@@ -105,7 +103,10 @@ class Session:
     @property
     def variables(self) -> Values:
         v = self._zx.variables
-        held = {attribute: copy(value) for attribute, value in self._held.items()}
+        held = {
+            attribute: value.__copy__() if isinstance(value, Grid) else value
+            for attribute, value in self._held.items()
+        }
         return Values(held, {name_of_attribute(v, each): each for each in held})
 
     def run(self, *inputs: object) -> Values:
@@ -171,8 +172,10 @@ class Session:
             numbers = map(self._number, cells)
             self._held[attribute] = self._zx.maths.array_of(sizes, numbers)
         elif isinstance(value, str):
-            place = existing(self._zx.variables, attribute)
-            self._held[attribute] = place.let(self._codes(value))
+            if isinstance(self._held.get(attribute), Grid):
+                self._held[attribute].let(self._codes(value))
+            else:
+                self._held[attribute] = self._codes(value)
         else:
             raise TypeError(f"{name} takes a str, not {value!r}")
 

@@ -8,7 +8,6 @@ what it has shown, and with the same answers from the keys and the clock.
 
 from __future__ import annotations
 
-import zlib
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn, TypeVar
@@ -238,4 +237,6 @@ class Calculator(Stepper[N]):
             raise ValueError("a number is out of range") from None
 
     def _fingerprint(self) -> str:
+        import zlib
+
         return f"{zlib.crc32(ascii([*map(tuple, self.steps)]).encode()):08x}"

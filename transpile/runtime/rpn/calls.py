@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import threading
-import weakref
 from collections import deque
 from collections.abc import Sequence
-from queue import SimpleQueue
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from transpile.runtime.rpn.calculator import Calculator, Stopped
 from transpile.runtime.rpn.numbers import Value
 from transpile.runtime.rpn.panel import Panel
+
+if TYPE_CHECKING:
+    from queue import SimpleQueue
+    from threading import Thread
 
 C = TypeVar("C", bound=Calculator[Any])
 
@@ -24,14 +25,15 @@ class Dialogue(Panel):
     no thread, as in a browser or after a fork, the stepper goes on from the wait.
     """
 
+    orders: SimpleQueue[bool]
+    outcomes: SimpleQueue[BaseException | bool]
+    """True at a wait, False at the end of the run, or what was raised."""
+
     def __init__(self, m: Calculator[Any]) -> None:
         self.m, m.panel = m, self
         self.views: list[str] = []
         self.cut_short = False
-        self.thread: threading.Thread | None = None
-        self.orders: SimpleQueue[bool] = SimpleQueue()
-        self.outcomes: SimpleQueue[BaseException | bool] = SimpleQueue()
-        """True at a wait, False at the end of the run, or what was raised."""
+        self.thread: Thread | None = None
 
     def view(self, text: str, display: str) -> None:
         self.views.append(text)
@@ -61,8 +63,11 @@ class Dialogue(Panel):
         self._tell_thread(False)
 
     def _return_to_wait(self) -> None:
+        import queue
+        import threading
+
         m, now = self.m, self.m.snapshot()
-        self.orders, self.outcomes = SimpleQueue(), SimpleQueue()
+        self.orders, self.outcomes = queue.SimpleQueue(), queue.SimpleQueue()
         self.thread = threading.Thread(target=self._work, daemon=True)
         try:
             self.thread.start()
@@ -150,6 +155,8 @@ class Caller(Generic[C]):
     __slots__ = ("__weakref__", "_dialogue", "_m", "registers")
 
     def __init__(self, m: C) -> None:
+        import weakref
+
         self._m, self._dialogue = m, Dialogue(m)
         self.registers = RegisterView(m)
         weakref.finalize(self, self._dialogue.close).atexit = False

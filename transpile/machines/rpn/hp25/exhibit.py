@@ -54,7 +54,7 @@ class HP25Keypad(Keypad):
 
     def __init__(self, module: ModuleType, driver: Any, m: Any) -> None:
         super().__init__(module, driver, m)
-        keys = [*module.KEYS.values(), *module.STEPPING_KEYS.values()]
+        keys = [*module.key_table().values(), *module.STEPPING_KEYS.values()]
         self.lines = {_keystrokes(key.codes): _spelling(key) for key in keys}
         self.begun = {codes[:n] for codes in self.lines for n in range(1, len(codes))}
         self.codes: tuple[int, ...] = ()

@@ -116,7 +116,7 @@ class SpectrumBoard(Board):
     def take_options(self, options: Any) -> None:
         if options.issue_2:
             self.idle_port = 255
-        self.has_joystick = options.kempston
+        self.has_joystick = bool(options.kempston)
         if self.recorder:
             self.recorder.take_options(options)
 

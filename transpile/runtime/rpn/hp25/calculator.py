@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import operator
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -283,7 +282,7 @@ class HP25(Calculator[Number]):
             self.open_number = None
 
     def snapshot(self) -> Any:
-        return self._read_kept(self), self.open_number and copy.copy(self.open_number)
+        return self._read_kept(self), self.open_number and self.open_number.duplicate()
 
     def restore(self, snapshot: Any) -> None:
         kept, self.open_number = snapshot

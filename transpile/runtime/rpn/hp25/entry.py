@@ -16,6 +16,11 @@ class Entry:
         """Two digits, once EEX has been pressed."""
         self.negative_exponent = False
 
+    def duplicate(self) -> Entry:
+        twin = Entry()
+        vars(twin).update(vars(self))
+        return twin
+
     def takes(self, key: str) -> bool:
         """Whether the key goes on with this number. A point after EEX does not."""
         return key == "CHS" or key in NUMBER_KEYS and not (key == "." and self.exponent)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import datetime
-import zlib
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any
@@ -141,6 +140,8 @@ class HP41Driver(Driver[HP41]):
 
     def sow(self, m: HP41, seed: str) -> None:
         """Programs draw their luck from the clock, so a seed is a time to stop it."""
+        import zlib
+
         elapsed = datetime.timedelta(
             seconds=zlib.crc32(seed.encode(errors="replace")) / 100
         )

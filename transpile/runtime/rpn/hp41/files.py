@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import copy
-
 from transpile.runtime.rpn.errors import MachineError
 from transpile.runtime.rpn.hp41.functions import require
 from transpile.runtime.rpn.hp41.messages import NO_ROOM
@@ -126,6 +124,8 @@ class FileMemory:
         self.current: DataFile | TextFile | None = None
 
     def duplicate(self) -> FileMemory:
+        import copy
+
         twin = FileMemory()
         for name, file in self.files.items():
             twin.files[name] = copied = copy.copy(file)

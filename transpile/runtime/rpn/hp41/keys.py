@@ -20,8 +20,8 @@ from transpile.runtime.rpn.hp41.instructions import (
 from transpile.runtime.rpn.instructions import Instruction
 from transpile.runtime.rpn.panel import IN_PAUSE
 
-KEYED_NUMBER = re.compile(r"-?(\d+[.,]?\d*|[.,]\d*|(?=E))(E[-+]?\d{0,2})?", re.ASCII)
-SPLIT_NAME = re.compile("STO? [-+*/×÷]|(LAST|CL) X", re.IGNORECASE)
+KEYED_NUMBER = r"(?a)-?(\d+[.,]?\d*|[.,]\d*|(?=E))(E[-+]?\d{0,2})?"
+SPLIT_NAME = "(?i)STO? [-+*/×÷]|(LAST|CL) X"
 KEYED_NAMES = {*PLAIN_NAMES, *OPERAND_NAMES, "SIZE", "SST", "BST", "USER"} - {
     "LBL",
     "END",
@@ -41,7 +41,7 @@ def read_actions(
         word = words.pop(0)
         if dotted := re.fullmatch(r"(?i)(GTO)(\.\d+)", word):
             word, words = dotted[1], [dotted[2], *words]
-        if words and SPLIT_NAME.fullmatch(f"{word} {words[0]}"):
+        if words and re.fullmatch(SPLIT_NAME, f"{word} {words[0]}"):
             word += words.pop(0)
         name = own_spelling(word)
         if word.startswith('"'):
@@ -59,7 +59,7 @@ def read_actions(
         elif name in KEYED_NAMES:
             plain = name not in OPERAND_NAMES and name != "SIZE"
             actions.append(Instruction(name) if plain else _with_operand(name, words))
-        elif KEYED_NUMBER.fullmatch(name):
+        elif re.fullmatch(KEYED_NUMBER, name):
             keys = name.replace(",", ".").replace("+", "")
             signless = re.sub(r"^-(?=[0.]+E)", "", keys)  # CHS does nothing to zero
             actions.append(Instruction("NUMBER", signless))

@@ -32,6 +32,11 @@ class Printer:
         self.mode = Mode()
         self.was_at_right = False
 
+    def duplicate(self) -> Printer:
+        twin = Printer(self.put_out)
+        vars(twin).update(vars(self))
+        return twin
+
     def set_mode(self, mode: Mode) -> None:
         if mode != self.mode:
             self.mode = mode

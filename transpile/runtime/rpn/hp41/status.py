@@ -20,7 +20,7 @@ from transpile.runtime.rpn.instructions import Instruction
 SCRATCH = {"M": slice(17, 24), "N": slice(10, 17), "O": slice(3, 10)}
 FLAGS_REGISTER, TRANSIENT = "d", ("a", "P", "Q")
 STATUS_REGISTERS = (*SCRATCH, FLAGS_REGISTER, *TRANSIENT)
-NORMALISED = re.compile(r"([09])([1-9]\d{9})(0\d\d|9(?!00)\d\d)")
+NORMALISED = r"([09])([1-9]\d{9})(0\d\d|9(?!00)\d\d)"
 
 
 def recalls_bytes(instruction: Instruction) -> bool:
@@ -43,7 +43,7 @@ def flags_in(value: Number) -> list[bool]:
 
 
 def _register_value(data: bytes) -> Number:
-    parts = NORMALISED.fullmatch(data.hex())
+    parts = re.fullmatch(NORMALISED, data.hex())
     if not parts:
         return AlphaData(data) if any(data) else ZERO
     exponent = (int(parts[3]) + 100) % 1000 - 109

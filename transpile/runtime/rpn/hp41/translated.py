@@ -6,7 +6,6 @@ Afterwards the stack is in `m.x` and the rest. `resume` is the line after the st
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn
 
@@ -155,7 +154,7 @@ class HP41(Mainframe):
 
     def snapshot(self) -> Any:
         files = self.memory.duplicate() if self.memory.files else None
-        printer = self.printer and copy.copy(self.printer)
+        printer = self.printer and self.printer.duplicate()
         # Comparing is quicker than copying, and snapshots never change what they share.
         if self._copies != (self.registers, self.flags):
             self._copies = self.registers.copy(), self.flags.copy()
@@ -176,7 +175,7 @@ class HP41(Mainframe):
             (self.shows_24_hours, self.stopwatch, self.stopwatch_started),
             ((self.registers[:], self.flags[:]), files, printer),
         ) = snapshot
-        self.printer = copy.copy(printer)
+        self.printer = printer and printer.duplicate()
         self.memory = files.duplicate() if files else FileMemory()
 
     # Stops
