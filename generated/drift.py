@@ -14,8 +14,6 @@ Run this file to play; --help lists the options. Ctrl-C is BREAK.
 from __future__ import annotations
 
 import binascii
-import bisect
-import dis
 import functools
 import gc
 import io
@@ -26,7 +24,6 @@ import os
 import re
 import sys
 import time
-import zlib
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import (
@@ -154,6 +151,10 @@ title=23831a21 0,510,1 2,520,1 6,530,1 10,540,1 14,550,1
 """
 
 
+if TYPE_CHECKING:
+    import dis
+
+
 Position = tuple[int, ...]
 
 
@@ -184,6 +185,9 @@ class NameOrder:
     """The globals and attributes that a function names, in the order of its text."""
 
     def __init__(self, instructions: Iterable[dis.Instruction]) -> None:
+        import dis
+        import zlib
+
         naming = set(dis.hasname)
         # Python may repeat an instruction, but only one name can end at each spot.
         names = {
@@ -196,6 +200,8 @@ class NameOrder:
 
     def slot(self, span: dis.Positions) -> int:
         """2n + 1 if name n is the first in the span; 2n if the span lies before it."""
+        import bisect
+
         start = span.lineno or 0, span.col_offset or 0
         end = span.end_lineno or 0, span.end_col_offset or 0
         number = bisect.bisect_right(self.ends, start)
@@ -257,6 +263,9 @@ class PositionTable:
         return self._known[key]
 
     def _look_up(self, code: CodeType, offset: int) -> Position | None:
+        import bisect
+        import dis
+
         function = code.co_qualname
         if function not in self._orders:
             self._orders[function] = NameOrder(dis.get_instructions(code))
@@ -3042,10 +3051,11 @@ class Values(Mapping[str, Any]):
         self._held, self._names = held, names
 
     def __getitem__(self, name: str) -> Any:
-        attribute = self._names.get(name) or self._names.get(name.lower(), name)
+        names = self._names
+        attribute = names[name] if name in names else names.get(name.lower(), name)
         value = self._held[attribute]
         if type(value) is Number:
-            return float(value)
+            return value.__float__()  # quicker than float()
         if isinstance(value, Array):
             return nested([*map(float, value.cells)], value.sizes)
         if isinstance(value, Grid):
@@ -3067,6 +3077,7 @@ class Session:
         self._game, self._entries = game, game.entries or {}
         self._console = Caller(game.new_board(), seed, frames)
         self._zx = game.switch_on(self._console)
+        self._boxes, self._recurses = self._zx.maths.boxes, game.recurses
         self._held = vars(self._zx.variables)
         self._names = names = game.names or {}
         self._arrays = [held for name, held in names.items() if name[-1] in "$)"]
@@ -3100,7 +3111,7 @@ class Session:
         self.inputs.extend(inputs)
         self._zx.go_subs = 0
         try:
-            self._call(lambda zx, v: zx.run())
+            self._enter(lambda zx, v: zx.run())
         except MachineError as ending:
             if not ending.message.startswith(("0 ", "9 ")):
                 raise
@@ -3108,26 +3119,30 @@ class Session:
 
     def gosub(self, line: int, /, **values: object) -> Values:
         """Sets the variables, runs from the line to its RETURN, and gives them all."""
-        if (routine := self._entries.get(line)) is None:
-            raise ValueError(f"to call line {line}, build with --entry {line}")
-        zx, held, scalars = self._zx, self._held, self._scalars
+        try:
+            routine = self._entries[line]
+        except KeyError:
+            raise ValueError(
+                f"to call line {line}, build with --entry {line}"
+            ) from None
+        held, scalars = self._held, self._scalars
         for name, value in values.items():
             if name not in scalars:
                 self._assign(name, value)
-            elif type(value) is int and -65535 <= value <= 65535:
-                held[scalars[name]] = zx.maths.boxes[value]
+            elif type(value) is int and value <= 65535 and value >= -65535:
+                held[scalars[name]] = self._boxes[value]
             else:
                 held[scalars[name]] = self._number(value)
-        zx.go_subs = 1
-        self._call(routine)
-        now = held.copy()
+        self._zx.go_subs = 1
+        self._enter(routine)
+        now = {**held}
         for attribute in self._arrays:
             if isinstance(now.get(attribute), Grid):
                 now[attribute] = now[attribute].__copy__()
         return Values(now, self._names)
 
-    def _call(self, routine: Callable[[Any, Any], object]) -> None:
-        zx, deep = self._zx, self._game.recurses
+    def _enter(self, routine: Callable[[Any, Any], object]) -> None:
+        zx, deep = self._zx, self._recurses
         zx.begin_command()
         if deep:
             add_to_limit(PYTHON_FRAMES)
@@ -3174,7 +3189,7 @@ class Session:
         if not isfinite(plain):
             raise ValueError(f"{value!r} is not a number that the machine can hold")
         if plain.is_integer() and -65535 <= plain <= 65535:
-            return self._zx.maths.boxes[int(plain)]
+            return self._boxes[int(plain)]
         try:
             return self._zx.maths.exact(plain)
         except Report as overflow:
@@ -3781,9 +3796,6 @@ class Screen(Computer):
 
     def set_pixel(self, x: Numeric, y: Numeric, black: bool) -> None:
         self.display.plot(abs(signed_byte(x)), abs(signed_byte(y)), black)
-
-    def copy(self) -> None:
-        self.printer.flush()
 
     def input(self, *items: Item) -> None:
         return

@@ -20,8 +20,6 @@ Run this file to play; --help lists the options. Ctrl-C is BREAK.
 # ruff: noqa: B020
 from __future__ import annotations
 
-import bisect
-import dis
 import functools
 import gc
 import io
@@ -31,7 +29,6 @@ import os
 import re
 import sys
 import time
-import zlib
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import (
@@ -209,6 +206,10 @@ fn_x=8509d9f1
 """
 
 
+if TYPE_CHECKING:
+    import dis
+
+
 Position = tuple[int, ...]
 
 
@@ -239,6 +240,9 @@ class NameOrder:
     """The globals and attributes that a function names, in the order of its text."""
 
     def __init__(self, instructions: Iterable[dis.Instruction]) -> None:
+        import dis
+        import zlib
+
         naming = set(dis.hasname)
         # Python may repeat an instruction, but only one name can end at each spot.
         names = {
@@ -251,6 +255,8 @@ class NameOrder:
 
     def slot(self, span: dis.Positions) -> int:
         """2n + 1 if name n is the first in the span; 2n if the span lies before it."""
+        import bisect
+
         start = span.lineno or 0, span.col_offset or 0
         end = span.end_lineno or 0, span.end_col_offset or 0
         number = bisect.bisect_right(self.ends, start)
@@ -312,6 +318,9 @@ class PositionTable:
         return self._known[key]
 
     def _look_up(self, code: CodeType, offset: int) -> Position | None:
+        import bisect
+        import dis
+
         function = code.co_qualname
         if function not in self._orders:
             self._orders[function] = NameOrder(dis.get_instructions(code))
@@ -3121,10 +3130,11 @@ class Values(Mapping[str, Any]):
         self._held, self._names = held, names
 
     def __getitem__(self, name: str) -> Any:
-        attribute = self._names.get(name) or self._names.get(name.lower(), name)
+        names = self._names
+        attribute = names[name] if name in names else names.get(name.lower(), name)
         value = self._held[attribute]
         if type(value) is Number:
-            return float(value)
+            return value.__float__()  # quicker than float()
         if isinstance(value, Array):
             return nested([*map(float, value.cells)], value.sizes)
         if isinstance(value, Grid):
@@ -3146,6 +3156,7 @@ class Session:
         self._game, self._entries = game, game.entries or {}
         self._console = Caller(game.new_board(), seed, frames)
         self._zx = game.switch_on(self._console)
+        self._boxes, self._recurses = self._zx.maths.boxes, game.recurses
         self._held = vars(self._zx.variables)
         self._names = names = game.names or {}
         self._arrays = [held for name, held in names.items() if name[-1] in "$)"]
@@ -3179,7 +3190,7 @@ class Session:
         self.inputs.extend(inputs)
         self._zx.go_subs = 0
         try:
-            self._call(lambda zx, v: zx.run())
+            self._enter(lambda zx, v: zx.run())
         except MachineError as ending:
             if not ending.message.startswith(("0 ", "9 ")):
                 raise
@@ -3187,26 +3198,30 @@ class Session:
 
     def gosub(self, line: int, /, **values: object) -> Values:
         """Sets the variables, runs from the line to its RETURN, and gives them all."""
-        if (routine := self._entries.get(line)) is None:
-            raise ValueError(f"to call line {line}, build with --entry {line}")
-        zx, held, scalars = self._zx, self._held, self._scalars
+        try:
+            routine = self._entries[line]
+        except KeyError:
+            raise ValueError(
+                f"to call line {line}, build with --entry {line}"
+            ) from None
+        held, scalars = self._held, self._scalars
         for name, value in values.items():
             if name not in scalars:
                 self._assign(name, value)
-            elif type(value) is int and -65535 <= value <= 65535:
-                held[scalars[name]] = zx.maths.boxes[value]
+            elif type(value) is int and value <= 65535 and value >= -65535:
+                held[scalars[name]] = self._boxes[value]
             else:
                 held[scalars[name]] = self._number(value)
-        zx.go_subs = 1
-        self._call(routine)
-        now = held.copy()
+        self._zx.go_subs = 1
+        self._enter(routine)
+        now = {**held}
         for attribute in self._arrays:
             if isinstance(now.get(attribute), Grid):
                 now[attribute] = now[attribute].__copy__()
         return Values(now, self._names)
 
-    def _call(self, routine: Callable[[Any, Any], object]) -> None:
-        zx, deep = self._zx, self._game.recurses
+    def _enter(self, routine: Callable[[Any, Any], object]) -> None:
+        zx, deep = self._zx, self._recurses
         zx.begin_command()
         if deep:
             add_to_limit(PYTHON_FRAMES)
@@ -3253,7 +3268,7 @@ class Session:
         if not isfinite(plain):
             raise ValueError(f"{value!r} is not a number that the machine can hold")
         if plain.is_integer() and -65535 <= plain <= 65535:
-            return self._zx.maths.boxes[int(plain)]
+            return self._boxes[int(plain)]
         try:
             return self._zx.maths.exact(plain)
         except Report as overflow:
@@ -3323,6 +3338,7 @@ FONT = bytes.fromhex("""
 """)
 GLYPHS, PIXELS, ATTRIBUTES, PRINTER_BUFFER = 15616, 16384, 22528, 23296
 SYSTEM_VARIABLES, CHANNEL_TABLE, PROGRAM, FIRST_UDG = 23552, 23734, 23755, 65368
+INVERSES = bytes(range(255, -1, -1))
 # System variables, under the manual's names.
 LAST_K, REPDEL, STRMS, CHARS, RASP, ERR_NR = 23560, 23561, 23568, 23606, 23608, 23610
 TV_FLAG, ERR_SP, MODE, NEWPPC, NSPPC, PPC = 23612, 23613, 23617, 23618, 23620, 23621
@@ -3379,7 +3395,7 @@ def cell_pixels(memory: bytes | bytearray, row: int, column: int) -> bytes:
 
 
 def inverted(pixels: bytes | bytearray) -> bytes:
-    return bytes(byte ^ 255 for byte in pixels)
+    return bytes(pixels).translate(INVERSES)
 
 
 # Control codes
@@ -4204,10 +4220,6 @@ class Display(Computer):
         if channel not in (UPPER, LOWER, PRINTER):
             unsupported("a stream to a channel that is no screen and no printer")
         return channel
-
-    def copy(self) -> None:
-        self.console.show_paper(self.board.upper_text())
-        self.output.empty_printer_buffer()
 
     def cls(self) -> None:
         self.console.before_clearing()

@@ -964,6 +964,8 @@ class Deoptimised(Exception):
 class Calculator(Stepper[N]):
     top = 1
     """The pointer of a program that has been rewound."""
+    small: Sequence[N]
+    """The commonest whole numbers, by value."""
 
     def __init__(
         self,
@@ -1026,12 +1028,18 @@ class Calculator(Stepper[N]):
 
     def push_values(self, values: Sequence[Value]) -> None:
         """As if they were keyed in, with ENTER between them."""
-        x, y, z, t, lift = self.x, self.y, self.z, self.t, self.lift
+        # Python builds a tuple for an assignment to more than three names.
+        x, lift = self.x, self.lift
+        y, z, t = self.y, self.z, self.t
         for value in values:
             if lift:
                 y, z, t = x, y, z
-            x, lift = self.as_number(value), True
-        self.x, self.y, self.z, self.t, self.lift = x, y, z, t, lift
+            if type(value) is int and value < 1024 and value > -1024:
+                x, lift = self.small[value], True
+            else:
+                x, lift = self.as_number(value), True
+        self.y, self.z, self.t = y, z, t
+        self.x, self.lift = x, lift
 
     def run_program(self) -> None:
         """From the pointer to a stop. An error raises MachineError."""
@@ -5013,6 +5021,7 @@ Registers = list[Number]
 
 
 class HP41(Mainframe):
+    small = SMALL
     assumed_size = 0
     """The translation takes so many registers to exist."""
     uncounted_levels: Mapping[Routine, int]
@@ -5029,7 +5038,7 @@ class HP41(Mainframe):
         return value if isinstance(value, Number) else from_decimal(as_decimal(value))
 
     def as_python(self, value: Number) -> float | str:
-        if isinstance(value, AlphaData):
+        if type(value) is AlphaData:
             return to_text(value.data[1:].lstrip(b"\0"))
         return float(value.real)
 
@@ -5127,21 +5136,21 @@ class HP41(Mainframe):
             self._copies = self.registers.copy(), self.flags.copy()
         # Spelled out, as `attrgetter` would be the dearest part of a short call.
         return (
-            (self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha),
-            (self.pointer, self.returns, self.sums, self.seed, self.assignments),
-            (self.message, self.transient, self.hidden_message, self.is_off),
-            (self.shows_24_hours, self.stopwatch, self.stopwatch_started),
-            (self._copies, files, printer),
-        )
+            self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha,
+            self.pointer, self.returns, self.sums, self.seed, self.assignments,
+            self.message, self.transient, self.hidden_message, self.is_off,
+            self.shows_24_hours, self.stopwatch, self.stopwatch_started,
+            self._copies, files, printer,
+        )  # fmt: skip
 
     def restore(self, snapshot: Any) -> None:
         (
-            (self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha),
-            (self.pointer, self.returns, self.sums, self.seed, self.assignments),
-            (self.message, self.transient, self.hidden_message, self.is_off),
-            (self.shows_24_hours, self.stopwatch, self.stopwatch_started),
-            ((self.registers[:], self.flags[:]), files, printer),
-        ) = snapshot
+            self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha,
+            self.pointer, self.returns, self.sums, self.seed, self.assignments,
+            self.message, self.transient, self.hidden_message, self.is_off,
+            self.shows_24_hours, self.stopwatch, self.stopwatch_started,
+            (self.registers[:], self.flags[:]), files, printer,
+        ) = snapshot  # fmt: skip
         self.printer = printer and printer.duplicate()
         self.memory = files.duplicate() if files else FileMemory()
 

@@ -885,6 +885,8 @@ class Deoptimised(Exception):
 class Calculator(Stepper[N]):
     top = 1
     """The pointer of a program that has been rewound."""
+    small: Sequence[N]
+    """The commonest whole numbers, by value."""
 
     def __init__(
         self,
@@ -947,12 +949,18 @@ class Calculator(Stepper[N]):
 
     def push_values(self, values: Sequence[Value]) -> None:
         """As if they were keyed in, with ENTER between them."""
-        x, y, z, t, lift = self.x, self.y, self.z, self.t, self.lift
+        # Python builds a tuple for an assignment to more than three names.
+        x, lift = self.x, self.lift
+        y, z, t = self.y, self.z, self.t
         for value in values:
             if lift:
                 y, z, t = x, y, z
-            x, lift = self.as_number(value), True
-        self.x, self.y, self.z, self.t, self.lift = x, y, z, t, lift
+            if type(value) is int and value < 1024 and value > -1024:
+                x, lift = self.small[value], True
+            else:
+                x, lift = self.as_number(value), True
+        self.y, self.z, self.t = y, z, t
+        self.x, self.lift = x, lift
 
     def run_program(self) -> None:
         """From the pointer to a stop. An error raises MachineError."""
@@ -2140,6 +2148,7 @@ class Entry:
 
 
 PROGRAM_STEPS = 49
+STARTS = range(PROGRAM_STEPS + 1)
 REGISTERS = tuple(f"r{number}" for number in range(8))
 EMPTY_MEMORY = Instruction("GTO", 0)
 MESSAGES = ("Error", "OF")
@@ -2149,7 +2158,7 @@ MESSAGES = ("Error", "OF")
 class HP25(Calculator[Number]):
     """Registers are attributes: r0 to r7, or what the listing calls them."""
 
-    top, zero, pi = 0, ZERO, PI
+    top, zero, pi, small = 0, ZERO, PI, Number.small
 
     if TYPE_CHECKING:
 
@@ -2208,7 +2217,7 @@ class HP25(Calculator[Number]):
         return False
 
     def prepare_start(self, start: int | str | None, values: Sequence[Value]) -> None:
-        if start is not None and start not in range(PROGRAM_STEPS + 1):
+        if start is not None and start not in STARTS:
             raise ValueError(f"there is no step {start!r}")
         self.push_values(values)
         self.message, self.pointer = None, self.pointer if start is None else int(start)

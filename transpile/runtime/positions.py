@@ -7,14 +7,14 @@ bytecode tells that. So positions are keyed by function and by that order.
 
 from __future__ import annotations
 
-import bisect
-import dis
 import itertools
 import sys
-import zlib
 from collections.abc import Iterable
 from types import CodeType, FrameType
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    import dis
 
 Position = tuple[int, ...]
 
@@ -46,6 +46,9 @@ class NameOrder:
     """The globals and attributes that a function names, in the order of its text."""
 
     def __init__(self, instructions: Iterable[dis.Instruction]) -> None:
+        import dis
+        import zlib
+
         naming = set(dis.hasname)
         # Python may repeat an instruction, but only one name can end at each spot.
         names = {
@@ -58,6 +61,8 @@ class NameOrder:
 
     def slot(self, span: dis.Positions) -> int:
         """2n + 1 if name n is the first in the span; 2n if the span lies before it."""
+        import bisect
+
         start = span.lineno or 0, span.col_offset or 0
         end = span.end_lineno or 0, span.end_col_offset or 0
         number = bisect.bisect_right(self.ends, start)
@@ -119,6 +124,9 @@ class PositionTable:
         return self._known[key]
 
     def _look_up(self, code: CodeType, offset: int) -> Position | None:
+        import bisect
+        import dis
+
         function = code.co_qualname
         if function not in self._orders:
             self._orders[function] = NameOrder(dis.get_instructions(code))

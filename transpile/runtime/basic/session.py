@@ -56,10 +56,11 @@ class Values(Mapping[str, Any]):
         self._held, self._names = held, names
 
     def __getitem__(self, name: str) -> Any:
-        attribute = self._names.get(name) or self._names.get(name.lower(), name)
+        names = self._names
+        attribute = names[name] if name in names else names.get(name.lower(), name)
         value = self._held[attribute]
         if type(value) is Number:
-            return float(value)
+            return value.__float__()  # quicker than float()
         if isinstance(value, Array):
             return nested([*map(float, value.cells)], value.sizes)
         if isinstance(value, Grid):
@@ -81,6 +82,7 @@ class Session:
         self._game, self._entries = game, game.entries or {}
         self._console = Caller(game.new_board(), seed, frames)
         self._zx = game.switch_on(self._console)
+        self._boxes, self._recurses = self._zx.maths.boxes, game.recurses
         self._held = vars(self._zx.variables)
         self._names = names = game.names or {}
         self._arrays = [held for name, held in names.items() if name[-1] in "$)"]
@@ -114,7 +116,7 @@ class Session:
         self.inputs.extend(inputs)
         self._zx.go_subs = 0
         try:
-            self._call(lambda zx, v: zx.run())
+            self._enter(lambda zx, v: zx.run())
         except MachineError as ending:
             if not ending.message.startswith(("0 ", "9 ")):
                 raise
@@ -122,26 +124,30 @@ class Session:
 
     def gosub(self, line: int, /, **values: object) -> Values:
         """Sets the variables, runs from the line to its RETURN, and gives them all."""
-        if (routine := self._entries.get(line)) is None:
-            raise ValueError(f"to call line {line}, build with --entry {line}")
-        zx, held, scalars = self._zx, self._held, self._scalars
+        try:
+            routine = self._entries[line]
+        except KeyError:
+            raise ValueError(
+                f"to call line {line}, build with --entry {line}"
+            ) from None
+        held, scalars = self._held, self._scalars
         for name, value in values.items():
             if name not in scalars:
                 self._assign(name, value)
-            elif type(value) is int and -65535 <= value <= 65535:
-                held[scalars[name]] = zx.maths.boxes[value]
+            elif type(value) is int and value <= 65535 and value >= -65535:
+                held[scalars[name]] = self._boxes[value]
             else:
                 held[scalars[name]] = self._number(value)
-        zx.go_subs = 1
-        self._call(routine)
-        now = held.copy()
+        self._zx.go_subs = 1
+        self._enter(routine)
+        now = {**held}
         for attribute in self._arrays:
             if isinstance(now.get(attribute), Grid):
                 now[attribute] = now[attribute].__copy__()
         return Values(now, self._names)
 
-    def _call(self, routine: Callable[[Any, Any], object]) -> None:
-        zx, deep = self._zx, self._game.recurses
+    def _enter(self, routine: Callable[[Any, Any], object]) -> None:
+        zx, deep = self._zx, self._recurses
         zx.begin_command()
         if deep:
             add_to_limit(PYTHON_FRAMES)
@@ -188,7 +194,7 @@ class Session:
         if not isfinite(plain):
             raise ValueError(f"{value!r} is not a number that the machine can hold")
         if plain.is_integer() and -65535 <= plain <= 65535:
-            return self._zx.maths.boxes[int(plain)]
+            return self._boxes[int(plain)]
         try:
             return self._zx.maths.exact(plain)
         except Report as overflow:

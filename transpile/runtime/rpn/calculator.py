@@ -41,6 +41,8 @@ class Deoptimised(Exception):
 class Calculator(Stepper[N]):
     top = 1
     """The pointer of a program that has been rewound."""
+    small: Sequence[N]
+    """The commonest whole numbers, by value."""
 
     def __init__(
         self,
@@ -103,12 +105,18 @@ class Calculator(Stepper[N]):
 
     def push_values(self, values: Sequence[Value]) -> None:
         """As if they were keyed in, with ENTER between them."""
-        x, y, z, t, lift = self.x, self.y, self.z, self.t, self.lift
+        # Python builds a tuple for an assignment to more than three names.
+        x, lift = self.x, self.lift
+        y, z, t = self.y, self.z, self.t
         for value in values:
             if lift:
                 y, z, t = x, y, z
-            x, lift = self.as_number(value), True
-        self.x, self.y, self.z, self.t, self.lift = x, y, z, t, lift
+            if type(value) is int and value < 1024 and value > -1024:
+                x, lift = self.small[value], True
+            else:
+                x, lift = self.as_number(value), True
+        self.y, self.z, self.t = y, z, t
+        self.x, self.lift = x, lift
 
     def run_program(self) -> None:
         """From the pointer to a stop. An error raises MachineError."""

@@ -8,6 +8,8 @@ from transpile.runtime.basic.words import put_word
 GLYPHS, PIXELS, ATTRIBUTES, PRINTER_BUFFER = 15616, 16384, 22528, 23296
 SYSTEM_VARIABLES, CHANNEL_TABLE, PROGRAM, FIRST_UDG = 23552, 23734, 23755, 65368
 
+INVERSES = bytes(range(255, -1, -1))
+
 # System variables, under the manual's names.
 LAST_K, REPDEL, STRMS, CHARS, RASP, ERR_NR = 23560, 23561, 23568, 23606, 23608, 23610
 TV_FLAG, ERR_SP, MODE, NEWPPC, NSPPC, PPC = 23612, 23613, 23617, 23618, 23620, 23621
@@ -65,4 +67,4 @@ def cell_pixels(memory: bytes | bytearray, row: int, column: int) -> bytes:
 
 
 def inverted(pixels: bytes | bytearray) -> bytes:
-    return bytes(byte ^ 255 for byte in pixels)
+    return bytes(pixels).translate(INVERSES)

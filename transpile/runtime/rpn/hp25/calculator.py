@@ -38,6 +38,7 @@ from transpile.runtime.rpn.numbers import Value, as_decimal
 from transpile.runtime.state import stored_as
 
 PROGRAM_STEPS = 49
+STARTS = range(PROGRAM_STEPS + 1)
 REGISTERS = tuple(f"r{number}" for number in range(8))
 EMPTY_MEMORY = Instruction("GTO", 0)
 MESSAGES = ("Error", "OF")
@@ -47,7 +48,7 @@ MESSAGES = ("Error", "OF")
 class HP25(Calculator[Number]):
     """Registers are attributes: r0 to r7, or what the listing calls them."""
 
-    top, zero, pi = 0, ZERO, PI
+    top, zero, pi, small = 0, ZERO, PI, Number.small
 
     if TYPE_CHECKING:
 
@@ -106,7 +107,7 @@ class HP25(Calculator[Number]):
         return False
 
     def prepare_start(self, start: int | str | None, values: Sequence[Value]) -> None:
-        if start is not None and start not in range(PROGRAM_STEPS + 1):
+        if start is not None and start not in STARTS:
             raise ValueError(f"there is no step {start!r}")
         self.push_values(values)
         self.message, self.pointer = None, self.pointer if start is None else int(start)

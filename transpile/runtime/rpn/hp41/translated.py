@@ -46,6 +46,7 @@ DEEPEST_CALL = 60
 
 
 class HP41(Mainframe):
+    small = SMALL
     assumed_size = 0
     """The translation takes so many registers to exist."""
     uncounted_levels: Mapping[Routine, int]
@@ -62,7 +63,7 @@ class HP41(Mainframe):
         return value if isinstance(value, Number) else from_decimal(as_decimal(value))
 
     def as_python(self, value: Number) -> float | str:
-        if isinstance(value, AlphaData):
+        if type(value) is AlphaData:
             return to_text(value.data[1:].lstrip(b"\0"))
         return float(value.real)
 
@@ -160,21 +161,21 @@ class HP41(Mainframe):
             self._copies = self.registers.copy(), self.flags.copy()
         # Spelled out, as `attrgetter` would be the dearest part of a short call.
         return (
-            (self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha),
-            (self.pointer, self.returns, self.sums, self.seed, self.assignments),
-            (self.message, self.transient, self.hidden_message, self.is_off),
-            (self.shows_24_hours, self.stopwatch, self.stopwatch_started),
-            (self._copies, files, printer),
-        )
+            self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha,
+            self.pointer, self.returns, self.sums, self.seed, self.assignments,
+            self.message, self.transient, self.hidden_message, self.is_off,
+            self.shows_24_hours, self.stopwatch, self.stopwatch_started,
+            self._copies, files, printer,
+        )  # fmt: skip
 
     def restore(self, snapshot: Any) -> None:
         (
-            (self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha),
-            (self.pointer, self.returns, self.sums, self.seed, self.assignments),
-            (self.message, self.transient, self.hidden_message, self.is_off),
-            (self.shows_24_hours, self.stopwatch, self.stopwatch_started),
-            ((self.registers[:], self.flags[:]), files, printer),
-        ) = snapshot
+            self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha,
+            self.pointer, self.returns, self.sums, self.seed, self.assignments,
+            self.message, self.transient, self.hidden_message, self.is_off,
+            self.shows_24_hours, self.stopwatch, self.stopwatch_started,
+            (self.registers[:], self.flags[:]), files, printer,
+        ) = snapshot  # fmt: skip
         self.printer = printer and printer.duplicate()
         self.memory = files.duplicate() if files else FileMemory()
 
