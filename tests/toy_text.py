@@ -40,7 +40,7 @@ OPERATORS = {
         (ast.Eq, "==", BOOL, ""),
     ]
 }
-HEADING = re.compile(r"function (\w+)\((.*)\)(?: -> (.*))? at (\w+)")
+HEADING = re.compile(r"(function|fragment) (\w+)\((.*)\)(?: -> (.*))? at (\w+)")
 
 
 def read_program(text):
@@ -49,9 +49,10 @@ def read_program(text):
     functions = []
     for line in map(str.strip, text.splitlines()):
         if heading := HEADING.fullmatch(line):
-            name, parameters, results, entry = heading.groups("")
+            kind, name, parameters, results, entry = heading.groups("")
             results = tuple(re.findall(r"\w+", results))
             functions.append(Function(name, blocks[entry], values(parameters), results))
+            functions[-1].fragment = kind == "fragment"
         elif line.endswith(":"):
             block = blocks[line[:-1]]
         elif exit := read_exit(line, blocks):

@@ -19,6 +19,7 @@ from transpile.passes.conditions import merge_conditions
 from transpile.passes.dead import drop_dead_values
 from transpile.passes.endings import cut_after_endings
 from transpile.passes.formulas import fold_formulas
+from transpile.passes.fragments import place_fragments
 from transpile.passes.jumps import straighten_jumps
 from transpile.passes.modes import resolve_modes
 from transpile.passes.naming import name_locals
@@ -43,6 +44,7 @@ def each(*passes: Callable[[Function], None]) -> Pass:
 
 
 PASSES: dict[str, tuple[Pass, ...]] = {
+    "fragments": (place_fragments,),
     "modes": (resolve_modes,),
     "jumps": (straighten_jumps, cut_after_endings, drop_unused_functions),
     "functions": (find_functions,),

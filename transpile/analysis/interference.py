@@ -27,10 +27,12 @@ def interference(function: Function, blocks: list[Block]) -> dict[Local, set[Loc
     clashes: dict[Local, set[Local]] = defaultdict(set)
 
     def separate(local: Local, others: Iterable[Local]) -> None:
-        for other in others:
-            if other != local:
-                clashes[local].add(other)
-                clashes[other].add(local)
+        # Operations on whole sets reuse the hashes, which are slow to work out.
+        own = {local}
+        rest = set(others) - own
+        clashes[local] |= rest
+        for other in rest:
+            clashes[other].update(own)
 
     for parameter in function.parameters:
         separate(parameter, function.parameters)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from transpile.ir.nodes import (
@@ -42,10 +42,11 @@ def iterator_over(item: Type) -> Op:
 class Builder:
     """Appends to a current block, and stamps the current place on what it appends."""
 
-    def __init__(self) -> None:
+    def __init__(self, versions: Iterator[int] | None = None) -> None:
+        """Builders that draw on the same `versions` make no two locals alike."""
         self.block = Block("start", 0)
         self.place: Place | None = None
-        self._versions = itertools.count(1)
+        self._versions = versions or itertools.count(1)
 
     def start(self, block: Block, place: Place | None = None) -> None:
         self.block = block

@@ -217,6 +217,8 @@ class Activation:
                 return self.values[owner][self.value(key)]
             case Global(name):
                 return self.module.names[name]
+            case Call(function) if self.module.functions[function].fragment:
+                return self.run(self.module.functions[function].entry)
             case Call(function, args):
                 arguments = self._all([*self.module.program.ambients, *args])
                 return self.module.names[function](*arguments)

@@ -255,6 +255,9 @@ class Function:
     """Kept, with its signature, even if nothing in the program names it."""
     tangle: str = ""
     """Why it runs under `dispatch`, if it does."""
+    fragment: bool = False
+    """It is only code that several places share, and it may read their locals. Its
+    own differ from theirs. It never calls itself. The first pass places it."""
 
     def call(self, args: tuple[Expr, ...]) -> Call:
         return Call(self.name, args, self.results[0] if len(self.results) == 1 else ANY)

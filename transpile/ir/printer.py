@@ -38,7 +38,8 @@ def _lines(program: Program) -> Iterator[str]:
         parameters = speller.listed(function.parameters)
         results = f" -> {', '.join(function.results)}" if function.results else ""
         entry = labels[function.entry]
-        yield f"function {function.name}({parameters}){results} at {entry}"
+        kind = "fragment" if function.fragment else "function"
+        yield f"{kind} {function.name}({parameters}){results} at {entry}"
         for block in sorted(set(blocks_of(function)) - shown, key=rank.__getitem__):
             shown.add(block)
             yield f"  {labels[block]}:"

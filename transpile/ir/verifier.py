@@ -40,7 +40,8 @@ def _faults(program: Program) -> Iterator[str]:
     blocks = all_blocks(program)
     live = liveness(blocks)
     for function in program.functions:
-        for local in sorted(live[function.entry] - set(function.parameters)):
+        unset = live[function.entry] - set(function.parameters)
+        for local in () if function.fragment else sorted(unset):
             yield f"{function.name} may read {local.name} before assigning it"
         for block in blocks_of(function):
             exit = block.exit

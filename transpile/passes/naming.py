@@ -78,7 +78,7 @@ def _name_locals(function: Function, reserved: frozenset[str]) -> None:
     names = {local: Local(UNUSED, local.type) for local in sources if local not in read}
     used = {local: values for local, values in sources.items() if local in read}
     clashes = interference(function, blocks)
-    holders: dict[str, list[Local]] = defaultdict(list)
+    holders: dict[str, set[Local]] = defaultdict(set)
     stems = _stems(used, roles, reserved)
     for local in sorted(stems, key=lambda local: not local.named):
         stem = stems[local] + "_" * (local.named and stems[local] in reserved)
@@ -88,9 +88,9 @@ def _name_locals(function: Function, reserved: frozenset[str]) -> None:
         )
         for name in choices:
             held = holders[name]
-            same_type = not held or held[0].type == local.type
-            if name not in reserved and same_type and clashes[local].isdisjoint(held):
-                held.append(local)
+            is_free = name not in reserved and clashes[local].isdisjoint(held)
+            if is_free and next(iter(held), local).type == local.type:
+                held.add(local)
                 names[local] = Local(name, local.type, named=local.named)
                 break
     function.parameters = tuple(names[local] for local in function.parameters)

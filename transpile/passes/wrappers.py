@@ -10,6 +10,7 @@ def label_a(x, y):
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from transpile.analysis.graphs import blocks_of
 from transpile.analysis.liveness import assigned_locals
@@ -27,7 +28,7 @@ from transpile.ir.nodes import (
     Transfer,
 )
 from transpile.ir.summary import weight
-from transpile.ir.walk import called_by, nodes_of, rename, set_nodes
+from transpile.ir.walk import Node, called_by, nodes_of, rename, set_nodes
 
 # A wrapper is the call, the stop, and at most a line more.
 HEAVIEST_WRAPPER = 3
@@ -61,6 +62,20 @@ def merge_wrappers(program: Program) -> None:
                 break
 
 
+def return_to(site: Node, after: Sequence[Node], blocks: Iterable[Block]) -> None:
+    """Replaces each return by what the calling statement does, and what follows it."""
+    for block in blocks:
+        if not isinstance(ending := block.exit, Return):
+            continue
+        taking: list[Node]
+        if isinstance(site, Assign):
+            taking = [Assign(site.targets, ending.values, places=ending.places)]
+        else:  # Nothing takes the results, but giving them may have effects.
+            acting = (value for value in ending.values if not isinstance(value, Local))
+            taking = [Do(value, places=ending.places) for value in acting]
+        set_nodes(block, [*block.statements, *taking, *after])
+
+
 def _transfers(function: Function) -> bool:
     return any(isinstance(block.exit, Transfer) for block in blocks_of(function))
 
@@ -78,20 +93,8 @@ def _inline(wrapper: Function, number: int, routine: Function) -> None:
         for local in (*routine.parameters, *assigned_locals(blocks))
     }
     for block in blocks:
-        body = [rename(node, fresh) for node in nodes_of(block)]
-        if isinstance(ending := body[-1], Return):
-            body[-1:] = after
-            if isinstance(site, Assign):
-                results = Assign(site.targets, ending.values, places=ending.places)
-                body.insert(-len(after), results)
-            else:  # Nothing takes the results, but giving them may have effects.
-                acting = (
-                    value for value in ending.values if not isinstance(value, Local)
-                )
-                body[-len(after) : -len(after)] = [
-                    Do(value, places=ending.places) for value in acting
-                ]
-        set_nodes(block, body)
+        set_nodes(block, [rename(node, fresh) for node in nodes_of(block)])
+    return_to(site, after, blocks)
     parameters = tuple(fresh[local] for local in routine.parameters)
     passing = [Assign(parameters, call.args)] if parameters else []
     wrapper.entry = Block(routine.entry.name, routine.entry.order)

@@ -226,7 +226,9 @@ def test_deep_loops_are_cut_into_functions_by_the_back_end():
     text = "Y=" + nested("Σ(I#:1:2:1:IF(I#>B:@:0))", 9)
     assert depth(ast.parse(program(text))) <= DEEPEST_BLOCK + 1  # and a guard clause
     lowered = compiler.lower(transpile.parse(text, "hp17b"), Options()).functions
-    assert {each.name for each in lowered if not each.public} == {"difference"}
+    assert {each.name for each in lowered if not (each.public or each.fragment)} == {
+        "difference"
+    }
     assert both(text, ["A=1", "Y"])[-1]["display"] == "Y=512.00"
 
 

@@ -12,7 +12,6 @@ from transpile.ir.builder import Builder, apply
 from transpile.ir.names import identifier
 from transpile.ir.nodes import (
     Apply,
-    Call,
     Cell,
     Const,
     Expr,
@@ -30,7 +29,6 @@ from transpile.ir.ops import (
     NONE,
     Form,
     Op,
-    touching,
 )
 from transpile.machines.solver.lower.facts import (
     DEEPEST_FORMULA,
@@ -52,13 +50,15 @@ from transpile.machines.solver.lower.formulas import (
     type_of,
 )
 from transpile.machines.solver.lower.invariants import invariants, literal_name
-from transpile.machines.solver.lower.outline import (
+from transpile.machines.solver.lower.names import roles_in
+from transpile.machines.solver.lower.sharing import Solutions
+from transpile.machines.solver.syntax.nodes import (
     CONDITIONS,
-    FunctionPlan,
-    Outline,
-    roles_in,
+    CONNECTIVES,
+    Node,
+    bottom_up,
+    chain,
 )
-from transpile.machines.solver.syntax.nodes import CONNECTIVES, Node, chain
 
 FAIL = apply(Op(Form.FUNCTION, "fail", NONE, FAILS))
 CHECK_DIVISOR = Op(Form.FUNCTION, "check_divisor", NONE, FAILS)
@@ -90,45 +90,45 @@ class Sequence:
 
 
 class BodyWriter:
-    def __init__(self, plan: FunctionPlan, outline: Outline) -> None:
-        self.plan = plan
-        self.outline = outline
-        self.known = outline.known
-        self.builder = Builder()
-        nodes = outline.written_in(plan)
+    def __init__(self, body: Node, solutions: Solutions) -> None:
+        self.body = body
+        self.solutions = solutions
+        self.known = solutions.known
+        self.builder = Builder(solutions.versions)
+        parts = bottom_up(*body.refers, *body.args, known=solutions.shared)
+        nodes = [*parts, body]
         self.has_many_sums = sum(node.kind == "Σ" for node in nodes) > 1
         self.roles = roles_in(nodes)
         self.hoisted: dict[Node, Expr] = {}
         """The parts that were computed before the loop that is being written."""
-        self.scope: dict[Node, Expr] = {}
-        """The values of the counters and the held parts."""
+        self.counters: dict[Node, Local] = {}
+        self.own: Node | None = None
+        """The shared part that is being written, if it is one."""
 
-    def function(self) -> Function:
-        plan, entry = self.plan, self.builder.block
-        parameters = tuple(map(self._declare, plan.given))
-        returns = plan.result != NONE
-        self._deliver(plan.body, Sink(self._return) if returns else DISCARD)
-        if returns:  # every way that leads here has ended in an error
-            self.builder.end(Halt(FAIL))
-        results = (plan.result,) if returns else ()
-        return Function(
-            plan.name, entry, parameters, results, plan.doc, public=plan.public
-        )
+    def write(self, function: Function) -> None:
+        self.builder.start(function.entry)
+        self.own = self.body if function.fragment else None
+        if not function.results:
+            return self._deliver(self.body, DISCARD)
 
-    def _declare(self, node: Node) -> Local:
-        name = identifier(node.name or self.roles[node], "counter")
-        local = self.scope[node] = self.builder.local(name, type_of(self.known[node]))
-        return local
+        def give(value: Expr) -> None:
+            self._leave(Return((as_type(value, *function.results),)))
 
-    def _return(self, value: Expr) -> None:
-        self._leave(Return((as_type(value, self.plan.result),)))
+        if self.body not in self.solutions.roots and self.known[self.body].is_formula:
+            give(self._evaluate(self.body))
+        else:
+            self._deliver(self.body, Sink(give))
+        # Every way that leads here has ended in an error.
+        return self.builder.end(Halt(FAIL))
 
     def _leave(self, exit: Return | Halt) -> None:
         self.builder.end(exit)
         self.builder.start(self.builder.new_block())
 
     def _deliver(self, node: Node, sink: Sink) -> None:
-        if node.kind == "IF" and not self._is_called(node):
+        if self._is_called(node):
+            sink.take(self._call(node, sink.wanted))
+        elif node.kind == "IF":
             self._branch(node, sink)
         elif (sequence := self._as_sequence(node)) and (
             sink.unseen or all(self.known[part].pure for part in sequence.after)
@@ -142,7 +142,7 @@ class BodyWriter:
             sink.take(self._evaluate(node, sink.wanted))
 
     def _as_sequence(self, node: Node) -> Sequence | None:
-        if node.kind == "THEN" and not self._is_called(node):
+        if node.kind == "THEN":
             return Sequence(node.args[:-1], node.args[-1], ())
         first, *links = chain(node, lambda n: n.kind != "+" or self._is_called(n))
         terms = (first, *(link.args[1] for link in links))
@@ -178,7 +178,11 @@ class BodyWriter:
         if node in self.hoisted:
             return self.hoisted[node]
         if self._is_called(node):
-            return self._call(node, wanted)
+            value = self._call(node, wanted)
+            # Statements can take the place of a call only if it stands alone.
+            acts = (facts.writes or facts.nesting) and not facts.is_formula
+            stands_alone = acts and node not in self.solutions.roots
+            return self._kept(value, self.roles[node]) if stands_alone else value
         if node.kind in ("L", "IF", "Σ", "THEN", "HOLD"):
             value = self._construct(node, wanted and not facts.settled)
             return NOTHING if facts.settled else value
@@ -186,20 +190,20 @@ class BodyWriter:
             case "NUMBER":
                 return number(node.value, facts)
             case "VARIABLE" | "G":
-                return self.outline.cells[node.name]
+                return self.solutions.cells[node.name]
             case "COUNTER":
-                return NOTHING if facts.settled else self.scope[node]
+                return NOTHING if facts.settled else self.counters[node]
             case "HELD":
-                return NOTHING if facts.settled else self.scope[node.refers[0]]
+                return NOTHING if facts.settled else self.solutions.held(node.refers[0])
             case "SOLVING":
                 self.builder.place = node.place
                 self.builder.assign(SOLVING_FOR, Const(node.name))
                 return NOTHING
             case "SEARCH":
-                unknown = Const(str(self.outline.cells[node.name].key))
-                difference = Global(self.outline.called[node.refers[0]].name)
+                unknown = Const(str(self.solutions.cells[node.name].key))
+                difference = Global(self.solutions.differences[node.refers[0]].name)
                 self.builder.place = node.place
-                steps = self.outline.steps[node.name]
+                steps = self.solutions.steps[node.name]
                 keywords = {name: Const(value) for name, value in steps.items()}
                 search = apply(FIND_ROOT, V, unknown, difference, **keywords)
                 return self._used(search, wanted)
@@ -213,8 +217,7 @@ class BodyWriter:
             case "Σ":
                 return self._loop(node, wanted)
             case "HOLD":
-                held = self._evaluate(node.args[0])
-                self.scope[node] = self._kept(held, self.roles[node])
+                self._store(node.args[0], self._into(self.solutions.held(node)))
                 return NOTHING
             case _ if not wanted:
                 self._deliver(node, DISCARD)
@@ -271,7 +274,7 @@ class BodyWriter:
         return Const(bool(facts.truth)) if is_condition else NOTHING
 
     def _let(self, node: Node, wanted: bool) -> Expr:
-        cell, source = self.outline.cells[node.name], node.args[0]
+        cell, source = self.solutions.cells[node.name], node.args[0]
         if not (wanted and self.known[source].bounds):
             self._assign(cell, source, node)
             return cell
@@ -285,10 +288,13 @@ class BodyWriter:
             self.builder.place = origin.place
             self.builder.assign(cell, as_type(value, DECIMAL))
 
+        self._store(source, Sink(take))
+
+    def _store(self, source: Node, sink: Sink) -> None:
         if source.kind == "IF" and self.known[source].is_formula:
-            take(self._evaluate(source))
+            sink.take(self._evaluate(source))
         else:
-            self._deliver(source, Sink(take))
+            self._deliver(source, sink)
 
     def _into(self, local: Local) -> Sink:
         def take(value: Expr) -> None:
@@ -325,13 +331,15 @@ class BodyWriter:
         outside = self.hoisted
         self._hoist(node)
         self.builder.place = node.place
-        name = f"sum_{identifier(node.name)}" if self.has_many_sums else "total"
+        word = identifier(node.name, "counter")
+        name = f"sum_{word}" if self.has_many_sums else "total"
         total = self.builder.local(name, type_of(self.known[node]))
         if wanted:
             self.builder.assign(total, as_type(NOTHING, total.type))
-        body = self.builder.new_block(f"pass_of_{identifier(node.name)}")
+        body = self.builder.new_block(f"pass_of_{word}")
         done = self.builder.new_block()
-        counter = self._declare(node.refers[0])
+        counter = self.builder.local(word, type_of(self.known[node.refers[0]]))
+        self.counters[node.refers[0]] = counter
         values = counter_values(counter.type, self.known[node], *limits)
         head = self.builder.loop_over(counter, values, body, done)
         self.builder.start(body)
@@ -359,18 +367,15 @@ class BodyWriter:
             self.hoisted[part] = self._kept(value, name)
 
     def _is_called(self, node: Node) -> bool:
-        return self.outline.called.get(node, self.plan) is not self.plan
+        return node in self.solutions.shared and node is not self.own
 
     def _call(self, node: Node, wanted: bool) -> Expr:
-        facts, plan = self.known[node], self.outline.called[node]
-        state = "variables chance"
-        effects = touching(
-            f"{state} settings", state if facts.writes else "", fails=facts.fails
-        )
-        args = tuple(self.scope[part] for part in plan.given)
+        facts = self.known[node]
+        if facts.pure and not wanted:
+            return NOTHING
+        wanted = wanted and not facts.settled
         self.builder.place = node.place
-        call = Call(plan.name, args, plan.result, effects)
-        value = self._used(call, wanted and not facts.settled)
+        value = self._used(self.solutions.fragment(node, wanted).call(()), wanted)
         return as_type(value, INT) if facts.bounds else value
 
     def _used(self, value: Expr, wanted: bool) -> Expr:

@@ -154,7 +154,13 @@ def _minus(value: Expr) -> Expr:
             return positive
         case Apply(Op(Form.INFIX, "*" | "/") as op, (left, right)):
             return apply(op, _minus(left), right)  # rounding is the same either way
-    return apply(Op(Form.PREFIX, "-", value.type), value)
+    return apply(Op(Form.PREFIX, "-", value.type, shortened=_minus_inside), value)
+
+
+def _minus_inside(negation: Apply) -> Apply:
+    """For a product that was a fragment until the back end wrote it in place."""
+    shorter = _minus(negation.args[0])
+    return shorter if isinstance(shorter, Apply) else negation
 
 
 def _arithmetic(kind: str, facts: Facts, left: Expr, right: Expr) -> Expr:

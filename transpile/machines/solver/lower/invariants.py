@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from transpile.machines.solver.lower.facts import FactTable
-from transpile.machines.solver.lower.outline import CONDITIONS
-from transpile.machines.solver.syntax.nodes import Node, bottom_up
+from transpile.machines.solver.syntax.nodes import CONDITIONS, Node, bottom_up
 
 NOT_WORTH_A_NAME = CONDITIONS | {"VARIABLE", "G", "COUNTER", "IF"}
 # More would crowd the loop out of sight.

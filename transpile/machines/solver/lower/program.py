@@ -13,7 +13,7 @@ from transpile.machines.solver.lower.body import BodyWriter
 from transpile.machines.solver.lower.facts import FactTable
 from transpile.machines.solver.lower.formulas import DECIMAL, V
 from transpile.machines.solver.lower.isolate import isolate_all
-from transpile.machines.solver.lower.outline import Outline
+from transpile.machines.solver.lower.sharing import Solutions
 from transpile.machines.solver.syntax.nodes import Equation
 from transpile.runtime.console import suggestion
 from transpile.runtime.solver.memory import Variables
@@ -56,12 +56,13 @@ def lower(listing: Equation, options: Options) -> Program:
         raise listing.source.error("an equation has no entries; its menu is the way in")
     cells, known = _cells(listing, options.names), FactTable()
     names = module_namespace(RUNTIME, ("VARIABLES", "MENU", "solve", "new_solver"))
-    outline = Outline(listing, isolate_all(listing, known), cells, known, names)
-    functions = [BodyWriter(plan, outline).function() for plan in outline.plans]
-    menu = {name: Global(solver.name) for name, solver in outline.solvers.items()}
+    solutions = Solutions(listing, isolate_all(listing, known), cells, known, names)
+    for function, body in solutions.bodies:
+        BodyWriter(body, solutions).write(function)
+    menu = {name: Global(solver.name) for name, solver in solutions.solvers.items()}
     return Program(
         ambients=(V,),
-        functions=functions,
+        functions=[function for function, _ in solutions.bodies],
         definitions=[
             Definition("VARIABLES", Const(_spell_names(cells))),
             Definition("MENU", table(dict(menu.items())), "dict[str, Solution]"),

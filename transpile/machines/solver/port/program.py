@@ -67,7 +67,7 @@ class EquationDraft(Draft):
         program.runtime = floats.RUNTIME if self.on_floats else PORT_RUNTIME
 
     def passes(self) -> Mapping[str, Sequence[Pass]]:
-        return {"lower": [self._open_up], "conditions": [self._localise]}
+        return {"fragments": [self._open_up], "conditions": [self._localise]}
 
     def _open_up(self, program: Program) -> None:
         """Shows the passes what a search reads."""

@@ -12,6 +12,7 @@ from transpile.source import Place
 ARITHMETIC = frozenset({"+", "-", "×", "÷", "^"})
 RELATIONS = frozenset({"=", "<>", "<", ">", "<=", ">="})
 CONNECTIVES = frozenset({"AND", "OR", "XOR"})
+CONDITIONS = RELATIONS | CONNECTIVES | {"NOT", "S", "TRUE", "FALSE"}
 OPERATORS = ARITHMETIC | RELATIONS | CONNECTIVES
 
 
