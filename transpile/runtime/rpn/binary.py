@@ -10,10 +10,10 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
-from math import floor, trunc
+from math import floor, fmod, trunc
 from typing import Any, ClassVar, Self, TypeVar
 
-from transpile.runtime.rpn.numbers import PythonNumber
+from transpile.runtime.rpn.numbers import PythonNumber, Value, as_decimal
 
 TEN_DIGITS = Context(10, ROUND_HALF_UP, -9999, 9999, 1, 0, [], [])
 Exact = Callable[[Decimal, Decimal], Decimal]
@@ -47,6 +47,7 @@ decades = math.log10  # the machines have a `log10` of their own
 ROUNDER = 1.5 * 2**52  # adding it leaves a float no bits for a fraction
 CLEAR_OF_TIE = 0.499  # binary errors stay far below a thousandth of the last digit
 CLEAR_OF_CUT = 0.489  # the HP-25 cuts up to a hundredth of it off a difference
+MOST_KEPT = 4096  # of results that are worth remembering
 
 
 class BinaryNumber(PythonNumber):
@@ -60,14 +61,17 @@ class BinaryNumber(PythonNumber):
 
     def __init_subclass__(cls) -> None:
         if not hasattr(cls, "small"):
-            small: list[Any] = [*map(cls.holding, (*range(1024), *range(-1023, 0)))]
+            values = [*range(1024), *range(-1023, 0)]
+            small: list[Any] = [cls() for _ in values]
+            for number, value in zip(small, values, strict=True):
+                number.real = value
             cls.small = small
 
     @classmethod
     def holding(cls, value: float) -> Self:
         """The value must have ten digits at most, and be in range."""
         number = cls()
-        number.real = trunc(value) if not value % 1 and abs(value) < 1e10 else value
+        number.real = value if value % 1.0 or abs(value) >= 1e10 else trunc(value)
         return number
 
     @staticmethod
@@ -126,17 +130,21 @@ class BinaryNumber(PythonNumber):
             product = self.real * other.real
         except AttributeError:  # a string or a list repeats itself
             return NotImplemented
-        number = type(self)()
-        if type(product) is int and -10_000_000_000 < product < 10_000_000_000:
-            number.real = product
-            return number
+        if type(product) is int:
+            if product < 1024 and product > -1024:
+                return self.small[product]
+            if product < 10_000_000_000 and product > -10_000_000_000:
+                number = type(self)()
+                number.real = product
+                return number
         scale = SCALES[floor(decades(abs(product) or 1.0))]
         scaled = product * scale
         digits = scaled + ROUNDER - ROUNDER
         if abs(scaled - digits) < CLEAR_OF_TIE:
-            value = digits / scale
-            is_whole = value.is_integer() and abs(value) < 1e10
-            number.real = trunc(value) if is_whole else value
+            number = type(self)()
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
             return number
         return self._in_decimal(TEN_DIGITS.multiply, other)
 
@@ -149,10 +157,10 @@ class BinaryNumber(PythonNumber):
         scaled = quotient * scale
         digits = scaled + ROUNDER - ROUNDER
         if abs(scaled - digits) < CLEAR_OF_TIE:
-            value = digits / scale
             number = type(self)()
-            is_whole = value.is_integer() and abs(value) < 1e10
-            number.real = trunc(value) if is_whole else value
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
             return number
         return self._in_decimal(TEN_DIGITS.divide, other)
 
@@ -163,12 +171,14 @@ class BinaryNumber(PythonNumber):
     __rmul__ = __mul__
 
     def __rsub__(self, other: float) -> Self:
-        return self._operand(other) - self
+        return self._operand(other).__sub__(self)
 
     def __rtruediv__(self, other: float) -> Self:
-        return self._operand(other) / self
+        return self._operand(other).__truediv__(self)
 
     def _operand(self, literal: float) -> Self:
+        if type(literal) is int and literal < 1024 and literal > -1024:
+            return self.small[literal]
         number = type(self)()
         number.real = literal.real
         return number
@@ -182,7 +192,12 @@ class BinaryNumber(PythonNumber):
         return number
 
     def __abs__(self) -> Self:
-        return self if self.real >= 0 else self.__neg__()
+        value = self.real
+        if value >= 0:
+            return self
+        if type(value) is int and value > -1024:
+            return self.small[-value]
+        return self.__neg__()
 
     def __eq__(self, other: object) -> bool:
         try:
@@ -210,28 +225,27 @@ class BinaryNumber(PythonNumber):
 
 
 def to_decimal(value: float) -> Decimal:
-    return Decimal(repr(value))
+    return Decimal(value) if type(value) is int else Decimal(repr(value))
 
 
 def settled(estimate: float, kind: type[Kind], doubt: float = 0.0) -> Kind | None:
     """The estimate to ten digits, unless a relative error of `doubt` may alter them."""
     size = abs(estimate)
-    if not 1e-99 < size < 1e99:
-        return None if size else kind.small[0]
-    scale = SCALES[floor(decades(size))]
-    scaled = estimate * scale
-    digits = scaled + ROUNDER - ROUNDER
-    if abs(scaled - digits) + doubt * size * scale < CLEAR_OF_TIE:
-        value = digits / scale
-        number = kind()
-        is_whole = value.is_integer() and abs(value) < 1e10
-        number.real = trunc(value) if is_whole else value
-        return number
-    return None
+    if size > 1e-99 and size < 1e99:
+        scale = SCALES[floor(decades(size))]
+        scaled = estimate * scale
+        digits = scaled + ROUNDER - ROUNDER
+        if abs(scaled - digits) + doubt * size * scale < CLEAR_OF_TIE:
+            number = kind()
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
+            return number
+    return None if size else kind.small[0]
 
 
 def fractional_part(value: float, kind: type[Kind]) -> Kind:
-    fraction = value - trunc(value)
+    fraction = fmod(value, 1.0)
     if not fraction:
         return kind.small[0]
     number = kind()
@@ -240,3 +254,19 @@ def fractional_part(value: float, kind: type[Kind]) -> Kind:
         fraction = (fraction * scale + ROUNDER - ROUNDER) / scale
     number.real = fraction
     return number
+
+
+class Literals(dict[Value, Kind]):
+    """Numbers by what was written for them. Looking one up takes no Python call."""
+
+    def __init__(self, kind: type[Kind]) -> None:
+        self.kind = kind
+
+    def __missing__(self, written: Value) -> Kind:
+        if len(self) >= MOST_KEPT:
+            self.clear()
+        if type(written) is int and abs(written) < 10_000_000_000:
+            number = self[written] = self.kind.holding(written)
+        else:
+            number = self[written] = self.kind.nearest(as_decimal(written))
+        return number

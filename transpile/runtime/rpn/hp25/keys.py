@@ -78,7 +78,8 @@ class Key(NamedTuple):
 
 def folded(spelling: str) -> str:
     """The form in which spellings are looked up."""
-    return "".join(spelling.split()).upper().translate(SYMBOLS).removesuffix("?")
+    joined = "".join(spelling.split()).upper().removesuffix("?")
+    return joined if joined.isascii() else joined.translate(SYMBOLS)
 
 
 def key_spellings() -> Iterator[tuple[str, Key]]:
@@ -89,21 +90,24 @@ def key_spellings() -> Iterator[tuple[str, Key]]:
                 others = OPERATIONS[name].spellings if name in OPERATIONS else ""
                 yield from ((spelling, key) for spelling in (name, *others.split()))
     for name, (codes, count) in OPERAND_KEYS.items():
+        names = dict.fromkeys((name, name.replace("*", "x")))
         for operand in range(count):
             key = Key(name, operand, (*codes, operand))
-            for spelling in str(key), f"{name} {operand:02}":
-                yield spelling, key
-                yield spelling.replace("*", "x"), key
+            for each in names:
+                yield f"{each} {operand:02}", key
+                if name != "GTO":
+                    yield f"{each} {operand}", key
 
 
 @functools.cache
 def key_table() -> dict[str, Key]:
     """A shifted key may drop its prefix, unless a plain key is spelled the same."""
     table: dict[str, Key] = {}
+    prefixes = {14: "F", 15: "G"}
     for spelling, key in key_spellings():
-        table.setdefault(folded(spelling), key)
-        if prefix := {14: "F", 15: "G"}.get(key.codes[0]):
-            table[prefix + folded(spelling)] = key
+        table.setdefault(plain := folded(spelling), key)
+        if prefix := prefixes.get(key.codes[0]):
+            table[prefix + plain] = key
     return table
 
 

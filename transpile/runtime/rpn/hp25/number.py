@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import functools
 import math
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Self
 
 from transpile.runtime.rpn.binary import (
     TEN_DIGITS,
     BinaryNumber,
+    Literals,
     fractional_part,
     settled,
 )
@@ -23,7 +24,7 @@ from transpile.runtime.rpn.hp25.arithmetic import (
     rounded_root,
     times,
 )
-from transpile.runtime.rpn.numbers import as_decimal
+from transpile.runtime.rpn.numbers import Value, as_decimal
 
 
 class Number(BinaryNumber):
@@ -48,16 +49,13 @@ class Number(BinaryNumber):
 SMALL: list[Number] = Number.small
 ZERO = SMALL[0]
 PI = Number.holding(3.141592654)
-
-
-@functools.lru_cache(maxsize=256)
-def num(value: Number | float) -> Number:
-    """The digits as they were written: 0.1 is a tenth, not the nearest float."""
-    return Number.nearest(as_decimal(value))
+# The digits as they were written: 0.1 is a tenth, not the nearest float.
+num: Callable[[Value], Number] = Literals(Number).__getitem__
 
 
 def int_part(x: Number) -> Number:
-    whole = math.trunc(x.real)
+    value = x.real
+    whole = value if type(value) is int else math.trunc(value)
     return SMALL[whole] if -1024 < whole < 1024 else Number.holding(float(whole))
 
 

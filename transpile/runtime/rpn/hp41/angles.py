@@ -31,7 +31,7 @@ def _near_axis(angle: float, right: float) -> tuple[int, float]:
 
     They are NaN where a float cannot hold the angle's digits as a whole number.
     """
-    if not 0.001 <= abs(angle) < 1000:
+    if not 0.001 <= abs(angle) < 1000.0:
         return 0, math.nan
     units = angle * 1e12 + ROUNDER - ROUNDER
     quarter = right * 1e12 + ROUNDER - ROUNDER
@@ -58,7 +58,7 @@ def sine(angle: float, right: float, shift: int = 0) -> Number:
 def tangent_of(angle: float, right: float) -> Number:
     turns, rest = _near_axis(angle, right)
     slope = math.tan(rest)
-    quick = settled(-1 / slope if turns % 2 else slope, Number, SINE_DOUBT)
+    quick = settled(-1.0 / slope if turns % 2 else slope, Number, SINE_DOUBT)
     if quick is not None:
         return quick
     quadrant, steep, tangent, cotangent = wide_slopes(to_decimal(angle), right)

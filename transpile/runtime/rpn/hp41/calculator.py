@@ -35,6 +35,7 @@ from transpile.runtime.rpn.hp41.files import FileMemory
 from transpile.runtime.rpn.hp41.functions import PI, require
 from transpile.runtime.rpn.hp41.messages import NONEXISTENT
 from transpile.runtime.rpn.hp41.number import (
+    COUNTED_UP,
     SMALL,
     ZERO,
     AlphaData,
@@ -233,7 +234,7 @@ class Mainframe(Calculator[Number]):
     def isg(self, register: int) -> bool:
         """Counts up. True while the loop goes on."""
         value = self.registers[register].real
-        if type(value) is int and 0 <= value < 1023:
+        if type(value) is int and value >= 0 and value < 1023:
             self.registers[register] = SMALL[value + 1]
             return False
         self.registers[register], going_on = isg(self.registers[register])
@@ -257,7 +258,8 @@ class Mainframe(Calculator[Number]):
         registers, going_on = self.registers, True
         while going_on:
             yield
-            registers[register], going_on = isg(registers[register])
+            counter = registers[register]
+            registers[register], going_on = COUNTED_UP.get(counter.real) or isg(counter)
 
     def dse_loop(self, register: int) -> Iterator[None]:
         yield
@@ -359,13 +361,15 @@ class Mainframe(Calculator[Number]):
 
     def write(self, *parts: str | Number | float) -> None:
         """Replaces ALPHA by text, and by numbers as ARCL spells them."""
-        self.alpha = ""
-        self.append(*parts)
+        self.alpha = self._joined("", parts)
 
     def append(self, *parts: str | Number | float) -> None:
+        self.alpha = self._joined(self.alpha, parts)
+
+    def _joined(self, text: str, parts: Sequence[str | Number | float]) -> str:
         for part in parts:
-            text = part if isinstance(part, str) else value_text(part, self.flags)
-            self.alpha = (self.alpha + text)[-24:].lstrip("\0")
+            text += part if isinstance(part, str) else value_text(part, self.flags)
+        return (text[-24:] if len(text) > 24 else text).lstrip("\0")
 
     def write_text(self, text: str) -> None:
         """The line `""` does nothing."""
@@ -385,11 +389,15 @@ class Mainframe(Calculator[Number]):
         return SMALL[len(self.alpha)]
 
     def atox(self) -> Number:
+        return SMALL[self.take_code()]
+
+    def take_code(self) -> int:
+        """Removes ALPHA's first character, and gives its code, or else 0."""
         alpha = self.alpha
         if not alpha:
-            return ZERO
+            return 0
         self.alpha, code = alpha[1:].lstrip("\0"), ord(alpha[0])
-        return SMALL[code if code < 256 else OWN_BYTES[code]]
+        return code if code < 256 else OWN_BYTES[code]
 
     def xtoa(self, x: Number | float) -> None:
         self.append(_characters(x))

@@ -31,8 +31,10 @@ from transpile.runtime.rpn.hp41.number import (
 from transpile.runtime.rpn.numbers import ALL_DIGITS
 
 PI = boxed(3.141592654)
+LN_TWO = math.log(2)  # `log2` takes a third of the time of `log`
 LOGARITHM_DOUBT = 4e-12  # about twice the most that the firmware strays
 CUT_DOUBT = 1e-12  # what one more operation to 13 digits may cut off
+MANTISSA_DOUBT = 2.5e-12  # absolute, since the powers of ten add only a cut
 
 
 def require(condition: bool) -> None:
@@ -63,11 +65,12 @@ def ln(x: Number | float) -> Number:
     if value <= 0:
         raise MachineError(DATA_ERROR)
     # Near 1, the float's own distance from the ten digits would show.
-    quick = (
-        None
-        if 0.999 < value < 1.001
-        else settled(math.log(value), Number, LOGARITHM_DOUBT)
-    )
+    quick = None
+    if value >= 1.001 or value <= 0.999:
+        estimate, doubt = math.log2(value) * LN_TWO, LOGARITHM_DOUBT
+        if value >= 10.0:
+            doubt = CUT_DOUBT + MANTISSA_DOUBT / estimate
+        quick = settled(estimate, Number, doubt)
     return from_decimal(wide_ln(to_decimal(value))) if quick is None else quick
 
 
@@ -89,7 +92,7 @@ def ln1p(x: Number | float) -> Number:
 def exp(x: Number | float) -> Number:
     value = x.real
     quick = (
-        settled(math.exp(value), Number, LOGARITHM_DOUBT) if -20 < value < 20 else None
+        settled(math.exp(value), Number, LOGARITHM_DOUBT) if abs(value) < 20.0 else None
     )
     return from_decimal(wide_exp(to_decimal(value))) if quick is None else quick
 

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-import functools
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from decimal import ROUND_DOWN, Context, Decimal
 from math import trunc
 from typing import Any
 
 from transpile.runtime.rpn.binary import (
+    MOST_KEPT,
     TEN_DIGITS,
     BinaryNumber,
+    Literals,
     fractional_part,
     to_decimal,
 )
 from transpile.runtime.rpn.errors import MachineError, unsupported
 from transpile.runtime.rpn.hp41.messages import ALPHA_DATA, DATA_ERROR, OUT_OF_RANGE
-from transpile.runtime.rpn.numbers import ALL_DIGITS, as_decimal
+from transpile.runtime.rpn.numbers import ALL_DIGITS, Value
 
 LARGEST = 9.999999999e99
 CUT_TO_TEN = Context(10, ROUND_DOWN, -9999, 9999, traps=[])
-MOST_COUNTS = 4096
 # Operators have no calculator at hand, so the running one leaves its flags here.
 RUNNING_FLAGS: ContextVar[list[bool] | None] = ContextVar("flags", default=None)
 
@@ -40,7 +41,7 @@ class Number(BinaryNumber):
         a, b = self.real, other.real
         if type(a) is int and type(b) is int and b:
             rest = a % b
-            return SMALL[rest] if 0 <= rest < 1024 else boxed(rest)
+            return SMALL[rest] if rest >= 0 and rest < 1024 else boxed(rest)
         return self._in_decimal(_modulo, b)
 
     def __rmod__(self, other: float) -> Number:
@@ -95,19 +96,16 @@ class AlphaData(Number):
 SMALL: list[Number] = Number.small
 ZERO = SMALL[0]
 boxed = Number.holding
-
-
-@functools.lru_cache(maxsize=4096)
-def num(literal: float) -> Number:
-    """A number as a listing writes it, rounded to ten digits."""
-    return from_decimal(as_decimal(literal))
+# A number as a listing writes it, rounded to ten digits.
+num: Callable[[Value], Number] = Literals(Number).__getitem__
 
 
 def ind(address: Number | float) -> int:
     """What IND makes of a value: its integer part, without the sign."""
     value = address.real
-    whole = value if type(value) is int else trunc(value)
-    return whole if whole >= 0 else -whole
+    if type(value) is int:
+        return value if value >= 0 else -value
+    return abs(trunc(value))
 
 
 def alpha_data(text: bytes) -> AlphaData:
@@ -137,7 +135,7 @@ def _modulo(y: Decimal, x: Decimal) -> Decimal:
 def int_part(x: Number | float) -> Number:
     value = x.real
     whole = value if type(value) is int else trunc(value)
-    return SMALL[whole] if -1024 < whole < 1024 else boxed(float(whole))
+    return SMALL[whole] if whole < 1024 and whole > -1024 else boxed(float(whole))
 
 
 def frac(x: Number | float) -> Number:
@@ -145,12 +143,20 @@ def frac(x: Number | float) -> Number:
 
 
 def square(x: Number) -> Number:
+    value = x.real
+    if type(value) is int and value < 100_000 and value > -100_000:
+        number = Number()
+        number.real = value * value
+        return number
     return x.__mul__(x)  # quicker than the operator
 
 
 def fields(x: Number | float, *widths: int) -> list[int]:
     """The integer part of |x|, then groups of its decimals, as in bbb.eeeii."""
-    rest = int(ALL_DIGITS.scaleb(to_decimal(abs(x.real)), sum(widths)))
+    size, places = abs(x.real), sum(widths)
+    rest = round(size * 10**places)
+    if rest > 1e10 or rest / 10**places != size:  # it has more decimals than those
+        rest = int(ALL_DIGITS.scaleb(to_decimal(size), places))
     groups = []
     for width in reversed(widths):
         rest, group = divmod(rest, 10**width)
@@ -180,7 +186,7 @@ def _noted(value: float, direction: int, known: dict[float, Count]) -> Count:
         number = Number()
         number.real = whole = value + direction
         return number, whole <= 0 if direction > 0 else whole > 0
-    if len(known) >= MOST_COUNTS:
+    if len(known) >= MOST_KEPT:
         known.clear()
     count = known[value] = _counted(value, direction)
     return count
@@ -189,7 +195,42 @@ def _noted(value: float, direction: int, known: dict[float, Count]) -> Count:
 def _counted(value: float, direction: int) -> Count:
     whole, limit, step = fields(value, 3, 2)
     whole_before = whole if value > 0 else -whole
+    count, decimals = whole_before + direction * (step or 1), 100 * limit + step
+    if 0 <= count < 100_000 and (100_000 * whole + decimals) / 1e5 == value:
+        stepped = boxed((100_000 * count + decimals) / 1e5)  # no digit is cut
+        return stepped, count <= limit if direction > 0 else count > limit
     count = int(TEN_DIGITS.add(whole_before, direction * (step or 1)))
     size = ALL_DIGITS.add(abs(count) - whole, to_decimal(abs(value)))
     stepped = from_decimal(CUT_TO_TEN.plus(size.copy_sign(count)))
     return stepped, count <= limit if direction > 0 else count > limit
+
+
+# Whole loops are kept too, once they have run to their end.
+RUNS_UP: dict[Number, list[Number]] = {}
+RUNS_DOWN: dict[Number, list[Number]] = {}
+MOST_RUNS, LONGEST_RUN = 128, 1000
+
+
+def isg_values(first: Number) -> Iterable[Number]:
+    """The counter in each round of a loop that ends in ISG. The first is not tested."""
+    return RUNS_UP.get(first) or _run(first, isg, RUNS_UP)
+
+
+def dse_values(first: Number) -> Iterable[Number]:
+    return RUNS_DOWN.get(first) or _run(first, dse, RUNS_DOWN)
+
+
+def _run(
+    first: Number, step: Callable[[Number], Count], known: dict[Number, list[Number]]
+) -> Iterator[Number]:
+    values: list[Number] = []
+    counter, more = first, True
+    while more:
+        yield counter
+        if len(values) < LONGEST_RUN:
+            values.append(counter)
+        counter, more = step(counter)
+    if len(known) >= MOST_RUNS:
+        known.clear()
+    if len(values) < LONGEST_RUN:
+        known[first] = values
