@@ -51,7 +51,7 @@ from contextvars import ContextVar
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from enum import Enum, auto
 from functools import partial
-from math import floor, isqrt, trunc
+from math import floor, fmod, isqrt, trunc
 from types import FrameType, MappingProxyType
 from typing import (
     TYPE_CHECKING,
@@ -1662,6 +1662,7 @@ decades = math.log10  # the machines have a `log10` of their own
 ROUNDER = 1.5 * 2**52  # adding it leaves a float no bits for a fraction
 CLEAR_OF_TIE = 0.499  # binary errors stay far below a thousandth of the last digit
 CLEAR_OF_CUT = 0.489  # the HP-25 cuts up to a hundredth of it off a difference
+MOST_KEPT = 4096  # of results that are worth remembering
 
 
 class BinaryNumber(PythonNumber):
@@ -1675,14 +1676,17 @@ class BinaryNumber(PythonNumber):
 
     def __init_subclass__(cls) -> None:
         if not hasattr(cls, "small"):
-            small: list[Any] = [*map(cls.holding, (*range(1024), *range(-1023, 0)))]
+            values = [*range(1024), *range(-1023, 0)]
+            small: list[Any] = [cls() for _ in values]
+            for number, value in zip(small, values, strict=True):
+                number.real = value
             cls.small = small
 
     @classmethod
     def holding(cls, value: float) -> Self:
         """The value must have ten digits at most, and be in range."""
         number = cls()
-        number.real = trunc(value) if not value % 1 and abs(value) < 1e10 else value
+        number.real = value if value % 1.0 or abs(value) >= 1e10 else trunc(value)
         return number
 
     @staticmethod
@@ -1741,17 +1745,21 @@ class BinaryNumber(PythonNumber):
             product = self.real * other.real
         except AttributeError:  # a string or a list repeats itself
             return NotImplemented
-        number = type(self)()
-        if type(product) is int and -10_000_000_000 < product < 10_000_000_000:
-            number.real = product
-            return number
+        if type(product) is int:
+            if product < 1024 and product > -1024:
+                return self.small[product]
+            if product < 10_000_000_000 and product > -10_000_000_000:
+                number = type(self)()
+                number.real = product
+                return number
         scale = SCALES[floor(decades(abs(product) or 1.0))]
         scaled = product * scale
         digits = scaled + ROUNDER - ROUNDER
         if abs(scaled - digits) < CLEAR_OF_TIE:
-            value = digits / scale
-            is_whole = value.is_integer() and abs(value) < 1e10
-            number.real = trunc(value) if is_whole else value
+            number = type(self)()
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
             return number
         return self._in_decimal(TEN_DIGITS.multiply, other)
 
@@ -1764,10 +1772,10 @@ class BinaryNumber(PythonNumber):
         scaled = quotient * scale
         digits = scaled + ROUNDER - ROUNDER
         if abs(scaled - digits) < CLEAR_OF_TIE:
-            value = digits / scale
             number = type(self)()
-            is_whole = value.is_integer() and abs(value) < 1e10
-            number.real = trunc(value) if is_whole else value
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
             return number
         return self._in_decimal(TEN_DIGITS.divide, other)
 
@@ -1778,12 +1786,14 @@ class BinaryNumber(PythonNumber):
     __rmul__ = __mul__
 
     def __rsub__(self, other: float) -> Self:
-        return self._operand(other) - self
+        return self._operand(other).__sub__(self)
 
     def __rtruediv__(self, other: float) -> Self:
-        return self._operand(other) / self
+        return self._operand(other).__truediv__(self)
 
     def _operand(self, literal: float) -> Self:
+        if type(literal) is int and literal < 1024 and literal > -1024:
+            return self.small[literal]
         number = type(self)()
         number.real = literal.real
         return number
@@ -1797,7 +1807,12 @@ class BinaryNumber(PythonNumber):
         return number
 
     def __abs__(self) -> Self:
-        return self if self.real >= 0 else self.__neg__()
+        value = self.real
+        if value >= 0:
+            return self
+        if type(value) is int and value > -1024:
+            return self.small[-value]
+        return self.__neg__()
 
     def __eq__(self, other: object) -> bool:
         try:
@@ -1825,28 +1840,27 @@ class BinaryNumber(PythonNumber):
 
 
 def to_decimal(value: float) -> Decimal:
-    return Decimal(repr(value))
+    return Decimal(value) if type(value) is int else Decimal(repr(value))
 
 
 def settled(estimate: float, kind: type[Kind], doubt: float = 0.0) -> Kind | None:
     """The estimate to ten digits, unless a relative error of `doubt` may alter them."""
     size = abs(estimate)
-    if not 1e-99 < size < 1e99:
-        return None if size else kind.small[0]
-    scale = SCALES[floor(decades(size))]
-    scaled = estimate * scale
-    digits = scaled + ROUNDER - ROUNDER
-    if abs(scaled - digits) + doubt * size * scale < CLEAR_OF_TIE:
-        value = digits / scale
-        number = kind()
-        is_whole = value.is_integer() and abs(value) < 1e10
-        number.real = trunc(value) if is_whole else value
-        return number
-    return None
+    if size > 1e-99 and size < 1e99:
+        scale = SCALES[floor(decades(size))]
+        scaled = estimate * scale
+        digits = scaled + ROUNDER - ROUNDER
+        if abs(scaled - digits) + doubt * size * scale < CLEAR_OF_TIE:
+            number = kind()
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
+            return number
+    return None if size else kind.small[0]
 
 
 def fractional_part(value: float, kind: type[Kind]) -> Kind:
-    fraction = value - trunc(value)
+    fraction = fmod(value, 1.0)
     if not fraction:
         return kind.small[0]
     number = kind()
@@ -1855,6 +1869,22 @@ def fractional_part(value: float, kind: type[Kind]) -> Kind:
         fraction = (fraction * scale + ROUNDER - ROUNDER) / scale
     number.real = fraction
     return number
+
+
+class Literals(dict[Value, Kind]):
+    """Numbers by what was written for them. Looking one up takes no Python call."""
+
+    def __init__(self, kind: type[Kind]) -> None:
+        self.kind = kind
+
+    def __missing__(self, written: Value) -> Kind:
+        if len(self) >= MOST_KEPT:
+            self.clear()
+        if type(written) is int and abs(written) < 10_000_000_000:
+            number = self[written] = self.kind.holding(written)
+        else:
+            number = self[written] = self.kind.nearest(as_decimal(written))
+        return number
 
 
 WIDE = Context(13, ROUND_DOWN, -9999, 9999, traps=[])
@@ -2115,7 +2145,6 @@ def not_supported(what: str) -> NoReturn:
 
 LARGEST = 9.999999999e99
 CUT_TO_TEN = Context(10, ROUND_DOWN, -9999, 9999, traps=[])
-MOST_COUNTS = 4096
 # Operators have no calculator at hand, so the running one leaves its flags here.
 RUNNING_FLAGS: ContextVar[list[bool] | None] = ContextVar("flags", default=None)
 
@@ -2135,7 +2164,7 @@ class Number(BinaryNumber):
         a, b = self.real, other.real
         if type(a) is int and type(b) is int and b:
             rest = a % b
-            return SMALL[rest] if 0 <= rest < 1024 else boxed(rest)
+            return SMALL[rest] if rest >= 0 and rest < 1024 else boxed(rest)
         return self._in_decimal(_modulo, b)
 
     def __rmod__(self, other: float) -> Number:
@@ -2190,19 +2219,16 @@ class AlphaData(Number):
 SMALL: list[Number] = Number.small
 ZERO = SMALL[0]
 boxed = Number.holding
-
-
-@functools.lru_cache(maxsize=4096)
-def num(literal: float) -> Number:
-    """A number as a listing writes it, rounded to ten digits."""
-    return from_decimal(as_decimal(literal))
+# A number as a listing writes it, rounded to ten digits.
+num: Callable[[Value], Number] = Literals(Number).__getitem__
 
 
 def ind(address: Number | float) -> int:
     """What IND makes of a value: its integer part, without the sign."""
     value = address.real
-    whole = value if type(value) is int else trunc(value)
-    return whole if whole >= 0 else -whole
+    if type(value) is int:
+        return value if value >= 0 else -value
+    return abs(trunc(value))
 
 
 def alpha_data(text: bytes) -> AlphaData:
@@ -2232,7 +2258,7 @@ def _modulo(y: Decimal, x: Decimal) -> Decimal:
 def int_part(x: Number | float) -> Number:
     value = x.real
     whole = value if type(value) is int else trunc(value)
-    return SMALL[whole] if -1024 < whole < 1024 else boxed(float(whole))
+    return SMALL[whole] if whole < 1024 and whole > -1024 else boxed(float(whole))
 
 
 def frac(x: Number | float) -> Number:
@@ -2240,12 +2266,20 @@ def frac(x: Number | float) -> Number:
 
 
 def square(x: Number) -> Number:
+    value = x.real
+    if type(value) is int and value < 100_000 and value > -100_000:
+        number = Number()
+        number.real = value * value
+        return number
     return x.__mul__(x)  # quicker than the operator
 
 
 def fields(x: Number | float, *widths: int) -> list[int]:
     """The integer part of |x|, then groups of its decimals, as in bbb.eeeii."""
-    rest = int(ALL_DIGITS.scaleb(to_decimal(abs(x.real)), sum(widths)))
+    size, places = abs(x.real), sum(widths)
+    rest = round(size * 10**places)
+    if rest > 1e10 or rest / 10**places != size:  # it has more decimals than those
+        rest = int(ALL_DIGITS.scaleb(to_decimal(size), places))
     groups = []
     for width in reversed(widths):
         rest, group = divmod(rest, 10**width)
@@ -2273,7 +2307,7 @@ def _noted(value: float, direction: int, known: dict[float, Count]) -> Count:
         number = Number()
         number.real = whole = value + direction
         return number, whole <= 0 if direction > 0 else whole > 0
-    if len(known) >= MOST_COUNTS:
+    if len(known) >= MOST_KEPT:
         known.clear()
     count = known[value] = _counted(value, direction)
     return count
@@ -2282,6 +2316,10 @@ def _noted(value: float, direction: int, known: dict[float, Count]) -> Count:
 def _counted(value: float, direction: int) -> Count:
     whole, limit, step = fields(value, 3, 2)
     whole_before = whole if value > 0 else -whole
+    count, decimals = whole_before + direction * (step or 1), 100 * limit + step
+    if 0 <= count < 100_000 and (100_000 * whole + decimals) / 1e5 == value:
+        stepped = boxed((100_000 * count + decimals) / 1e5)  # no digit is cut
+        return stepped, count <= limit if direction > 0 else count > limit
     count = int(TEN_DIGITS.add(whole_before, direction * (step or 1)))
     size = ALL_DIGITS.add(abs(count) - whole, to_decimal(abs(value)))
     stepped = from_decimal(CUT_TO_TEN.plus(size.copy_sign(count)))
@@ -2289,8 +2327,10 @@ def _counted(value: float, direction: int) -> Count:
 
 
 PI = boxed(3.141592654)
+LN_TWO = math.log(2)  # `log2` takes a third of the time of `log`
 LOGARITHM_DOUBT = 4e-12  # about twice the most that the firmware strays
 CUT_DOUBT = 1e-12  # what one more operation to 13 digits may cut off
+MANTISSA_DOUBT = 2.5e-12  # absolute, since the powers of ten add only a cut
 
 
 def require(condition: bool) -> None:
@@ -2321,11 +2361,12 @@ def ln(x: Number | float) -> Number:
     if value <= 0:
         raise MachineError(DATA_ERROR)
     # Near 1, the float's own distance from the ten digits would show.
-    quick = (
-        None
-        if 0.999 < value < 1.001
-        else settled(math.log(value), Number, LOGARITHM_DOUBT)
-    )
+    quick = None
+    if value >= 1.001 or value <= 0.999:
+        estimate, doubt = math.log2(value) * LN_TWO, LOGARITHM_DOUBT
+        if value >= 10.0:
+            doubt = CUT_DOUBT + MANTISSA_DOUBT / estimate
+        quick = settled(estimate, Number, doubt)
     return from_decimal(wide_ln(to_decimal(value))) if quick is None else quick
 
 
@@ -2347,7 +2388,7 @@ def ln1p(x: Number | float) -> Number:
 def exp(x: Number | float) -> Number:
     value = x.real
     quick = (
-        settled(math.exp(value), Number, LOGARITHM_DOUBT) if -20 < value < 20 else None
+        settled(math.exp(value), Number, LOGARITHM_DOUBT) if abs(value) < 20.0 else None
     )
     return from_decimal(wide_exp(to_decimal(value))) if quick is None else quick
 
@@ -2472,7 +2513,7 @@ def _near_axis(angle: float, right: float) -> tuple[int, float]:
 
     They are NaN where a float cannot hold the angle's digits as a whole number.
     """
-    if not 0.001 <= abs(angle) < 1000:
+    if not 0.001 <= abs(angle) < 1000.0:
         return 0, math.nan
     units = angle * 1e12 + ROUNDER - ROUNDER
     quarter = right * 1e12 + ROUNDER - ROUNDER
@@ -2499,7 +2540,7 @@ def sine(angle: float, right: float, shift: int = 0) -> Number:
 def tangent_of(angle: float, right: float) -> Number:
     turns, rest = _near_axis(angle, right)
     slope = math.tan(rest)
-    quick = settled(-1 / slope if turns % 2 else slope, Number, SINE_DOUBT)
+    quick = settled(-1.0 / slope if turns % 2 else slope, Number, SINE_DOUBT)
     if quick is not None:
         return quick
     quadrant, steep, tangent, cotangent = wide_slopes(to_decimal(angle), right)
@@ -3349,7 +3390,8 @@ class Mainframe(Calculator[Number]):
         registers, going_on = self.registers, True
         while going_on:
             yield
-            registers[register], going_on = isg(registers[register])
+            counter = registers[register]
+            registers[register], going_on = COUNTED_UP.get(counter.real) or isg(counter)
 
     def clear_registers(self) -> None:
         self.registers[:] = [ZERO] * len(self.registers)
@@ -3446,13 +3488,15 @@ class Mainframe(Calculator[Number]):
 
     def write(self, *parts: str | Number | float) -> None:
         """Replaces ALPHA by text, and by numbers as ARCL spells them."""
-        self.alpha = ""
-        self.append(*parts)
+        self.alpha = self._joined("", parts)
 
     def append(self, *parts: str | Number | float) -> None:
+        self.alpha = self._joined(self.alpha, parts)
+
+    def _joined(self, text: str, parts: Sequence[str | Number | float]) -> str:
         for part in parts:
-            text = part if isinstance(part, str) else value_text(part, self.flags)
-            self.alpha = (self.alpha + text)[-24:].lstrip("\0")
+            text += part if isinstance(part, str) else value_text(part, self.flags)
+        return (text[-24:] if len(text) > 24 else text).lstrip("\0")
 
     def write_text(self, text: str) -> None:
         """The line `""` does nothing."""
@@ -3472,11 +3516,15 @@ class Mainframe(Calculator[Number]):
         return SMALL[len(self.alpha)]
 
     def atox(self) -> Number:
+        return SMALL[self.take_code()]
+
+    def take_code(self) -> int:
+        """Removes ALPHA's first character, and gives its code, or else 0."""
         alpha = self.alpha
         if not alpha:
-            return ZERO
+            return 0
         self.alpha, code = alpha[1:].lstrip("\0"), ord(alpha[0])
-        return SMALL[code if code < 256 else OWN_BYTES[code]]
+        return code if code < 256 else OWN_BYTES[code]
 
     def xtoa(self, x: Number | float) -> None:
         self.append(_characters(x))

@@ -44,7 +44,7 @@ from contextlib import contextmanager, suppress
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from enum import Enum, auto
 from functools import partial
-from math import floor, trunc
+from math import floor, fmod, trunc
 from types import FrameType
 from typing import (
     TYPE_CHECKING,
@@ -1549,6 +1549,7 @@ decades = math.log10  # the machines have a `log10` of their own
 ROUNDER = 1.5 * 2**52  # adding it leaves a float no bits for a fraction
 CLEAR_OF_TIE = 0.499  # binary errors stay far below a thousandth of the last digit
 CLEAR_OF_CUT = 0.489  # the HP-25 cuts up to a hundredth of it off a difference
+MOST_KEPT = 4096  # of results that are worth remembering
 
 
 class BinaryNumber(PythonNumber):
@@ -1562,14 +1563,17 @@ class BinaryNumber(PythonNumber):
 
     def __init_subclass__(cls) -> None:
         if not hasattr(cls, "small"):
-            small: list[Any] = [*map(cls.holding, (*range(1024), *range(-1023, 0)))]
+            values = [*range(1024), *range(-1023, 0)]
+            small: list[Any] = [cls() for _ in values]
+            for number, value in zip(small, values, strict=True):
+                number.real = value
             cls.small = small
 
     @classmethod
     def holding(cls, value: float) -> Self:
         """The value must have ten digits at most, and be in range."""
         number = cls()
-        number.real = trunc(value) if not value % 1 and abs(value) < 1e10 else value
+        number.real = value if value % 1.0 or abs(value) >= 1e10 else trunc(value)
         return number
 
     @staticmethod
@@ -1628,17 +1632,21 @@ class BinaryNumber(PythonNumber):
             product = self.real * other.real
         except AttributeError:  # a string or a list repeats itself
             return NotImplemented
-        number = type(self)()
-        if type(product) is int and -10_000_000_000 < product < 10_000_000_000:
-            number.real = product
-            return number
+        if type(product) is int:
+            if product < 1024 and product > -1024:
+                return self.small[product]
+            if product < 10_000_000_000 and product > -10_000_000_000:
+                number = type(self)()
+                number.real = product
+                return number
         scale = SCALES[floor(decades(abs(product) or 1.0))]
         scaled = product * scale
         digits = scaled + ROUNDER - ROUNDER
         if abs(scaled - digits) < CLEAR_OF_TIE:
-            value = digits / scale
-            is_whole = value.is_integer() and abs(value) < 1e10
-            number.real = trunc(value) if is_whole else value
+            number = type(self)()
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
             return number
         return self._in_decimal(TEN_DIGITS.multiply, other)
 
@@ -1651,10 +1659,10 @@ class BinaryNumber(PythonNumber):
         scaled = quotient * scale
         digits = scaled + ROUNDER - ROUNDER
         if abs(scaled - digits) < CLEAR_OF_TIE:
-            value = digits / scale
             number = type(self)()
-            is_whole = value.is_integer() and abs(value) < 1e10
-            number.real = trunc(value) if is_whole else value
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
             return number
         return self._in_decimal(TEN_DIGITS.divide, other)
 
@@ -1665,12 +1673,14 @@ class BinaryNumber(PythonNumber):
     __rmul__ = __mul__
 
     def __rsub__(self, other: float) -> Self:
-        return self._operand(other) - self
+        return self._operand(other).__sub__(self)
 
     def __rtruediv__(self, other: float) -> Self:
-        return self._operand(other) / self
+        return self._operand(other).__truediv__(self)
 
     def _operand(self, literal: float) -> Self:
+        if type(literal) is int and literal < 1024 and literal > -1024:
+            return self.small[literal]
         number = type(self)()
         number.real = literal.real
         return number
@@ -1684,7 +1694,12 @@ class BinaryNumber(PythonNumber):
         return number
 
     def __abs__(self) -> Self:
-        return self if self.real >= 0 else self.__neg__()
+        value = self.real
+        if value >= 0:
+            return self
+        if type(value) is int and value > -1024:
+            return self.small[-value]
+        return self.__neg__()
 
     def __eq__(self, other: object) -> bool:
         try:
@@ -1712,28 +1727,27 @@ class BinaryNumber(PythonNumber):
 
 
 def to_decimal(value: float) -> Decimal:
-    return Decimal(repr(value))
+    return Decimal(value) if type(value) is int else Decimal(repr(value))
 
 
 def settled(estimate: float, kind: type[Kind], doubt: float = 0.0) -> Kind | None:
     """The estimate to ten digits, unless a relative error of `doubt` may alter them."""
     size = abs(estimate)
-    if not 1e-99 < size < 1e99:
-        return None if size else kind.small[0]
-    scale = SCALES[floor(decades(size))]
-    scaled = estimate * scale
-    digits = scaled + ROUNDER - ROUNDER
-    if abs(scaled - digits) + doubt * size * scale < CLEAR_OF_TIE:
-        value = digits / scale
-        number = kind()
-        is_whole = value.is_integer() and abs(value) < 1e10
-        number.real = trunc(value) if is_whole else value
-        return number
-    return None
+    if size > 1e-99 and size < 1e99:
+        scale = SCALES[floor(decades(size))]
+        scaled = estimate * scale
+        digits = scaled + ROUNDER - ROUNDER
+        if abs(scaled - digits) + doubt * size * scale < CLEAR_OF_TIE:
+            number = kind()
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
+            return number
+    return None if size else kind.small[0]
 
 
 def fractional_part(value: float, kind: type[Kind]) -> Kind:
-    fraction = value - trunc(value)
+    fraction = fmod(value, 1.0)
     if not fraction:
         return kind.small[0]
     number = kind()
@@ -1742,6 +1756,22 @@ def fractional_part(value: float, kind: type[Kind]) -> Kind:
         fraction = (fraction * scale + ROUNDER - ROUNDER) / scale
     number.real = fraction
     return number
+
+
+class Literals(dict[Value, Kind]):
+    """Numbers by what was written for them. Looking one up takes no Python call."""
+
+    def __init__(self, kind: type[Kind]) -> None:
+        self.kind = kind
+
+    def __missing__(self, written: Value) -> Kind:
+        if len(self) >= MOST_KEPT:
+            self.clear()
+        if type(written) is int and abs(written) < 10_000_000_000:
+            number = self[written] = self.kind.holding(written)
+        else:
+            number = self[written] = self.kind.nearest(as_decimal(written))
+        return number
 
 
 def digits_context(digits: int, rounding: str = ROUND_HALF_UP) -> Context:
@@ -1822,16 +1852,13 @@ class Number(BinaryNumber):
 SMALL: list[Number] = Number.small
 ZERO = SMALL[0]
 PI = Number.holding(3.141592654)
-
-
-@functools.lru_cache(maxsize=256)
-def num(value: Number | float) -> Number:
-    """The digits as they were written: 0.1 is a tenth, not the nearest float."""
-    return Number.nearest(as_decimal(value))
+# The digits as they were written: 0.1 is a tenth, not the nearest float.
+num: Callable[[Value], Number] = Literals(Number).__getitem__
 
 
 def int_part(x: Number) -> Number:
-    whole = math.trunc(x.real)
+    value = x.real
+    whole = value if type(value) is int else math.trunc(value)
     return SMALL[whole] if -1024 < whole < 1024 else Number.holding(float(whole))
 
 
@@ -2678,7 +2705,8 @@ class Key(NamedTuple):
 
 def folded(spelling: str) -> str:
     """The form in which spellings are looked up."""
-    return "".join(spelling.split()).upper().translate(SYMBOLS).removesuffix("?")
+    joined = "".join(spelling.split()).upper().removesuffix("?")
+    return joined if joined.isascii() else joined.translate(SYMBOLS)
 
 
 def key_spellings() -> Iterator[tuple[str, Key]]:
@@ -2689,21 +2717,24 @@ def key_spellings() -> Iterator[tuple[str, Key]]:
                 others = OPERATIONS[name].spellings if name in OPERATIONS else ""
                 yield from ((spelling, key) for spelling in (name, *others.split()))
     for name, (codes, count) in OPERAND_KEYS.items():
+        names = dict.fromkeys((name, name.replace("*", "x")))
         for operand in range(count):
             key = Key(name, operand, (*codes, operand))
-            for spelling in str(key), f"{name} {operand:02}":
-                yield spelling, key
-                yield spelling.replace("*", "x"), key
+            for each in names:
+                yield f"{each} {operand:02}", key
+                if name != "GTO":
+                    yield f"{each} {operand}", key
 
 
 @functools.cache
 def key_table() -> dict[str, Key]:
     """A shifted key may drop its prefix, unless a plain key is spelled the same."""
     table: dict[str, Key] = {}
+    prefixes = {14: "F", 15: "G"}
     for spelling, key in key_spellings():
-        table.setdefault(folded(spelling), key)
-        if prefix := {14: "F", 15: "G"}.get(key.codes[0]):
-            table[prefix + folded(spelling)] = key
+        table.setdefault(plain := folded(spelling), key)
+        if prefix := prefixes.get(key.codes[0]):
+            table[prefix + plain] = key
     return table
 
 
