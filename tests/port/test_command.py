@@ -89,3 +89,13 @@ def test_ports_of_random_programs_agree(language):
         "fuzz", "--port", "--language", language, "--seed", "1", "--examples", "15"
     )
     assert "programs agree" in said
+
+
+def test_a_port_that_does_not_play_says_how_it_is_called():
+    Path("geo.hp41").write_text('LBL "AREA"\n*\nRCL 01\n+\nRTN\nLBL "SQ"\nX^2\nEND\n')
+    said = transpile("port", "geo.hp41", "--floats", "--sessions", "0")
+    assert said == (
+        "wrote geo.py: import geo, and call geo.area(y, x, r1=...), "
+        "or 1 more that its docstring lists\n"
+    )
+    assert "call:\n\n    area(y, x, r1=...)\n    sq(x)\n" in Path("geo.py").read_text()

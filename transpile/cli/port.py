@@ -75,9 +75,10 @@ def command(
         warn(port.draft.program.warnings)
         files |= _missing_runtime(port, output) | {target: port.text}
         ports.append((target, port, listing, options))
+    uses = {target: _use(target, port) for target, port, _, _ in ports}
     for path, text in files.items():
         write(path, text)
-        click.echo(printable(f"wrote {path}"))
+        click.echo(printable(f"wrote {path}{uses.get(path, '')}"))
     differ = False
     for target, port, listing, options in ports if sessions else ():
         check = check_port(port, listing, options, sessions, seed)
@@ -86,6 +87,15 @@ def command(
         differ |= check.agreeing < check.compared
     if differ:
         sys.exit(DIFFERENT)
+
+
+def _use(target: Path, port: Port) -> str:
+    """Of a port that does nothing when it is run."""
+    if not port.calls:
+        return ""
+    first, *others = port.calls
+    more = f", or {len(others)} more that its docstring lists" * bool(others)
+    return f": import {target.stem}, and call {target.stem}.{first}{more}"
 
 
 def _missing_runtime(port: Port, output: Path) -> dict[Path, str]:

@@ -43,6 +43,8 @@ class Port:
     runtime: SharedRuntime | None
     """The file that must lie beside it, if it needs one."""
     draft: Draft
+    calls: tuple[str, ...] = ()
+    """How its functions are called, if it does nothing when it is run."""
 
     def load(self) -> ModuleType:
         """The very text, on the very runtime file."""
@@ -73,7 +75,8 @@ def make_port(listing: Listing, options: Options, numbers: Numbers) -> Port:
     for each in functions:
         each.code = with_idioms(each.code, draft.as_type)
     draft.polish(functions)
-    return Port(*port_text(listing, draft, functions), draft)
+    text, runtime, calls = port_text(listing, draft, functions)
+    return Port(text, runtime, draft, calls)
 
 
 def _avoid_clashes(program: Program) -> None:

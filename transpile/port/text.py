@@ -12,7 +12,7 @@ from transpile.emit.frame import import_lines
 from transpile.emit.module import program_lines
 from transpile.emit.page import Page
 from transpile.emit.pieces import Import, mentioned
-from transpile.emit.prose import docstring, flowing, share_a_line
+from transpile.emit.prose import COLUMNS, docstring, flowing, share_a_line
 from transpile.emit.runtime import shake
 from transpile.emit.shared import SharedRuntime, shared_runtime
 from transpile.emit.statements import Line
@@ -20,11 +20,13 @@ from transpile.emit.wrapping import wrapped
 from transpile.listing import Listing
 from transpile.machines.registry import MACHINES
 from transpile.port.draft import Draft, Ending, Numbers
+from transpile.port.localise import STATE
 from transpile.port.printing import PortPrinter, ambients_needed
 from transpile.port.rewriting import in_text_order
 from transpile.structure.tree import Structured
 
 GAME = "GAME"
+IMPORTING = "Running this file does nothing. Import it, and call:"
 ORNAMENTS = " *-=#_"
 LOOPS_ON_FIELD = """\
 # `for state.i in ...` sets a field, which ruff mistakes for `state` itself.
@@ -39,8 +41,8 @@ OWN_IMPORTS: dict[str, Import] = {
 
 def port_text(
     listing: Listing, draft: Draft, functions: Sequence[Structured]
-) -> tuple[str, SharedRuntime | None]:
-    """The file, and the one that it imports, if any."""
+) -> tuple[str, SharedRuntime | None, tuple[str, ...]]:
+    """The file, the one that it imports, and its calls if it does not play."""
     program, needs = draft.program, ambients_needed(draft, functions)
     ending = draft.ending({a.name for taken in needs.values() for a in taken})
     printer = PortPrinter(draft, needs, functions)
@@ -49,7 +51,10 @@ def port_text(
     page.write(list(program_lines(program, functions, printer)))
     body = "\n".join(page.text)
     main = "\n".join(_main_lines(ending, printer))
-    used = mentioned(ast.parse(f"{body}\n{main}")) - {*program.defined_names(), GAME}
+    tree = ast.parse(f"{body}\n{main}")
+    used = mentioned(tree) - {*program.defined_names(), GAME}
+    public = {function.name for function in program.functions if function.public}
+    calls = () if main else tuple(_calls(tree, public))
     shared, helpers, own = None, "", set[Import]()
     if draft.numbers is Numbers.FLOATS and not ending.game:
         standard, helpers = shake(program.runtime, used)
@@ -64,7 +69,7 @@ def port_text(
         filter(
             None,
             [
-                _docstring(listing, ending),
+                _docstring(listing, ending, calls),
                 LOOPS_ON_FIELD * printer.loops_on_own_attribute,
                 *imports,
             ],
@@ -72,7 +77,17 @@ def port_text(
     )
     opening += "\n\n\n" if body.startswith(("def ", "@", "class ")) else "\n\n"
     text = opening + "\n\n\n".join(filter(None, [body, helpers, main])) + "\n"
-    return text, shared if own else None
+    return text, shared if own else None, calls
+
+
+def _calls(tree: ast.Module, public: set[str]) -> Iterator[str]:
+    """As a caller writes them: `area(State(), width, height=...)`."""
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef) and node.name in public:
+            names = (each.arg for each in node.args.args)
+            words = [f"{STATE.type}()" if n == STATE.name else n for n in names]
+            words += (f"{each.arg}=..." for each in node.args.kwonlyargs)
+            yield f"{node.name}({', '.join(words)})"
 
 
 def _with_headings_as_docstrings(
@@ -103,8 +118,11 @@ def _main_lines(ending: Ending, printer: PortPrinter) -> Iterator[str]:
         yield from wrapped(Line(1, main))
 
 
-def _docstring(listing: Listing, ending: Ending) -> str:
+def _docstring(listing: Listing, ending: Ending, calls: Sequence[str]) -> str:
     name = PurePath(listing.source.name).name.replace("\n", " ")
     title = f"Ported from {name}, a listing for the {MACHINES[listing.language].title}."
-    paragraphs = title, textwrap.dedent(listing.notes), ending.usage
+    paragraphs = [title, textwrap.dedent(listing.notes), ending.usage]
+    if calls:
+        page = textwrap.TextWrapper(COLUMNS, " " * 4, " " * 8)
+        paragraphs += IMPORTING, "\n".join(map(page.fill, calls))
     return docstring("\n\n".join(filter(None, (p.strip("\n") for p in paragraphs))))

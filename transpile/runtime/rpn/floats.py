@@ -8,6 +8,8 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
+from transpile.runtime.rpn.counting import counter_fields, isg_range
+
 
 def past_half(x: float) -> float:
     """So that a half rounds away from zero, where Python would take the even digit."""
@@ -272,8 +274,8 @@ def sdev(calc: Settings) -> tuple[float, float]:
 
 def clear_block(calc: Settings, block: float) -> None:
     """The registers of a counter fff.lllss."""
-    for register in counting_up(abs(block)):
-        r[int(register)] = 0.0
+    for register in isg_range(abs(block)):
+        r[register] = 0.0
 
 
 def time_now(calc: Settings) -> float:
@@ -293,15 +295,13 @@ def random_number(calc: Settings) -> float:
 
 
 def counted(counter: float, direction: int) -> tuple[float, bool]:
-    """A counter ccc.lllss holds a count, a limit and a step."""
     if not counter % 1:
         counter += direction
         return counter, counter <= 0 if direction > 0 else counter > 0
-    fraction = abs(counter) % 1
-    limit, step = divmod(math.floor(fraction * 100_000 + 1e-4), 100)
-    count = math.trunc(counter) + direction * (step or 1)
+    before, limit, step = counter_fields(counter)
+    count = before + direction * step
     more = count <= limit if direction > 0 else count > limit
-    return math.copysign(abs(count) + fraction, count), more
+    return math.copysign(abs(count) - abs(before) + abs(counter), count), more
 
 
 def isg(counter: float) -> tuple[float, bool]:
@@ -312,22 +312,3 @@ def isg(counter: float) -> tuple[float, bool]:
 def dse(counter: float) -> tuple[float, bool]:
     """The counter's next value, and whether the loop goes on."""
     return counted(counter, -1)
-
-
-def counting_up(counter: float) -> Iterator[float]:
-    more = True
-    while more:
-        yield counter
-        counter, more = isg(counter)
-
-
-def counting_down(counter: float) -> Iterator[float]:
-    more = True
-    while more:
-        yield counter
-        counter, more = dse(counter)
-
-
-def duration(turns: Iterator[float]) -> float:
-    """In seconds, of a loop that does nothing but count."""
-    return 0.1 * sum(1 for _ in turns)

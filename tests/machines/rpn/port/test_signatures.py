@@ -99,7 +99,12 @@ def test_an_error_in_an_unused_value_is_kept():
     ("port", "line"),
     [
         (lambda: hp41('LBL "F"; 0; X<>Y; LBL 01; ST+ Y; DSE X; GTO 01; RDN; END'),
-         "for counter in counting_down(x):"),
+         "for counter in counting(dse, x):"),
+        (lambda: hp41('LBL "F"; 2.00803; LBL 01; ENTER; INT; PSE; RDN; ISG X; GTO 01; '
+                      'CLST; END'),
+         "for count in range(2, 9, 3):"),
+        (lambda: hp41('LBL "F"; LBL 01; ENTER; INT; PSE; RDN; DSE X; GTO 01; CLST'),
+         "for count in dse_range(x):"),
         (lambda: hp41('LBL "F"; 5; STO 00; LBL 01; BEEP; DSE 00; GTO 01; END'),
          "for _ in range(5):"),
         (lambda: hp41('LBL "F"; 20; STO 00; LBL 01; DSE 00; GTO 01; BEEP; END'),
@@ -185,3 +190,26 @@ def test_a_way_out_with_only_a_message_gives_none(floats):
 def test_a_running_product_is_named_so():
     port = hp41('LBL "F"; STO 00; 1; LBL 01; RCL 00; *; DSE 00; GTO 01; END')
     assert "return product" in code_of(port)
+
+
+def test_copies_on_several_levels_are_one_parameter_and_one_result():
+    call = "MOD; X=0?; XEQ 01"
+    halve = "LBL 01; X<> L; ST/ Y; ST/ Z; ST/ T; MOD; X=0?; GTO 01; END"
+    port = hp41(
+        f'LBL "F"; ENTER; ENTER; ENTER; 2; {call}; CLX; 3; {call}; CLX; +; RTN; {halve}'
+    )
+    assert "def lbl_01(divisor: Number, t: Number) -> Number:" in code_of(port)
+    assert port.load().f(360) == (5, 5)
+
+
+def test_a_value_is_not_compared_with_itself():
+    assert "==" not in hp41('LBL "F"; ENTER; X=Y?; SQRT; END').text
+
+
+def test_an_exchange_is_one_statement():
+    port = hp41('LBL "F"; RCL 01; X<> 02; STO 01; CLST; END')
+    assert "state.r2, state.r1 = state.r1, state.r2" in code_of(port)
+
+
+def test_a_jump_back_after_the_end_is_no_second_function():
+    assert hp41('LBL "F"; LBL 01; X^2; RTN; GTO 01; END').text.count("def ") == 1

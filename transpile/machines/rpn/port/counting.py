@@ -1,14 +1,17 @@
 """Turns a loop that ends in ISG or DSE into a `for`, and an empty one into a sleep.
 
-while True:                             for n in counting_down(x):
+while True:                             for n in counting(dse, x):
     total += n                              total += n
     n, more = dse(n)
     if not more: break
+
+Where the body has no use for the counter's decimals, it counts in a `range` of ints.
 """
 
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 
 from transpile.analysis.graphs import blocks_of, predecessors, reachable
 from transpile.analysis.liveness import liveness
@@ -23,32 +26,39 @@ from transpile.ir.nodes import (
     Do,
     Expr,
     Function,
+    Global,
     Jump,
     Local,
     Program,
 )
-from transpile.ir.ops import ANY, FAILS, NONE, PURE, Form, Op, touching
+from transpile.ir.ops import ANY, FAILS, INT, NONE, PURE, Form, Op, touching
 from transpile.ir.summary import summary
-from transpile.ir.walk import changed, nodes_of, redirect, rename, set_nodes
-from transpile.machines.rpn.lower.ops import literal
+from transpile.ir.walk import (
+    changed,
+    nodes_of,
+    operands,
+    redirect,
+    rename,
+    rewrite_block,
+    set_nodes,
+    subexpressions,
+    successors,
+)
+from transpile.machines.rpn.lower.ops import BOX, literal
+from transpile.machines.rpn.port.copies import constant_in
 from transpile.passes.dead import drop_dead_values
 from transpile.passes.jumps import straighten
 from transpile.port.delays import sleep_for_delays
-from transpile.runtime.rpn.hp41.number import num
-from transpile.runtime.rpn.hp41.porting import (
-    SECONDS_A_TURN,
-    counting_down,
-    counting_up,
-)
+from transpile.runtime.rpn.counting import SECONDS_A_TURN, dse_range, isg_range
 
-COUNTERS = {"isg": counting_up, "dse": counting_down}
-COUNTER = "counter"
+RANGES = {"isg": isg_range, "dse": dse_range}
+COUNTING = Op(Form.FUNCTION, "counting", ANY, FAILS)
+COUNTER, INDEX = "counter", "count"
+CUTTING = "ind", "int_part"
 RANGE = Op(Form.FUNCTION, "range", ANY)
 SLEEP = Op(Form.FUNCTION, "sleep", NONE, touching("", "outside"))
 DURATION = Op(Form.FUNCTION, "duration", "float", FAILS)
 SECONDS_A_COUNTDOWN = 2 * SECONDS_A_TURN  # an estimate, for a loop of four steps
-# More turns than this are left for the port to count.
-MOST_TURNS = 100_000
 
 
 def find_counted_loops(program: Program) -> None:
@@ -94,7 +104,7 @@ def _count_in_fields(function: Function) -> None:
             case [
                 Assign((Local() as value, more), (Apply(op),)) as count,
                 Assign((Cell() as field,), (stored,)),
-            ] if op.name in COUNTERS and stored == value and reads[value] == 1:
+            ] if op.name in RANGES and stored == value and reads[value] == 1:
                 block.statements[-2:] = [changed(count, targets=(field, more))]
 
 
@@ -104,7 +114,7 @@ def _as_for(function: Function, foot: Block) -> bool:
         case [
             Assign((Local() as counter, Local() as more), (Apply(op, (same,)),))
         ], Branch(tested, head, done) if (
-            op.name in COUNTERS and same == counter and tested == more
+            op.name in RANGES and same == counter and tested == more
         ):
             blocks = blocks_of(function)
         case _:
@@ -127,15 +137,27 @@ def _as_for(function: Function, foot: Block) -> bool:
         return True
     count = foot.statements.pop()
     foot.exit = Jump(head, places=count.places + foot.exit.places)
-    is_read = counter in liveness(blocks)[head]
+    live = liveness(blocks)
+    is_read = counter in live[head]
+    # A way out of the loop may take the counter along.
+    reading = reachable(
+        [head], lambda b: [to for to in successors(b) if counter in live[to]]
+    )
+    is_private = all(set(sources[b]) <= reading for b in reading - {head}) and not any(
+        counter in summary(node).assigns for b in reading for node in nodes_of(b)
+    )
     builder = Builder()
     builder.start(opening := Block(head.name, head.order), *count.places[-1:])
     first = _first_value(counter, ways_in) or counter
-    name = COUNTERS[op.name].__name__
-    items = apply(Op(Form.FUNCTION, name, ANY, FAILS), first)
-    if not is_read and (turns := _turns(items)):
-        items = apply(RANGE, Const(turns))
-    target = counter if is_read else Local("turn", ANY, -foot.order - 1)
+    target, items = counter, apply(COUNTING, Global(op.name), first)
+    if not is_read:
+        target = Local("turn", ANY, -foot.order - 1)
+        items = _counts(op.name, first)
+    elif is_private and _needs_only_counts(counter, first, reading):
+        name = counter.name if counter.named else INDEX
+        target = Local(name, INT, -foot.order - 1, named=True)
+        items = _counts(op.name, first)
+        _read_counts(counter, target, items, reading)
     loop = builder.loop_over(target, items, head, done)
     _own_iterator(opening, loop, foot.order)
     for block in ways_in:
@@ -182,18 +204,55 @@ def _first_value(counter: Local, ways_in: list[Block]) -> Expr | None:
     return None
 
 
-def _turns(items: Expr) -> int:
-    """How many there are, or 0 if that is not known."""
-    match items:
-        case Apply(Op(name=RANGE.name), (Const(int(turns)),)):
-            return turns
-        case Apply(op, (Apply(box, (Const(int() | float() as first),)),)) if box.boxes:
-            count = counting_up if op.name == counting_up.__name__ else counting_down
-            return sum(1 for _ in count(num(first))) if abs(first) < MOST_TURNS else 0
-    return 0
+def _counts(step: str, first: Expr) -> Apply:
+    if (number := constant_in(first)) is None:
+        return apply(Op(Form.FUNCTION, RANGES[step].__name__, ANY, FAILS), first)
+    counts = RANGES[step](number)
+    bounds = (counts.start, counts.stop, counts.step)[: 2 + (counts.step != 1)]
+    return apply(RANGE, *map(Const, bounds[bounds == (0, counts.stop) :]))
+
+
+def _needs_only_counts(counter: Local, first: Expr, blocks: set[Block]) -> bool:
+    """Whether it has no decimals, or these blocks cut them off."""
+    nodes = [node for block in blocks for node in nodes_of(block)]
+    parts = list(subexpressions(part for node in nodes for part in operands(node)))
+    cut = sum(_cuts(part, counter) for part in parts)
+    number = constant_in(first)
+    is_whole = number is not None and number % 1 == 0 and abs(number) < 1e10
+    return is_whole or cut == parts.count(counter)
+
+
+def _cuts(expr: Expr, counter: Expr) -> bool:
+    return (
+        isinstance(expr, Apply) and expr.op.name in CUTTING and expr.args == (counter,)
+    )
+
+
+def _read_counts(
+    counter: Local, count: Local, items: Apply, blocks: set[Block]
+) -> None:
+    boxed, counts = apply(BOX, count), _range_of(items)
+
+    def change(expr: Expr) -> Expr:
+        if isinstance(expr, Apply) and _cuts(expr, boxed):
+            if expr.op.name == "int_part":
+                return apply(replace(BOX, noun=expr.op.noun), count)
+            is_address = counts and min(counts[0], counts[-1]) >= 0
+            return count if is_address else apply(expr.op, count)
+        return boxed if expr == counter else expr
+
+    for block in blocks:
+        rewrite_block(block, change)
+
+
+def _range_of(items: Expr) -> range | None:
+    if not isinstance(items, Apply) or items.op != RANGE:
+        return None
+    bounds = (end.value for end in items.args if isinstance(end, Const))
+    return range(*(end for end in bounds if isinstance(end, int)))
 
 
 def _sleep(items: Expr) -> Expr:
-    turns = _turns(items)
-    seconds = Const(round(turns * SECONDS_A_TURN, 1))
+    turns = _range_of(items)
+    seconds = Const(round(len(turns or ()) * SECONDS_A_TURN, 1))
     return apply(SLEEP, seconds if turns else apply(DURATION, items))

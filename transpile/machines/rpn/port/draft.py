@@ -11,7 +11,6 @@ from typing import Any
 from transpile.analysis.graphs import all_blocks, blocks_of, reachable
 from transpile.analysis.references import callees
 from transpile.ir.builder import apply, table
-from transpile.ir.conditions import negated
 from transpile.ir.nodes import (
     Ambient,
     Apply,
@@ -34,8 +33,11 @@ from transpile.machines.rpn.lower.ops import literal
 from transpile.machines.rpn.lower.program import NOTES
 from transpile.machines.rpn.port import floats
 from transpile.machines.rpn.port.checking import replay
+from transpile.machines.rpn.port.copies import drop_copies
 from transpile.machines.rpn.port.counting import find_counted_loops
 from transpile.machines.rpn.port.lowering import HARMLESS, PortLowering
+from transpile.machines.rpn.port.naming import name_levels
+from transpile.machines.rpn.port.polish import join_exchanges, polished
 from transpile.machines.rpn.port.talk import TALK, join_texts, wait_for_unused_answers
 from transpile.machines.rpn.port.turns import Plan
 from transpile.machines.rpn.port.unstack import (
@@ -45,12 +47,12 @@ from transpile.machines.rpn.port.unstack import (
     unstack,
     with_empty_returns,
 )
-from transpile.machines.rpn.port.variables import CALC, Slot, name_accumulators
+from transpile.machines.rpn.port.variables import CALC, Slot
 from transpile.passes.dead import drop_dead_values
 from transpile.passes.jumps import straighten_jumps
 from transpile.port.draft import Draft, Ending, Numbers, Pass, Run, Shown
 from transpile.port.localise import STATE
-from transpile.port.rewriting import mentions, rewrite_code, rewrite_program
+from transpile.port.rewriting import mentions, rewrite_program
 from transpile.runtime.rpn.driver import Driver
 from transpile.structure.tree import Structured
 
@@ -97,14 +99,16 @@ class CalculatorDraft(Draft):
                 wait_for_unused_answers,
                 order_as_keyed,
                 self._localise,
+                drop_copies,
                 merge_starts,
             ],
             "coalesce": [_tidy_values, find_counted_loops],
             "conditions": [
                 _tidy_values,
                 self._give_once,
-                name_accumulators,
+                name_levels,
                 join_texts,
+                join_exchanges,
                 _evaluate_risks,
                 self._use_floats,
             ],
@@ -146,8 +150,8 @@ class CalculatorDraft(Draft):
 
     def polish(self, functions: Sequence[Structured]) -> None:
         for each in functions:
-            each.code = rewrite_code(each.code, _plainer)
             with_empty_returns(each, Const(0.0) if self.on_floats else literal(0))
+            each.code = polished(each.code)
         for start in () if self.on_floats else self.lowering.starts.values():
             if any(parameter.type != BOOL for parameter in start.parameters):
                 start.decorators = (Global("takes_numbers"),)
@@ -240,15 +244,6 @@ def _tidy_values(program: Program) -> None:
     for function in program.functions:
         drop_dead_values(function)
     straighten_jumps(program)
-
-
-def _plainer(expr: Expr) -> Expr:
-    match expr:
-        case Select(condition, Const(bool(then)), Const(bool(other))) if then != other:
-            return condition if then else negated(condition)
-        case Apply(Op(Form.PREFIX, "-"), (Apply(Op(Form.PREFIX, "-"), (value,)),)):
-            return value
-    return expr
 
 
 def _evaluate_risks(program: Program) -> None:

@@ -30,7 +30,7 @@ from transpile.port.floats import FLOAT, Translation, from_math, renamed, use_fl
 from transpile.port.rewriting import mentions, rewrite_program
 from transpile.runtime.rpn.floats import Settings
 
-RUNTIME = ("transpile.runtime.rpn.floats",)
+RUNTIME = "transpile.runtime.rpn.floats", "transpile.runtime.rpn.counting"
 UNIT = variable("unit")
 """Of angles, in radians."""
 UNITS = {"deg": ("DEGREE", 180), "rad": ("RADIAN", 0), "grad": ("GRAD", 200)}

@@ -62,7 +62,12 @@ class PortLowering(Lowering):
         seen = set(starts)
         while line not in seen and self.is_idle(line):
             seen.add(line)
-            (line,) = self.flow.graph.successors(line)
+            (onward,) = self.flow.graph.successors(line)
+            line = onward if self.flow.at(line).name == "LBL" else self.head(onward)
+        return line
+
+    def head(self, line: int) -> int:
+        """The first of the labels that stand together with this line's."""
         return line
 
     def starts_after(self, start: int) -> set[int]:

@@ -105,7 +105,7 @@ class Recorder(Panel):
         self._close_entry()
         m.lift, start = True, None
         if key.name == "XEQ" or self.waiting != (m.pointer, m.returns):
-            start = lowering.start_at(self._head(m.pointer or 1))
+            start = lowering.start_at(lowering.head(m.pointer or 1))
             if not start:
                 return None
             m.pointer, m.returns = start, ()
@@ -118,13 +118,6 @@ class Recorder(Panel):
         if start:
             changes[Slot("lastx")] = m.lastx
         return Turn(start, stack, keyed, changes)
-
-    def _head(self, line: int) -> int:
-        while line > 1 and self.lowering.flow.at(line - 1).name == "LBL":
-            if self.lowering.flow.at(line).name != "LBL":
-                break
-            line -= 1
-        return line
 
     def _undo_what_is_lost(self) -> None:
         """While a function waits, its locals and parameters are out of reach."""

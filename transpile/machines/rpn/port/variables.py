@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -127,26 +126,6 @@ class Memory:
             drop_dead_values(function)
         prune_signatures(program)
         return taken
-
-
-def name_accumulators(program: Program) -> None:
-    """A level that a loop only adds to is a `total`, and likewise a `product`."""
-    for function in program.functions:
-        blocks, updates = blocks_of(function), defaultdict[Local, set[str]](set)
-        for node in (node for block in blocks for node in block.statements):
-            match node:
-                case Assign((Local(named=False) as level,), (Apply(op, args),)) if (
-                    level in args and level not in function.parameters
-                ):
-                    updates[level].add(op.noun)
-        names = {
-            level: changed(level, name=noun)
-            for level, nouns in updates.items()
-            for noun in nouns
-            if len(level.name) == 1 and nouns in ({"total"}, {"product"})
-        }
-        for block in blocks:
-            set_nodes(block, [rename(node, names) for node in nodes_of(block)])
 
 
 def _computed_into(program: Program) -> set[Cell]:

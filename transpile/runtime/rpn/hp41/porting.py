@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from transpile.runtime.rpn.errors import MachineError, unsupported
@@ -12,15 +12,13 @@ from transpile.runtime.rpn.hp41.instructions import KEY_LABELS
 from transpile.runtime.rpn.hp41.keys import read_actions
 from transpile.runtime.rpn.hp41.messages import NONEXISTENT
 from transpile.runtime.rpn.hp41.modules import MODULE_FUNCTIONS
-from transpile.runtime.rpn.hp41.number import RUNNING_FLAGS, Number, dse, isg
+from transpile.runtime.rpn.hp41.number import RUNNING_FLAGS, Number
 from transpile.runtime.rpn.hp41.programs import Label, ProgramMemory
 from transpile.runtime.rpn.hp41.translated import HP41
 from transpile.runtime.rpn.instructions import Instruction
 from transpile.runtime.rpn.porting import Keypad, Keys, Result
 
 ALL_REGISTERS = 319
-# Of a loop of LBL, DSE and GTO, which takes the machine about a tenth of a second.
-SECONDS_A_TURN = 0.1
 
 
 class NumberedRegisters(list[Number]):
@@ -82,27 +80,6 @@ KEYPAD = HP41Keypad(PortDriver(["END"], {}, "", ProgramMemory({}, [1], ALL_REGIS
 calc = KEYPAD.m
 ask, ask_for, wait, pause = KEYPAD.ask, KEYPAD.ask_for, KEYPAD.wait, KEYPAD.pause
 show, sleep, takes_numbers = KEYPAD.show, KEYPAD.sleep, KEYPAD.takes_numbers
-
-
-def counting_up(counter: Number) -> Iterator[Number]:
-    """The values of a loop that ends in ISG. The first is never tested."""
-    more = True
-    while more:
-        yield counter
-        counter, more = isg(counter)
-
-
-def counting_down(counter: Number) -> Iterator[Number]:
-    """The values of a loop that ends in DSE. The first is never tested."""
-    more = True
-    while more:
-        yield counter
-        counter, more = dse(counter)
-
-
-def duration(turns: Iterator[Number]) -> float:
-    """In seconds, of a loop that does nothing but count."""
-    return SECONDS_A_TURN * sum(1 for _ in turns)
 
 
 def tried(function: Callable[..., Result], *arguments: object) -> Result | None:

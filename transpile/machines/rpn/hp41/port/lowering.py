@@ -42,6 +42,7 @@ from transpile.source import ListingError
 
 PORT_RUNTIME = (
     *RUNTIME,
+    "transpile.runtime.rpn.counting",
     "transpile.runtime.rpn.porting",
     "transpile.runtime.rpn.hp41.porting",
 )
@@ -161,6 +162,9 @@ class HP41PortLowering(PortLowering, HP41Lowering):
         return is_call and line in reachable([start], self.flow.graph.onward)
 
     # Routines
+
+    def head(self, line: int) -> int:
+        return self.flow.programs.head(line)
 
     def resumes_at(self, line: int) -> int:
         return self.flow.programs.after(line)
