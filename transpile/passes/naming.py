@@ -168,9 +168,9 @@ def _with_operands(value: Apply, noun: str) -> Iterator[str]:
 
 
 def _telling_name(value: Expr) -> str:
-    """That of a cell with a name of its own, unlike `r1` or `x`."""
+    """That of a variable with a name of its own, unlike `r1` or `x`."""
     match value:
-        case Cell(key=str(name)) | Cell(key=Global(name)):
+        case Cell(key=str(name)) | Cell(key=Global(name)) | Local(name, named=True):
             is_word = len(name) > 2 and not name[-1].isdigit()
             return identifier(name) if is_word else ""
     return ""

@@ -78,3 +78,8 @@ def test_entries_are_the_start_the_stops_and_what_nothing_reaches():
 def test_names_override_the_notes():
     source = transpile.to_python(read("STO + 2,R2: total"), names={"R2": "score"})
     assert "m.score += m.x" in source
+
+
+def test_a_division_by_the_mean_key_is_not_called_a_mean():
+    module = transpile.to_python(read("MEAN,x>=0,STO - 2,STO + 1,GTO 00"))
+    assert "quotient = m.r7 / m.r3" in module

@@ -59,7 +59,9 @@ OPERATIONS = {
                     lift=False, spellings="E+ SIGMA+"),
     "Σ-": Operation(HP25.sigma_minus, "m y x", Effect.UNARY, TALLIES, "count",
                     lift=False, spellings="E- SIGMA-"),
-    "mean": Operation(operator.truediv, "7 3", Effect.PUSH, noun="mean", spellings="x̄"),
+    # Listings use it as a division in one step, so the result need not be a mean.
+    "mean": Operation(operator.truediv, "7 3", Effect.PUSH, noun="quotient",
+                      spellings="x̄"),
     "s": Operation(deviation, "3 7 6", Effect.PUSH, noun="spread", spellings="SDEV"),
 
     "+": Operation(operator.add, "y x", Effect.BINARY, noun="total"),
@@ -77,8 +79,8 @@ OPERATIONS = {
                       spellings="√x √"),
     "LN": Operation(ln, "x", Effect.UNARY, noun="logarithm"),
     "LOG": Operation(log10, "x", Effect.UNARY, noun="logarithm"),
-    "e^x": Operation(exp, "x", Effect.UNARY, noun="growth", spellings="EXP eˣ"),
-    "10^x": Operation(exp10, "x", Effect.UNARY, noun="scale", spellings="10ˣ"),
+    "e^x": Operation(exp, "x", Effect.UNARY, noun="raised", spellings="EXP eˣ"),
+    "10^x": Operation(exp10, "x", Effect.UNARY, noun="raised", spellings="10ˣ"),
     "->H": Operation(to_hours, "x", Effect.UNARY, noun="hours", spellings=">H"),
     "->H.MS": Operation(to_hms, "x", Effect.UNARY, noun="hms",
                         spellings=">H.MS ->HMS >HMS H.MS"),
