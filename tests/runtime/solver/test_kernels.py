@@ -39,6 +39,28 @@ def numbers(seed, low, high):
         ),
         (lambda x: trig.sin(x, "RAD"), lambda x: trig.ycoord(1, x, "RAD"), (-5, 4)),
         (lambda x: trig.cos(x, "DEG"), lambda x: trig.xcoord(1, x, "DEG"), (-2, 5)),
+        (
+            lambda x: exponentials.power(x, 0.3),
+            lambda x: WIDE.power(x, Decimal("0.3")),
+            (-300, 300),
+        ),
+        (lambda x: trig.tan(x, "DEG"), lambda x: trig.exact_tangent(x, "DEG"), (-2, 5)),
+        (lambda x: trig.atan(x, "GRAD"), lambda x: trig.angle(1, x, "GRAD"), (-9, 9)),
+        (
+            lambda x: trig.asin(min(x, 2 - x), "DEG"),
+            lambda x: trig.exact_arcsine(min(x, 2 - x), "DEG"),
+            (-5, 0.4),
+        ),
+        (
+            lambda x: trig.acos(min(x, 2 - x), "RAD"),
+            lambda x: trig.exact_arccosine(min(x, 2 - x), "RAD"),
+            (-5, 0.4),
+        ),
+        *(
+            (kernel, kernel.__wrapped__, (-9, 3))
+            for name in ("lnp1", "expm1", "sinh", "cosh", "tanh")
+            for kernel in [getattr(exponentials, name)]
+        ),
     ],
 )
 def test_floats_never_change_a_digit(fast, slow, exponents):

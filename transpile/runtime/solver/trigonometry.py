@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
+from collections.abc import Callable
 from decimal import Decimal, localcontext
 
 from transpile.runtime.solver.arithmetic import EXACT, Number, fail, precise, settled
@@ -40,9 +41,18 @@ def wide_sine(x: Decimal, mode: str, quarter_turns: int = 0) -> Decimal:
     return -total if negative else total
 
 
+def float_radians(x: Number, mode: str) -> float:
+    return float(x) if mode == "RAD" else float(x) * math.pi / RIGHT_ANGLES[mode] / 2
+
+
+def settled_angle(radians: float, drift: float, mode: str) -> Decimal | None:
+    """`drift` is the argument times the slope of the function that gave the angle."""
+    unit = 1.0 if mode == "RAD" else RIGHT_ANGLES[mode] * 2 / math.pi
+    return settled(radians * unit, (abs(radians) + abs(drift) / 4) * unit)
+
+
 def float_sine(x: Number, mode: str, quarter_turns: int = 0) -> Decimal | None:
-    radians = float(x) if mode == "RAD" else float(x) * math.pi / RIGHT_ANGLES[mode] / 2
-    if abs(radians) > 1000:
+    if abs(radians := float_radians(x, mode)) > 1000:
         return None
     estimate = math.cos(radians) if quarter_turns else math.sin(radians)
     return settled(estimate, abs(radians) + abs(estimate))
@@ -56,8 +66,16 @@ def cos(x: Number, mode: str) -> Decimal:
     return float_sine(x, mode, 1) or xcoord(1, x, mode)
 
 
+def tan(x: Number, mode: str) -> Decimal:
+    if abs(radians := float_radians(x, mode)) <= 1000:
+        slope = math.tan(radians)
+        if result := settled(slope, abs(radians) * (1 + slope * slope) + abs(slope)):
+            return result
+    return exact_tangent(x, mode)
+
+
 @precise
-def tan(x: Decimal, mode: str) -> Decimal:
+def exact_tangent(x: Decimal, mode: str) -> Decimal:
     return wide_sine(x, mode) / wide_sine(x, mode, 1)
 
 
@@ -94,18 +112,33 @@ def angle(x: Decimal, y: Decimal, mode: str) -> Decimal:
     return wide_angle(x, y, mode)
 
 
+def float_arc(arc: Callable[[float], float], x: Number, mode: str) -> Decimal | None:
+    if abs(near := float(x)) >= 1:
+        return None
+    return settled_angle(arc(near), near / math.sqrt(1 - near * near), mode)
+
+
+def asin(x: Number, mode: str) -> Decimal:
+    return float_arc(math.asin, x, mode) or exact_arcsine(x, mode)
+
+
 @precise
-def asin(x: Decimal, mode: str) -> Decimal:
+def exact_arcsine(x: Decimal, mode: str) -> Decimal:
     return wide_angle((1 - x * x).sqrt(), x, mode) if abs(x) <= 1 else fail()
 
 
+def acos(x: Number, mode: str) -> Decimal:
+    return float_arc(math.acos, x, mode) or exact_arccosine(x, mode)
+
+
 @precise
-def acos(x: Decimal, mode: str) -> Decimal:
+def exact_arccosine(x: Decimal, mode: str) -> Decimal:
     return wide_angle(x, (1 - x * x).sqrt(), mode) if abs(x) <= 1 else fail()
 
 
 def atan(x: Number, mode: str) -> Decimal:
-    return angle(1, x, mode)
+    radians = math.atan(float(x))  # It drifts by no more than its own size.
+    return settled_angle(radians, radians, mode) or angle(1, x, mode)
 
 
 @precise

@@ -192,8 +192,17 @@ def _without_int(value: Expr) -> Expr:
     return value.args[0] if isinstance(value, Apply) and value.op == TO_INT else value
 
 
+def _bare_literal(value: Expr) -> Expr:
+    match value:
+        case Apply(op, (Const(float()) as plain,)) if op == NUM:
+            return plain
+    return value
+
+
 def _call(node: Node, facts: Facts, args: Sequence[Expr]) -> Apply:
     effects = effects_of(facts)
+    if node.kind == "^":
+        args = list(map(_bare_literal, args))
     if node.kind in HELPERS:
         return apply(Op(Form.FUNCTION, HELPERS[node.kind], DECIMAL, effects), *args)
     function = FUNCTIONS[node.kind]
