@@ -119,6 +119,9 @@ class MathError(ArithmeticError):
 MATH_ERRORS = MathError, ZeroDivisionError, decimal.InvalidOperation
 OUT_OF_RANGE = decimal.Overflow, decimal.Subnormal
 LARGEST = Decimal("9.99999999999E499")
+# Floats near this have no fraction, so adding it rounds to a whole number.
+NO_FRACTION = 1.5 * 2**52
+LAST_PLACES: dict[int, tuple[float, Decimal]] = {}
 
 
 def new_context(digits: int, exponent: int, *traps: Any) -> Context:
@@ -209,23 +212,33 @@ def rounded(x: Number) -> Decimal:
 
 
 def settled(estimate: float, doubt: float) -> Decimal | None:
-    """A float's twelve digits, if an error of `doubt` × 1E-15 cannot change them."""
-    if not 1e-290 < (size := abs(estimate)) < 1e290:
-        return None
-    scale, unit = last_place(math.floor(math.log10(size)))
-    digits = math.floor((scaled := estimate * scale) + 0.5)
-    # Scaling errs by under 0.4E-15 too. Below a power of ten, the places are finer.
-    error = (doubt + 0.4 * size) * 1e-15 * scale
-    room = (0.5 if size * scale > 1e11 + 1.0 else 0.05) - error
-    if not -room < scaled - digits < room:
-        return None
-    return unit * digits if getcontext() is TRAPPING else Saturating(unit) * digits
+    """A float's twelve digits, if an error of `doubt` × 1E-15 cannot change them.
+
+    Converting an argument errs by under 0.125E-15 of it, and a function that is good
+    to two units in its last place by under 0.45E-15 of its result.
+    """
+    size = estimate if estimate > 0.0 else -estimate
+    try:
+        scale, unit = LAST_PLACES[math.floor(math.log10(size))]
+    except (KeyError, ValueError, OverflowError):
+        if not 1e-290 < size < 1e290:
+            return None
+        scale, unit = last_place(math.floor(math.log10(size)))
+    scaled = size * scale
+    digits = scaled + NO_FRACTION - NO_FRACTION
+    # Scaling errs by under 0.25E-15. Below a power of ten, the places are finer.
+    error = (doubt * scale + 0.25 * scaled) * 1e-15
+    room = (0.5 if scaled > 1e11 + 1.0 else 0.05) - error
+    if scaled - digits < room and digits - scaled < room:
+        unit = unit if getcontext() is TRAPPING else Saturating(unit)
+        return unit * math.floor(digits if estimate > 0.0 else -digits)
+    return None
 
 
-@functools.cache
 def last_place(exponent: int) -> tuple[float, Decimal]:
     """What brings a number's twelfth digit before the point, and what that is worth."""
-    return float(f"1E{11 - exponent}"), Decimal(f"1E{exponent - 11}")
+    LAST_PLACES[exponent] = float(f"1E{11 - exponent}"), Decimal(f"1E{exponent - 11}")
+    return LAST_PLACES[exponent]
 
 
 def fail() -> NoReturn:
@@ -251,12 +264,15 @@ def mod(x: Number, y: Number) -> Decimal:
     return rounded(floored_remainder(x, y))
 
 
-def power(base: Number, exponent: Number) -> Decimal:
+def power(base: Number | float, exponent: Number | float) -> Decimal:
+    """A float stands for the literal that it is written as."""
     x, y = float(base), float(exponent)
     if 1e-290 < x < 1e290 and (size := abs(y * math.log2(x))) < 900.0:
         estimate = x**y
-        if result := settled(estimate, estimate * (1.0 + abs(y) / 4.0 + size / 5.0)):
+        doubt = estimate * (0.45 + 0.125 * (abs(y) + size))
+        if (result := settled(estimate, doubt)) is not None:
             return result
+    base, exponent = Decimal(str(base)), Decimal(str(exponent))
     return rounded(WIDE.power(base, exponent)) if base or exponent > 0 else fail()
 
 
@@ -443,7 +459,7 @@ class Variables:
     if TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Decimal: ...
-        def __setattr__(self, name: str, value: Any) -> None: ...
+        def __setattr__(self, name: str, value: Decimal) -> None: ...
 
 
 def dump_settings(v: Variables) -> dict[str, Any]:
@@ -614,7 +630,7 @@ FAR = 10**9
 def find_root(
     v: Variables,
     unknown: str,
-    difference: Callable[[Variables], Decimal],
+    difference: Callable[[Any], Decimal],
     **steps: bool,
 ) -> Decimal:
     """The value of the unknown that makes the two sides of the equation equal.
@@ -1005,7 +1021,8 @@ def open_console(machine: str) -> Console:
     return terminal
 
 
-Solution = Callable[[Variables], Decimal]
+# It takes the `Variables`, which a program may declare more exactly.
+Solution = Callable[[Any], Decimal]
 
 
 class MachineError(ArithmeticError):

@@ -90,12 +90,13 @@ def run(m: HP25) -> NoReturn:
                 m.score += x  # 37: 10 if the guess has it here, else 1 on credit
             if m.secret_left == 0:  # 38-40
                 break
-        mean = m.surplus / m.colour  # 41
-        if mean >= 0:  # 42
-            m.score -= mean  # 43: take back the credit for pegs that the guess lacks
+        quotient = m.surplus / m.colour  # 41
+        if quotient >= 0:  # 42
+            # 43: take back the credit for pegs that the guess lacks
+            m.score -= quotient  # 43
         x = int_part(m.colour)  # 44-45
         if x != 0:  # 46-47
-            m.stop(x=m.score, y=x, z=mean, t=m.secret_left, lastx=m.colour)  # 48
+            m.stop(x=m.score, y=x, z=quotient, t=m.secret_left, lastx=m.colour)  # 48
 
 
 ENTRIES = {1: run}
@@ -2581,7 +2582,9 @@ OPERATIONS = {
                     lift=False, spellings="E+ SIGMA+"),
     "Σ-": Operation(HP25.sigma_minus, "m y x", Effect.UNARY, TALLIES, "count",
                     lift=False, spellings="E- SIGMA-"),
-    "mean": Operation(operator.truediv, "7 3", Effect.PUSH, noun="mean", spellings="x̄"),
+    # Listings use it as a division in one step, so the result need not be a mean.
+    "mean": Operation(operator.truediv, "7 3", Effect.PUSH, noun="quotient",
+                      spellings="x̄"),
     "s": Operation(deviation, "3 7 6", Effect.PUSH, noun="spread", spellings="SDEV"),
 
     "+": Operation(operator.add, "y x", Effect.BINARY, noun="total"),
@@ -2599,8 +2602,8 @@ OPERATIONS = {
                       spellings="√x √"),
     "LN": Operation(ln, "x", Effect.UNARY, noun="logarithm"),
     "LOG": Operation(log10, "x", Effect.UNARY, noun="logarithm"),
-    "e^x": Operation(exp, "x", Effect.UNARY, noun="growth", spellings="EXP eˣ"),
-    "10^x": Operation(exp10, "x", Effect.UNARY, noun="scale", spellings="10ˣ"),
+    "e^x": Operation(exp, "x", Effect.UNARY, noun="raised", spellings="EXP eˣ"),
+    "10^x": Operation(exp10, "x", Effect.UNARY, noun="raised", spellings="10ˣ"),
     "->H": Operation(to_hours, "x", Effect.UNARY, noun="hours", spellings=">H"),
     "->H.MS": Operation(to_hms, "x", Effect.UNARY, noun="hms",
                         spellings=">H.MS ->HMS >HMS H.MS"),

@@ -16,6 +16,7 @@ from transpile.ir.walk import nodes_of, operands, subexpressions
 from transpile.listing import Options
 from transpile.machines.solver import interpreter
 from transpile.machines.solver.lower import unknowns
+from transpile.machines.solver.lower.wholes import whole_variables
 from transpile.machines.solver.syntax.parse import DEEPEST
 from transpile.structure.pieces import DEEPEST as DEEPEST_BLOCK
 
@@ -174,6 +175,72 @@ def test_stores_read_as_assignments_and_sums_as_loops():
 def test_a_part_that_two_solutions_need_is_written_once():
     text = program("IF(S(GO):0×L(N:G(N)+1)+IF(A>0:99:1)-GO:A-1)+0×G(N)=0×A")
     assert text.count("v.n += 1") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "ints"),
+    [
+        ("0×L(C:0)+Σ(I:1:A:1:0×L(C:G(C)+1))+G(C)", "c"),
+        ("0×L(C:9)+Σ(I:1:50:1:L(C:IF(I>A:G(C)-I:G(C))))", "c"),
+        ("0×L(C:987654321098)+Σ(I:1:20:1:MOD(G(C):10)+0×L(C:IP(G(C)÷10)))", "c"),
+        ("0×L(C:1)×L(D:2)+Σ(I:1:A:1:L(C:MOD(G(C)×75+G(D):65537))+L(D:G(C)))", "c d"),
+        ("IF(A>0:L(C:1):L(C:2))+G(C)", "c"),
+        ("IF(A>0:L(C:1):0)+G(C)", ""),
+        ("Σ(I:1:A:1:L(C:I))+G(C)", ""),
+        ("L(C:G(C)+1)", ""),
+        ("L(C:1)+G(C)+C", ""),
+        ("L(C:A)+L(D:G(C))+G(D)", ""),
+        ("0×L(C:1)+Σ(I:1:50:1:L(C:G(C)×3))", ""),
+        ("0×L(C:1)+Σ(I:1:50:1:L(C:G(C)+G(C)))", ""),
+        ("0×L(C:0)+Σ(I:1:3:1:Σ(J:1:4:1:L(C:G(C)+99999999999)))", ""),
+        ("0×L(C:0)+Σ(I:.5:A:1:L(C:G(C)+1))", ""),
+    ],
+)
+def test_the_variables_that_are_proved_ints(text, ints):
+    listing = transpile.parse(f"Y={text}", "hp17b")
+    assert sorted(whole_variables(listing)) == ints.upper().split()
+    both(f"Y={text}+0×A", ["ALL", "A=7", "Y", "A=-1", "Y"])
+
+
+def counting_equation(random):
+    def value(depth, counters):
+        leaves = ["G(C)", "G(D)", "G(C)", "1", "7", "10", "99999", *counters]
+        if not depth:
+            return random.choice(leaves)
+        counter, name = f"I{depth}", random.choice("CD")
+        forms = [
+            *("(@+@)", "(@-@)", "(@×@)", "MOD(@:@)", "IP(@÷10)", "IF(@>A:@:@)"),
+            *("(@÷@)", "L(#:@)", "L(#:G(#)+@)", "L(#:G(#)-@)", "L(#:MOD(@:97))"),
+            *("Σ($:1:4:1:%)", "Σ($:0:MOD(@:5):2:%)", "IF(S(A):@:@)"),
+        ]
+        return "".join(
+            {"#": name, "$": counter}.get(sign, sign)
+            if sign not in "@%"
+            else value(random.randrange(depth), counters + [counter] * (sign == "%"))
+            for sign in random.choice(forms)
+        )
+
+    return f"0×L(C:3)×L(D:1234)+{value(4, [])}+B+{value(4, [])}=Y+0×A+G(C)-G(D)"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_ints_agree_with_the_interpreter(seed):
+    inputs = ["ALL", "A=5", "Y", "Y=1", "B", "A=-1", "Y"]
+    both(counting_equation(Random(seed)), inputs)
+
+
+def test_a_proved_int_needs_no_decimal():
+    listing = transpile.parse("Y=0×L(W:1234)+Σ(I:1:4:1:L(W:IP(G(W)÷10)))", "hp17b")
+    module = transpile.to_python(listing)
+    assert "v.w //= 10" in module and "\n    w: int\n" in module
+
+
+def test_a_proved_int_is_recalled_as_a_decimal_even_after_an_error():
+    listing = transpile.parse("Y=0×L(W:0)+Σ(I:1:9:1:1÷(3-L(W:G(W)+1)))", "hp17b")
+    solver = compiler.load(listing, Options()).new_solver()
+    with pytest.raises(ArithmeticError, match=FAILED):
+        solver("Y")
+    assert repr(solver["W"]) == "Decimal('3')"
 
 
 def test_names_become_distinct_attributes():

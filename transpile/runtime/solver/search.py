@@ -6,6 +6,7 @@ import bisect
 import itertools
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from typing import Any
 
 from transpile.runtime.solver.arithmetic import (
     LARGEST,
@@ -31,7 +32,7 @@ FAR = 10**9
 def find_root(
     v: Variables,
     unknown: str,
-    difference: Callable[[Variables], Decimal],
+    difference: Callable[[Any], Decimal],
     **steps: bool,
 ) -> Decimal:
     """The value of the unknown that makes the two sides of the equation equal.

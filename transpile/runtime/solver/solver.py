@@ -26,7 +26,8 @@ from transpile.runtime.solver.memory import (
 )
 from transpile.runtime.state import stored_as
 
-Solution = Callable[[Variables], Decimal]
+# It takes the `Variables`, which a program may declare more exactly.
+Solution = Callable[[Any], Decimal]
 
 
 class MachineError(ArithmeticError):

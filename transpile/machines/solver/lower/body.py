@@ -275,9 +275,9 @@ class BodyWriter:
 
     def _let(self, node: Node, wanted: bool) -> Expr:
         cell, source = self.solutions.cells[node.name], node.args[0]
-        if not (wanted and self.known[source].bounds):
+        if cell.type == INT or not (wanted and self.known[source].bounds):
             self._assign(cell, source, node)
-            return cell
+            return as_type(cell, type_of(self.known[source]))
         value = self._kept(self._evaluate(source), str(cell.key))
         self.builder.place = node.place
         self.builder.assign(cell, as_type(value, DECIMAL))
@@ -286,7 +286,7 @@ class BodyWriter:
     def _assign(self, cell: Cell, source: Node, origin: Node) -> None:
         def take(value: Expr) -> None:
             self.builder.place = origin.place
-            self.builder.assign(cell, as_type(value, DECIMAL))
+            self.builder.assign(cell, as_type(value, cell.type))
 
         self._store(source, Sink(take))
 

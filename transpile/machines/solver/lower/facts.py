@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import itertools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
@@ -22,6 +22,7 @@ from transpile.runtime.solver.exponentials import power
 from transpile.runtime.solver.summation import MOST_PASSES, SHORT_SUM
 
 LARGEST_EXACT = 10**12
+POWERS_OF_TEN = frozenset(10**exponent for exponent in range(1, 12))
 # Longer or deeper formulas are cut into statements.
 LONGEST_SELECT = 24
 LONGEST_CHAIN = 40
@@ -92,7 +93,9 @@ class Facts:
 class FactTable:
     """`known[node]` gives the node's facts."""
 
-    def __init__(self) -> None:
+    def __init__(self, variables: Mapping[str, Interval | None]) -> None:
+        self._variables = variables
+        """The bounds of those that are whole wherever G recalls them."""
         self._facts: dict[Node, Facts] = {}
 
     def __getitem__(self, node: Node) -> Facts:
@@ -159,6 +162,11 @@ class FactTable:
                 return _between(whole, whole) if whole == node.value else None
             case "COUNTER":
                 return _counter_bounds(*(self._facts[limit] for limit in node.refers))
+            case "G":
+                return self._variables.get(node.name)
+            case "IP" if is_shift(node.args[0]):
+                x, y = (self._facts[part].bounds for part in node.args[0].args)
+                return _whole_bounds("IDIV", [x, y]) if x and y else None
             case "HELD":
                 return self._facts[node.refers[0]].bounds
             case "L" | "HOLD" | "THEN":
@@ -180,6 +188,15 @@ class FactTable:
         return (
             _whole_bounds(node.kind, wholes) if 0 < len(wholes) == len(parts) else None
         )
+
+
+def is_shift(node: Node) -> bool:
+    """A division by 10, 100 and so on rounds nothing: its integer part is IDIV's."""
+    return node.kind == "÷" and node.args[1].value in POWERS_OF_TEN
+
+
+def most_passes(counter: Interval) -> int:
+    return min(int(counter.high - counter.low) + 1, MOST_PASSES)
 
 
 def _may_be_long(first: Facts, last: Facts, step: Facts) -> bool:
@@ -279,7 +296,7 @@ def _counter_bounds(first: Facts, last: Facts, step: Facts) -> Interval | None:
 def _sum_bounds(counter: Interval | None, term: Interval | None) -> Interval | None:
     if not (counter and term):
         return ZERO if term == ZERO else None
-    passes = min(counter.high - counter.low + 1, MOST_PASSES)
+    passes = most_passes(counter)
     return _between(min(0, passes * term.low), max(0, passes * term.high))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from decimal import Decimal
 
-from transpile.machines.solver.lower.facts import FactTable
+from transpile.machines.solver.lower.facts import FactTable, most_passes
 from transpile.machines.solver.syntax.nodes import CONDITIONS, Node, bottom_up
 
 NOT_WORTH_A_NAME = CONDITIONS | {"VARIABLE", "G", "COUNTER", "IF"}
@@ -74,7 +74,8 @@ def _largest(loop: Node, varying: set[Node], known: FactTable) -> Iterator[Node]
         elif node in varying or not (facts.pure and facts.is_formula):
             stack += [(part, node, passes) for part in reversed(node.args)]
         elif not facts.bounds:
-            if node.kind not in NOT_WORTH_A_NAME:
+            is_bare = node.kind == "NUMBER" and user.kind == "^"
+            if not is_bare and node.kind not in NOT_WORTH_A_NAME:
                 yield node
         elif node.kind == "NUMBER" and node.value:
             is_converted = user.kind in CONVERTING and not known[user].bounds
@@ -85,4 +86,4 @@ def _largest(loop: Node, varying: set[Node], known: FactTable) -> Iterator[Node]
 def _most_passes(loop: Node, known: FactTable) -> float:
     """Ten is a guess, for a counter that is not proved whole."""
     counter = known[loop.refers[0]].bounds
-    return counter.high - counter.low + 1 if counter else 10
+    return most_passes(counter) if counter else 10

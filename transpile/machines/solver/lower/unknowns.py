@@ -7,13 +7,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from transpile.machines.solver.lower.facts import FactTable
+from transpile.machines.solver.lower.facts import FactTable, is_shift
 from transpile.machines.solver.syntax.nodes import Equation, Node, bottom_up
 from transpile.machines.solver.syntax.vocabulary import INVERSES
 
 INVERTIBLE_IN_ANY = frozenset({"=", "+", "-", "×", "÷", "DATE"})
 INVERTIBLE_IN_FIRST = frozenset({"^", "NEGATE", "SQRT", *INVERSES})
-POWERS_OF_TEN = frozenset(10**exponent for exponent in range(1, 12))
 # Settling an S copies all that lies above it. Beyond this many copies, it is a test.
 MOST_COPIES = 1000
 # So few read better when each has the stores around it written out.
@@ -125,7 +124,7 @@ class Unknowns:
         args = tuple(self._settled[self._key(part, unknown)] for part in node.args)
         if node.kind == "IF" and (taken := self.branch_taken(args[0])):
             return args[taken]
-        if node.kind == "IP" and _is_shift(args[0]):
+        if node.kind == "IP" and is_shift(args[0]):
             return self.rebuild(node, "IDIV", args[0].args)
         return node if args == node.args else self.rebuild(node, node.kind, args)
 
@@ -151,11 +150,6 @@ class Unknowns:
 def _may_search(node: Node) -> bool:
     """DDAYS is undone only in the actual calendar, which is the first."""
     return node.kind == "DDAYS" and node.args[2].value != 1
-
-
-def _is_shift(node: Node) -> bool:
-    """A division by 10, 100 and so on rounds nothing: its integer part is IDIV's."""
-    return node.kind == "÷" and node.args[1].value in POWERS_OF_TEN
 
 
 def _inverts(kind: str, side: int) -> bool:

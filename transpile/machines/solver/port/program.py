@@ -10,7 +10,7 @@ from types import ModuleType
 from transpile.analysis.graphs import all_blocks
 from transpile.ir.builder import apply
 from transpile.ir.nodes import Ambient, Apply, Call, Cell, Const, Expr, Global, Program
-from transpile.ir.ops import ANYTHING, STR, Form, Op
+from transpile.ir.ops import ANYTHING, INT, STR, Form, Op
 from transpile.ir.walk import changed, nodes_of
 from transpile.listing import Options
 from transpile.machines.solver.lower.body import FIND_ROOT
@@ -124,6 +124,8 @@ class EquationDraft(Draft):
     def _initial(self, cell: Cell) -> Expr:
         if cell.type == STR:
             return Const("DEG" if cell == ANGLE_MODE else "")
+        if cell.type == INT:
+            return Const(0)
         return Const(0.0) if self.on_floats else Global("ZERO")
 
     def polish(self, functions: Sequence[Structured]) -> None:
