@@ -8,7 +8,7 @@ from transpile.machines.basic.analysis.jumps import settle_jumps
 from transpile.machines.basic.analysis.steps import units_of
 
 LINES = "".join(f"\n{n} PRINT {n}: STOP" for n in range(100, 1000, 100))
-ANSWERS = "-1", "0", "1", "1.5", "2", "3"
+ANSWERS = "-1", "0", "1", "1.5", "2", "3", "n"
 
 
 def targets(statements):
@@ -64,3 +64,36 @@ def test_an_fn_has_the_range_of_its_formula(statements, lines):
 )
 def test_a_parameter_is_not_taken_for_what_it_hides_or_was_given(statements):
     assert 200 in targets(f"{statements}: GO TO k*100")
+
+
+@pytest.mark.parametrize(
+    ("statements", "lines"),
+    [
+        ("INPUT k: GO TO 100+300*INT ABS k", {100, 400, 700}),
+        ("INPUT k: GO TO (INT ABS k+1)*400-100", {300, 700}),
+        ("INPUT k: GO TO 700+300*ABS k", {700, 800, 900}),
+    ],
+)
+def test_a_whole_number_of_any_size_passes_over_the_lines_between(statements, lines):
+    assert targets(statements) == lines
+
+
+@pytest.mark.parametrize(
+    ("statements", "lines"),
+    [
+        ("LET n=3", {500, 600, 700, 800, 900}),
+        ("LET n=-3", {200, 500, 600, 700, 800, 900}),
+        ("LET n=-3: LET n=2: LET no=-4", {500, 600, 700, 800, 900}),
+    ],
+)
+def test_val_of_a_key_is_a_digit_or_a_variable_of_one_letter(statements, lines):
+    assert targets(f"{statements}: PAUSE 0: GO TO 500+100*VAL INKEY$") == lines
+
+
+def test_a_go_sub_that_comes_round_to_itself_is_a_loop_that_fills_the_stack():
+    listing = transpile.parse("10 LET n=0\n20 LET n=n+1: GO SUB 20", "ts2068")
+    text = transpile.to_python(listing)
+    assert "sub_20" not in text
+    frames = compiler.load(listing, transpile.Options()).replay([])
+    assert frames == transpile.interpret(listing, [])
+    assert frames[-1]["numbers"] == {"n": "78.0"}

@@ -180,10 +180,23 @@ class ProgramDrawer:
             lambda: f"{BURN}GO TO @<",
             lambda: f"{BURN}{draw.assignment()}: GO TO @<",
             lambda: f"{BURN}GO TO @>+{LINE_SPACING}*({draw.within(0, 2)})",
+            lambda: f"{BURN}GO TO {self._menu_line()}",
+            lambda: f"{BURN}GO SUB @<",
             lambda: f"LET to1=@>: GO TO {self.random.choice(('to1', 'VAL STR$ to1'))}",
             lambda: f"{ONCE}{restart}" if in_main else "RETURN",
         )
         self.routine.lines.append(self._guard(0.85) + jump)
+
+    def _menu_line(self) -> str:
+        """One that a key chooses, which may be a letter, or a number of any size."""
+        draw = self.statements
+        keys = "01" + "".join(draw.counters)
+        choice = draw.one_of(
+            lambda: "VAL INKEY$",
+            lambda: f'VAL "{keys}"({draw.within(1, len(keys))})',
+            lambda: f"INT ABS {draw.scalar()}",
+        )
+        return f"@>+{LINE_SPACING * self.random.randint(1, 3)}*{choice}"
 
     def _knot(self, depth: int) -> None:
         """Lines that jump among each other, entered one way and then another."""

@@ -139,7 +139,7 @@ class ZX81Drawer:
         ahead = (
             self.number + LINE_SPACING * random.randint(1, 4) - random.choice((0, 3))
         )
-        match random.randrange(6):
+        match random.randrange(8):
             case 0:
                 self._add(f"{guard}GOTO {ahead}")
             case 1:
@@ -152,6 +152,11 @@ class ZX81Drawer:
                 self.lines = {5: f"POKE {RUNS},PEEK {RUNS}+1"} | self.lines
                 restart = random.choice(("RUN", "RUN 5", "RUN 2+SGN fuel", "CLEAR"))
                 self._add(f"{guard}IF PEEK {RUNS}<2 THEN {restart}")
+            case 4:
+                choice = random.choice(("VAL INKEY$", f"INT ABS {draw.scalar()}"))
+                self._add(f"{guard}GOTO {ahead}+20*{choice}")
+            case 5:
+                self._add(f"{guard}IF fuel>0 THEN GOSUB {random.choice(self.burners)}")
             case _:
                 self._add(f"{guard}IF fuel>0 THEN GOTO {random.choice(self.burners)}")
 

@@ -6,9 +6,12 @@ import functools
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from transpile.analysis.graphs import reachable
+from transpile.analysis.intervals import Interval
 from transpile.analysis.steps import EdgeKind
+from transpile.machines.basic.analysis import ranges
 from transpile.machines.basic.analysis.flow import (
     JUMPS,
     LOST_LINE,
@@ -21,6 +24,8 @@ from transpile.machines.basic.analysis.loops import settle_loops
 from transpile.machines.basic.analysis.outcomes import Outcomes
 from transpile.machines.basic.analysis.steps import Step, Unit
 from transpile.machines.basic.analysis.values import Values
+from transpile.machines.basic.syntax import nodes as s
+from transpile.machines.basic.syntax.walk import may_displace
 
 GROWING_ROUNDS = 5
 SHRINKING_ROUNDS = 2
@@ -28,6 +33,23 @@ SHRINKING_ROUNDS = 2
 Targets = dict[Step, frozenset[int]]
 """For each computed jump, the indices of lines. One past the last is the end."""
 NOWHERE: frozenset[int] = frozenset()
+
+
+class Ladder(NamedTuple):
+    """The numbers of a range that leave this rest when divided by the stride."""
+
+    span: Interval
+    stride: int = 1
+    rest: int = 0
+
+    def after(self, sign: str, operand: int) -> Ladder:
+        span = ranges.of_operation(sign, self.span, ranges.exactly(operand))
+        if not span.whole or min(span.low, self.span.low) < -ranges.SMALL:
+            return Ladder(span)
+        if sign == "*":
+            return Ladder(span, self.stride * operand, self.rest * operand)
+        shift = operand if sign == "+" else -operand
+        return Ladder(span, self.stride, self.rest + shift)
 
 
 def settle_jumps(units: Sequence[Unit]) -> Values:
@@ -99,14 +121,35 @@ def _targets(values: Values) -> Targets:
 
 def _targets_of(jump: Step, outcomes: Outcomes) -> frozenset[int]:
     spans, numbers = set(), jump.unit.line_numbers
-    for piece in outcomes.of(line_expression(jump), jump):
+    for piece, stride, rest in _ladders(line_expression(jump), jump, outcomes):
         margin = 0 if piece.whole else 0.501
         low, high = math.ceil(piece.low - margin), math.floor(piece.high + margin)
-        if high >= 0 and low < LOST_LINE:
+        if high < 0 or low >= LOST_LINE:
+            continue
+        if stride == 1:
             spans.add(_from_to(bisect_left(numbers, low), bisect_left(numbers, high)))
+        else:
+            first = max(low, 0) + (rest - max(low, 0)) % stride
+            rungs = range(first, min(high + 1, LOST_LINE), stride)
+            spans.add(frozenset(bisect_left(numbers, rung) for rung in rungs))
     targets = spans.pop() if len(spans) == 1 else NOWHERE.union(*spans)
     hidden = jump.unit.program.hidden_lines
     return targets - hidden if hidden else targets
+
+
+def _ladders(node: s.Expression, jump: Step, outcomes: Outcomes) -> set[Ladder]:
+    """`500+100*n` passes over the lines between the hundreds, however large n is."""
+    match node:
+        case s.Operation("+" | "-" | "*" as sign, left, right) if not may_displace(
+            node
+        ):
+            swapped = [] if sign == "-" else [(right, left)]
+            for inner, other in [(left, right), *swapped]:
+                known = jump.constant(other)
+                if known is not None and known.value % 1 == 0 < known.value < LOST_LINE:
+                    ladders = _ladders(inner, jump, outcomes)
+                    return {each.after(sign, int(known.value)) for each in ladders}
+    return set(map(Ladder, outcomes.of(node, jump)))
 
 
 @functools.lru_cache(maxsize=64)

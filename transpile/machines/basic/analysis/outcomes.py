@@ -122,6 +122,8 @@ class Outcomes:
                 return set().union(*map(self._held_by, seen))
             case s.Element(name):
                 return self._held_by(name)
+            case s.Function("VAL", (text,)):
+                return self._values.of_key(text, facts)
             case s.Operation(_, _, right) if may_displace(right):
                 return None
             case s.Operation("AND" | "OR" as word, left, right):
@@ -183,12 +185,13 @@ def _chosen(word: str, lefts: set[Interval], rights: set[Interval]) -> set[Inter
 
 def _pieces(found: set[Interval] | None, whole: Interval | None) -> set[Interval]:
     """What was found, unless that is too much; small ranges number by number."""
-    for candidates in found, {whole} if whole else set():
-        if candidates is not None and len(candidates) <= MOST_PIECES:
-            pieces = {part for each in candidates for part in _singly(each)}
-            if len(pieces) <= MOST_PIECES:
-                break
-    return pieces
+    coarse = set(_singly(whole)) if whole else set()
+    if found is None or len(found) > MOST_PIECES:
+        return coarse
+    pieces = {part for each in found for part in _singly(each)}
+    if len(pieces) <= MOST_PIECES:
+        return pieces
+    return coarse if len(coarse) > 1 else found
 
 
 def _singly(known: Interval) -> list[Interval]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from transpile.analysis.dataflow import solve
@@ -35,6 +36,7 @@ from transpile.machines.basic.syntax.walk import (
 MOST_SEEN = 32
 NARROWING_SWEEPS = 2
 DATA = "DATA"
+LONE_KEYWORDS = frozenset({"RND", "PI", "FREE"})
 
 
 class Store(NamedTuple):
@@ -126,6 +128,19 @@ class Values:
             return ANY if has_text else self.of(node, facts)
 
         return of_part(body)
+
+    def of_key(self, text: s.Expression, facts: FactSet) -> set[Interval] | None:
+        """What VAL makes of one character that may be no digit: a letter names a
+        variable, and a few keywords stand alone. None for any other text.
+        """
+        known = self.of(text, facts)
+        if not (known and known.whole) or ranges.is_digit(self.in_ascii(known)):
+            return None
+        words = LONE_KEYWORDS.intersection(self._dialect.notation.keywords.values())
+        seen = (self.definitions.seen(name, facts) for name in ascii_lowercase)
+        held = (hull(map(self.of_definition, each)) for each in seen)
+        digits = Interval(0, 9, True)
+        return {digits, *map(ranges.of_function, words), *filter(None, held)}
 
     def in_ascii(self, text: Interval) -> Interval:
         """The range of a string, moved so that its digits lie where ASCII has them."""

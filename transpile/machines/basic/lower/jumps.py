@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 from transpile.analysis.steps import EdgeKind
 from transpile.ir.builder import Builder
@@ -80,6 +81,7 @@ class JumpLowering:
         self._overflows: dict[Block, str] = {}
         self.traps = TrapLowering(self.flow, block, self._guarded_code)
         self._tables: dict[Step, Global] = {}
+        self._ahead = cache(lambda entry: self.flow.ahead([entry]))
 
     def jump(self, step: Step, expressions: Expressions) -> None:
         if fixed := fixed_target(step):
@@ -213,12 +215,19 @@ class JumpLowering:
             from_top = target is self.flow.start
             start = [] if from_top else [Global(self._function(target, "line"))]
             self.builder.end(Halt(method(ZX, "run", *start, effects=ANYTHING)))
-        elif step.keyword == "GO SUB" and not isinstance(target.action, End):
+        elif step.keyword == "GO SUB" and self._is_call(step, target):
             self._call(step, target)
         else:
             if step.keyword == "RUN":
                 self.builder.do(method(ZX, "clear", effects=ANYTHING))
             self.builder.jump(self.block(target))
+
+    def _is_call(self, step: Step, entry: Step) -> bool:
+        """A GO SUB that never returns, and comes round to itself, closes a loop."""
+        if isinstance(entry.action, End):
+            return False
+        may_return = entry in self.flow.returning or step.unit.has_traps
+        return may_return or step not in self._ahead(entry)
 
     def _push(self, step: Step, entry: Step) -> None:
         """A GO SUB that is one too many is stacked, so its handler can RETURN to it."""
