@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from transpile.ir.nodes import Apply, Assign, Cell, Expr
 from transpile.ir.spelling import width
-from transpile.ir.summary import is_atom
+from transpile.ir.summary import is_atom, is_constant
 from transpile.source import Place
 from transpile.structure.tree import Item
 
@@ -19,6 +19,8 @@ WIDEST_TUPLE = 52
 class Run:
     assigns: list[Assign]
     """All take the value of the first."""
+    exact_places: bool
+    """Then only a constant is shared, which cannot fail, and within one line."""
 
     def places(self) -> tuple[Place, ...]:
         return tuple(place for assign in self.assigns for place in assign.places)
@@ -27,9 +29,11 @@ class Run:
         if not isinstance(item, Assign):
             return False
         first = self.assigns[0]
+        if self.exact_places and not _shares_a_constant(first, item):
+            return False
         if len(self.assigns) < LONGEST_CHAIN and _repeats(first, item):
             self.assigns.append(item)
-        elif len(self.assigns) == 1 and _pairs(first, item):
+        elif len(self.assigns) == 1 and not self.exact_places and _pairs(first, item):
             targets, values = first.targets + item.targets, first.values + item.values
             self.assigns = [Assign(targets, values, places=first.places + item.places)]
         else:
@@ -39,6 +43,12 @@ class Run:
 
 def _is_simple(value: Expr) -> bool:
     return is_atom(value) or isinstance(value, Cell)
+
+
+def _shares_a_constant(first: Assign, second: Assign) -> bool:
+    labels = {place.label for each in (first, second) for place in each.places[-1:]}
+    values = first.values + second.values
+    return len(labels) == 1 and all(map(is_constant, values))
 
 
 def _repeats(first: Assign, second: Assign) -> bool:

@@ -125,8 +125,8 @@ class Printer:
         while code:
             item, code = code.first, code.rest
             if isinstance(item, Assign):
-                run = Run([item])
-                while code and not self.program.exact_places and run.takes(code.first):
+                run = Run([item], self.program.exact_places)
+                while code and run.takes(code.first):
                     code = code.rest
                 yield self.line(depth, self.assignment(run.assigns), run.places())
             elif isinstance(item, Do) and _catches(item.value):

@@ -10,6 +10,7 @@ from transpile.runtime.basic.arithmetic import is_negative
 from transpile.runtime.basic.arrays import Grid
 from transpile.runtime.basic.console import Console
 from transpile.runtime.basic.evaluator import Evaluator, Functions
+from transpile.runtime.basic.jumps import line_at
 from transpile.runtime.basic.numbers import (
     Number,
     Numeric,
@@ -192,6 +193,15 @@ class Computer(Evaluator):
             self.need(3 + 2 * len(text))
         return text
 
+    def go_sub(
+        self, line: Numeric, routines: Mapping[int, Callable[[Any, Any], object]]
+    ) -> None:
+        """Calls the first of the routines whose line is not below this one."""
+        routine = routines.get(line_at(line, [*routines]))
+        if routine is None:
+            self.end()
+        routine(self, self.variables)
+
     def push(self) -> None:
         """Counts a GO SUB."""
         self.go_subs += 1
@@ -239,11 +249,12 @@ class Computer(Evaluator):
         self, name: str, start: int, limit: Numeric, step: int = 1
     ) -> Iterator[int]:
         """The turns of a FOR loop over small whole numbers."""
-        last = self.maths.num(limit).value
-        reach = int(last // 1 if step > 0 else -(-last // 1))
-        turns = max(0, (reach - start) // step + 1)
-        yield from range(start, start + turns * step, step)
-        vars(self.variables)[name] = start + turns * step
+        if type(limit) is not int:
+            last = self.maths.num(limit).value
+            limit = int(last // 1 if step > 0 else -(-last // 1))
+        turns = range(start, limit + (1 if step > 0 else -1), step)
+        yield from turns
+        setattr(self.variables, name, start + len(turns) * step)
 
     def loop(
         self,

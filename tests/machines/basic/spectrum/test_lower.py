@@ -11,8 +11,8 @@ from transpile.compiler import translate
 @pytest.mark.parametrize(
     ("text", "written"),
     [
-        ("10 FOR i=1 TO 3: PRINT i: NEXT i", "for v.i in range(1, 4):"),
-        ("10 FOR i=9 TO 0 STEP -3: PRINT i: NEXT i", "in range(9, -1, -3):"),
+        ("10 FOR i=1 TO 3: PRINT i: NEXT i", 'for v.i in zx.range("i", 1, 3):'),
+        ("10 FOR i=9 TO 0 STEP -3: PRINT i: NEXT i", 'in zx.range("i", 9, 0, -3):'),
         ("10 FOR i=1 TO 9: IF i<4 THEN NEXT i", 'in zx.range("i", 1, 9):'),
         ("10 FOR x=0 TO 1 STEP .25: NEXT x", 'in zx.count("x", 0, 1, 0.25):'),
         ("10 FOR i=1 TO 9: LET i=i*2: NEXT i", 'in zx.count("i", 1, 9):'),
@@ -83,7 +83,7 @@ TARGETS = "".join(f"{n} PRINT {n}: STOP\n" for n in range(100, 300, 10))
         ),
         ('LET t$="21": GO TO 100*VAL t$(1+RND)', "match 100 * int(char(v.t_s,"),
         ('GO TO 100*VAL "21"(2)', 'match 100 * int(char("21", 2)):'),
-        ('LET t$="21": LET t$(1)="x": LET x=2: GO TO 100*VAL t$(1)', "LINES"),
+        ('LET t$="21": LET t$(1)="x": LET x=2: GO TO 100*VAL t$(1)', "(10, 100, 200)"),
         ("READ a: GO TO a: DATA 115,275", "(120, 280)"),
         ("DIM a(2): LET a(1)=275: LET a(2)=115: GO TO a(1)", "(10, 120, 280)"),
         (
@@ -289,3 +289,40 @@ def test_str_gives_a_colour_statement_those_of_the_last_channel(
 )
 def test_a_leftover_item_gives_its_truth_but_no_made_up_value(text, report, run):
     assert run(f"10 {text}")["report"].startswith(report)
+
+
+@pytest.mark.parametrize("answer", ["1", "1.5", "3", "3.2"])
+def test_a_computed_go_sub_calls_through_a_table(answer, run, python):
+    text = "10 INPUT k: IF k>=1 AND k<4 THEN GO SUB 100*k\n20 PRINT k: STOP"
+    text += "".join(f"\n{n} PRINT {n}: RETURN" for n in (100, 200, 300))
+    run(text, answer)
+    assert "zx.go_sub(100 * v.k, ROUTINES)" in python(text)
+    assert "ROUTINES = {100: sub_100, 200: sub_200, 300: sub_300}" in python(text)
+
+
+def test_a_long_print_is_cut_between_its_calls(run, python):
+    text = '10 INPUT n: PRINT "The first quotient";9/n;"and the second";9/(n-1)'
+    run(text, "1")
+    assert "\n    zx.print(9 / (v.n - 1))\n" in python(text)
+
+
+def test_variables_of_a_line_share_their_first_value(run, python):
+    text = "10 LET a=.5: LET b=.5: LET c=1/(a-b)\n20 LET d=.5"
+    run(text)
+    assert "v.a = v.b = num(0.5)" in python(text)
+
+
+@pytest.mark.parametrize(
+    ("making", "is_counted"),
+    [
+        ('READ w$: DATA "word"', False),
+        (f'LET w$="": FOR i=1 TO 250: LET w$=w$+"{"x" * 32}": NEXT i', True),
+        ("DIM w$(9000)", True),
+    ],
+)
+def test_an_array_as_long_as_a_string_is_counted_if_that_may_be_long(
+    making, is_counted, run, python
+):
+    text = f"10 {making}\n20 DIM g(LEN w$)"
+    run(text)
+    assert ("zx.allot(dim" in python(text)) == is_counted

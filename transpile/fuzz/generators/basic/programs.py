@@ -166,6 +166,8 @@ class ProgramDrawer:
         if start != starts[-1] and random.random() < 0.3:
             target += f"+{ROUTINE_SPACING}*({self.statements.within(0, 1)})"
             burn = BURN if self.statements.risk else burn
+        elif random.random() < 0.2:
+            target += f"+{LINE_SPACING}*INT (RND*4)"
         after = random.choice(("", "", f": {self.statements.assignment()}"))
         return self.routine.lines.append(
             f"{self._guard(0.3)}{burn}GO SUB {target}{after}"

@@ -76,7 +76,6 @@ class BlockLoop:
     done: Step
     assigned: bool
     """Its body assigns to the variable."""
-    left_early: bool
 
 
 class Loops:
@@ -200,12 +199,8 @@ class Loops:
         body = self._body(start)
         if len(set(map(_landing, ends))) > 1 or not self._is_private(start, body):
             return None
-        edges = (e for step in body for e in self.flow.ordinary(step) if e.is_local)
-        early = any(
-            e.target not in body and e.kind is not EdgeKind.LOOP_EXIT for e in edges
-        )
         assigned = any(self.states[closing].assigned for closing in nexts)
-        return BlockLoop(ends[0], assigned, early)
+        return BlockLoop(ends[0], assigned)
 
     def _body(self, start: Step) -> set[Step]:
         def sources(step: Step) -> list[Step]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from transpile.analysis.steps import EdgeKind
-from transpile.ir.builder import Builder
+from transpile.ir.builder import Builder, table
 from transpile.ir.names import Namespace
 from transpile.ir.nodes import (
     Block,
@@ -54,8 +54,9 @@ from transpile.machines.basic.lower.traps import TrapLowering
 from transpile.runtime.basic.jumps import LAST_LINE_NUMBER, PAST_THE_END
 
 LINE = Local("line", INT)
-PROGRAM_NUMBER = Cell(ZX, "program_number", INT, "machine.program_number")
 """What a junction matches."""
+PROGRAM_NUMBER = Cell(ZX, "program_number", INT, "machine.program_number")
+SHORTEST_MENU = 3
 
 
 class JumpLowering:
@@ -74,13 +75,15 @@ class JumpLowering:
         self.builder, self.block = builder, block
         self._names, self._titles = names, titles
         self.routines = Routines(self.flow)
+        self.calls_by_name = False
+        """Whether every call must name its function, which has its own signature."""
         self._outcomes = Outcomes(values)
         self._functions: dict[Step, str] = {}
         self._called_from_python = {at.following for at in self.flow.units[0].entries}
         self._guarded: dict[Step, str] = {}
         self._overflows: dict[Block, str] = {}
         self.traps = TrapLowering(self.flow, block, self._guarded_code)
-        self._tables: dict[Step, Global] = {}
+        self._tables: dict[Expr, Global] = {}
         self._ahead = cache(lambda entry: self.flow.ahead([entry]))
 
     def jump(self, step: Step, expressions: Expressions) -> None:
@@ -106,6 +109,12 @@ class JumpLowering:
             rounded = function("line_number", INT, number.expr, effects=checks)
             number = Value(self.builder.keep(rounded, "line"))
             self._end_without_lines(step, number.expr)
+        if routines := self._menu(step, targets):
+            self.builder.do(
+                method(ZX, "go_sub", number.expr, routines, effects=ANYTHING)
+            )
+            self.builder.jump(self.block(step.after_call))
+            return
         if len(self.flow.choices.get(step, ())) > 1:
             line = number.expr
             if not (number.native and self._hits_exactly(step, targets)):
@@ -118,6 +127,27 @@ class JumpLowering:
             self._go(step, targets[0])
         else:  # No value is a line number, so the check itself stops the run.
             self.builder.end(Halt(report("B")))
+
+    def _menu(self, step: Step, targets: Sequence[Step]) -> Expr | None:
+        """The subroutines of a computed GO SUB by line, if all are plain calls."""
+        entries = {at.line: at for at in self.flow.callees(step)}
+        ends = sum(isinstance(at.action, End) for at in targets)
+        if (
+            self.calls_by_name
+            or not SHORTEST_MENU <= len(entries) == len(targets) - ends
+            or self._pushes(step)
+            or _returns_to_the_end(step)
+            or self.flow.returning.isdisjoint(entries.values())
+        ):
+            return None
+        names = (Global(self._function(at, "sub")) for at in entries.values())
+        return self._define("ROUTINES", table(dict(zip(entries, names, strict=True))))
+
+    def _define(self, name: str, value: Expr) -> Global:
+        if value not in self._tables:
+            known = self._tables[value] = Global(self._names.claim(name))
+            self.program.definitions.append(Definition(known.name, value))
+        return self._tables[value]
 
     def _end_without_lines(self, step: Step, line: Expr) -> None:
         self.builder.do(method(ZX, step.unit.dialect.commands[END_WITHOUT_LINES], line))
@@ -291,11 +321,8 @@ class JumpLowering:
             return constants(
                 *(t.line for t in targets if not isinstance(t.action, End))
             )
-        if first not in self._tables:
-            table = self._tables[first] = Global(self._names.claim("LINES"))
-            numbers = constants(*(step.line for step in first.action.lines))
-            self.program.definitions.append(Definition(table.name, numbers))
-        return self._tables[first]
+        numbers = (step.line for step in first.action.lines)
+        return self._define("LINES", constants(*numbers))
 
 
 def _returns_to_the_end(step: Step) -> bool:

@@ -27,7 +27,6 @@ from transpile.machines.basic.lower.operations import (
     ZX,
     Value,
     constants,
-    function,
     method,
     report,
 )
@@ -134,12 +133,7 @@ class LoopLowering:
         self, step: Step, loop: BlockLoop, cell: Cell, operands: list[Value]
     ) -> None:
         closing, done = self.loops.nexts[step][0], self.block(loop.done)
-        turns = _constant_turns(operands)
-        if cell.type == INT and turns and not loop.left_early:
-            # With no `break` to get round it, the last value can simply be stored.
-            items = _python_range(turns)
-            done = self._leaving(closing, cell, turns[-1] + turns.step, done)
-        elif cell.type == INT:
+        if cell.type == INT:
             items = _machine_loop("range", cell, operands)
         elif _next_may_overflow(loop, operands):
             position = constants(*closing.place.position)
@@ -148,13 +142,6 @@ class LoopLowering:
             items = _machine_loop("count", cell, operands)
         body = self.block(step.following)
         self._heads[step] = self.builder.loop_over(cell, items, body, done)
-
-    def _leaving(self, closing: Step, cell: Cell, value: int, done: Block) -> Block:
-        after = Builder()
-        after.start(Block(done.name, closing.place.index), closing.place)
-        after.assign(cell, Const(value))
-        after.jump(done)
-        return after.block
 
     def _record(self, step: Step, cell: Cell, operands: list[Value]) -> Expr:
         keywords: dict[str, Expr] = {}
@@ -213,13 +200,6 @@ def _machine_loop(
     )
 
 
-def _python_range(turns: range) -> Expr:
-    arguments = [turns.start, turns.stop, turns.step]
-    if turns.step == 1:
-        arguments = arguments[:2] if turns.start else [turns.stop]
-    return function("range", "range", *map(Const, arguments))
-
-
 def _next_may_overflow(loop: BlockLoop, operands: list[Value]) -> bool:
     """The FOR has made the first test, so only a huge step or jump can do it."""
     suspects = operands[1:] if loop.assigned else operands[2:]
@@ -229,11 +209,3 @@ def _next_may_overflow(loop: BlockLoop, operands: list[Value]) -> bool:
 def _turning(variable: Cell) -> Effects:
     location = frozenset([variable.location, "machine.loops"])
     return Effects(location, location, fails=True)
-
-
-def _constant_turns(operands: list[Value]) -> range | None:
-    numbers = [v.expr.value for v in operands if isinstance(v.expr, Const) and v.native]
-    if len(numbers) < len(operands):
-        return None
-    start, limit, step, *_ = (n for n in (*numbers, 1) if isinstance(n, int))
-    return range(start, limit + (1 if step > 0 else -1), step) if step else None

@@ -8,11 +8,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
-from transpile.ir.nodes import Const, Expr, Global
+from transpile.ir.nodes import Apply, Const, Expr, Global
 from transpile.ir.ops import NONE, STR, Type, overlap
+from transpile.ir.spelling import width
 from transpile.ir.summary import effects_of
+from transpile.ir.walk import changed
 from transpile.machines.basic.lower import literals
 from transpile.machines.basic.lower.assignments import Assignments
 from transpile.machines.basic.lower.functions import is_val
@@ -34,6 +37,7 @@ SEPARATORS = {",": Global("COMMA", STR), "'": Global("NEWLINE", STR)}
 SEMICOLON, APOSTROPHE = s.Separator(";"), s.Separator("'")
 RESET_COLOURS = Global("RESET_COLOURS", ITEM)
 LONGEST_CHAIN = 8
+WIDEST_CHAIN = 76
 MOST_PIECES = 13
 LONGEST_TEXT = 72
 COLOUR_PAIR = re.compile("([\x10-\x15][\x00-\x09])")
@@ -168,7 +172,23 @@ def print_statement(statement: s.Print, assignments: Assignments) -> None:
         keywords["end"] = Const("")
     output = Items(assignments, "write")
     output.add([TO_PRINTER] * (statement.keyword == "LPRINT") + items)
-    assignments.builder.do(output.call("print", keywords=keywords))
+    for part in _in_lines(output.call("print", keywords=keywords)):
+        assignments.builder.do(part)
+
+
+def _in_lines(chain: Expr) -> list[Expr]:
+    """A chain that is too long for one line is cut between its calls."""
+    assert isinstance(chain, Apply)
+    owner, *items = chain.args
+    if owner == ZX:
+        return [chain]
+    *earlier, last = _in_lines(owner)
+    joined = changed(chain, args=(last, *items))
+    if width(joined) <= WIDEST_CHAIN:
+        return [*earlier, joined]
+    assert isinstance(last, Apply)
+    ended = changed(last, op=replace(last.op, result=NONE))
+    return [*earlier, ended, changed(chain, args=(ZX, *items))]
 
 
 def drawing(statement: s.Command, assignments: Assignments) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import starmap
 
 from transpile.analysis.graphs import reachable
 from transpile.analysis.intervals import Interval
@@ -38,7 +39,12 @@ class Room:
         texts = (len(item.value) for item in data if isinstance(item, s.Text))
         self._longest_datum = max(texts, default=0)
         for step in flow.steps:
-            self._note(step, [math.ceil(min(abs(n.high), 65536)) for n in sizes(step)])
+            self._note(step)
+        dims = [at for at in flow.steps if isinstance(at.action, s.Dim | s.SavedArray)]
+        self._dimmed = {_name_of(step) for step in dims} | {*self._arrays}
+        for step in dims:
+            most = [math.ceil(min(abs(n.high), 65536)) for n in sizes(step)]
+            self._note_array(step, most)
         self.is_tight = self._may_run_out()
 
     def may_grow(self, name: str, value: s.Expression) -> bool:
@@ -52,13 +58,28 @@ class Room:
 
         return reachable(_strings_in(value), sources)
 
-    def _note(self, step: Step, sizes: list[int]) -> None:
+    def _note_array(self, step: Step, most: Sequence[float]) -> None:
+        if isinstance(step.action, s.Dim):
+            most = [*map(min, most, map(self._bound, step.action.sizes))]
+        name = _name_of(step)
+        size = math.prod(most) * (1 if "$" in name else 5)
+        self._arrays[name] = max(self._arrays[name], size)
+        self._widths[name] = max(self._widths[name], most[-1])
+
+    def _bound(self, size: s.Expression) -> float:
+        """That of `LEN w$`, if w$ is made only of strings that cannot grow."""
+        match size:
+            case s.Function("LEN", (text,)):
+                names = self._feeding(text)
+                lets = ((n, value) for n in names for value in self._lets.get(n, ()))
+                grows = ANY_STRING in names or any(starmap(self.may_grow, lets))
+                if not grows and names.isdisjoint(self._dimmed):
+                    return self._length(text)
+        return math.inf
+
+    def _note(self, step: Step) -> None:
         self._names.update(map(variable_of, step.targets))
         match step.action:
-            case s.Dim(name) | s.SavedArray(name):
-                size = math.prod(sizes) * (1 if "$" in name else 5)
-                self._arrays[name] = max(self._arrays[name], size)
-                self._widths[name] = max(self._widths[name], sizes[-1])
             case s.TapeCommand("LOAD", array=name) if name:
                 self._arrays[name] = math.inf
             case s.Let(s.StringVariable(name, ()), value):
@@ -114,6 +135,11 @@ class Room:
             case s.Function("STR$"):
                 return LONGEST_NUMBER
         return SHORT_STRING if is_opaque(node) else 1
+
+
+def _name_of(step: Step) -> str:
+    assert isinstance(step.action, s.Dim | s.SavedArray)
+    return step.action.name
 
 
 def _joined(node: s.Expression) -> Iterator[s.Expression]:

@@ -77,6 +77,7 @@ class BasicDraft(Draft):
         }
         # A result has one type, whichever RETURN gives it.
         lowering.storage.never_plain.update(*results.values())
+        lowering.jumps.calls_by_name = True
         program = lowering.program()
         super().__init__(program, numbers)
         self.lowering, self.main = lowering, program.functions[0]
