@@ -72,9 +72,8 @@ def run(zx: ZX81, v: Vars) -> NoReturn:
     title(zx, v)  # 40
     while True:
         v.score = num(0)  # 50
-        for v.r in range(1, 4):  # 60
+        for v.r in zx.range("r", 1, 3):  # 60
             one_raft(zx, v)  # 70
-        v.r = 4  # 80
         zx.cls()  # 90
         if v.score > v.best:  # 95
             v.best = v.score  # 100
@@ -119,10 +118,8 @@ def new_stretch(zx: ZX81, v: Vars) -> None:
     if v.bank > 19:  # 440
         v.bank = 18
     zx.scroll()  # 450
-    # 460
-    zx.write(part(v.l_s, 1, v.bank), tab(v.bank + v.wide)).print(
-        part(v.l_s, v.bank + v.wide)
-    )
+    zx.write(part(v.l_s, 1, v.bank), tab(v.bank + v.wide))  # 460
+    zx.print(part(v.l_s, v.bank + v.wide))
     if zx.rnd() < 0.2:  # 470
         zx.print(at(21, v.bank + zx.rnd_below(v.wide)), "$")
 
@@ -140,8 +137,8 @@ def title(zx: ZX81, v: Vars) -> None:
 
 # Where each function's statements came from in the listing; see PositionTable.
 POSITIONS = """
-run=d855af1a 0,20,1 2,30,1 6,40,1 8,50,1 12,60,1 16,70,1 18,80,1 20,90,1 22,95,1
-  26,100,1 30,105,1 34,110,1 44,120,1 48,130,1 52,140,1 54,150,1
+run=71ebfd8e 0,20,1 2,30,1 6,40,1 8,50,1 12,60,1 16,70,1 18,90,1 20,95,1 24,100,1
+  28,105,1 32,110,1 42,120,1 46,130,1 50,140,1 52,150,1
 one_raft=dd838fbf 0,210,1 2,220,1 4,230,1 6,240,1 10,250,1 12,260,1 16,270,1 20,270,2
   22,280,1 26,280,2 28,290,1 34,300,1 42,310,1 46,320,1 50,320,2 52,330,1 54,340,1
   56,360,1 68,370,1
@@ -2143,6 +2140,9 @@ def _subscripted(value: Any, *subscripts: Any) -> Any:
     return value[subscripts] if isinstance(value, Array) else value
 
 
+PAST_ALL_LINES, NO_START_LINE = 16384, 32768
+
+
 class Loop(NamedTuple):
     """What FOR stores in its variable besides the value."""
 
@@ -2301,11 +2301,12 @@ class Computer(Evaluator):
         self, name: str, start: int, limit: Numeric, step: int = 1
     ) -> Iterator[int]:
         """The turns of a FOR loop over small whole numbers."""
-        last = self.maths.num(limit).value
-        reach = int(last // 1 if step > 0 else -(-last // 1))
-        turns = max(0, (reach - start) // step + 1)
-        yield from range(start, start + turns * step, step)
-        vars(self.variables)[name] = start + turns * step
+        if type(limit) is not int:
+            last = self.maths.num(limit).value
+            limit = int(last // 1 if step > 0 else -(-last // 1))
+        turns = range(start, limit + (1 if step > 0 else -1), step)
+        yield from turns
+        setattr(self.variables, name, start + len(turns) * step)
 
     def restore(self, line: Numeric = 0) -> None:
         first = self.restored_to = whole(line)
@@ -3013,9 +3014,6 @@ class Game(NamedTuple):
                 raise AssertionError("a program ends in a report")
             except Restart as restart:
                 start = restart.start or self.start
-
-
-PAST_ALL_LINES, NO_START_LINE = 16384, 32768
 
 
 class MachineError(Exception):

@@ -118,11 +118,10 @@ def run(zx: Spectrum, v: Vars) -> NoReturn:
             v.c[v.b_a[3]] = 0
         else:
             # 210: Credit the digits that are still in the pool
-            for v.i in range(1, 4):  # 220
+            for v.i in zx.range("i", 1, 3):  # 220
                 v.z = v.b_a[v.i]  # 230
                 if v.c[v.z] > 0:  # 240
                     v.c[v.z] = v.c[v.z] + (v.b + v.w) * 100 + v.w * 10
-            v.i = 4  # 250
     zx.print(NEWLINE, "I give up.")  # 30
     zx.stop()
 
@@ -130,7 +129,7 @@ def run(zx: Spectrum, v: Vars) -> NoReturn:
 def pick_a_guess(zx: Spectrum, v: Vars) -> None:
     # 280: Pick a guess
     while True:
-        for v.i in range(1, 4):  # 290
+        for v.i in zx.range("i", 1, 3):  # 290
             while True:
                 v.d1 = v.c[zx.rnd_below(v.q) + 1]  # 300
                 v.d2 = v.c[zx.rnd_below(v.q) + 1]  # 310
@@ -143,7 +142,6 @@ def pick_a_guess(zx: Spectrum, v: Vars) -> None:
             while v.d > 10:  # 380
                 v.d -= 10
             v.b_a[v.i] = v.d  # 390
-        v.i = 4
         # 400
         if any_of(v.b_a[1] == v.b_a[2], v.b_a[2] == v.b_a[3], v.b_a[3] == v.b_a[1]):
             continue
@@ -175,8 +173,7 @@ def set_up(zx: Spectrum, v: Vars) -> None:
     v.k = dim(100)
     zx.randomize()  # 540
     v.q = 9  # 550
-    v.guess = num(0)
-    v.aid = num(0)
+    v.guess = v.aid = num(0)
     for v.z in zx.count("z", 1, v.q):  # 560
         v.c[v.z] = v.z  # 570
 
@@ -192,16 +189,16 @@ FUNCTIONS = {"x()": fn_x}
 
 # Where each function's statements came from in the listing; see PositionTable.
 POSITIONS = """
-run=a26c5515 0,5,1 2,10,1 16,30,1 18,40,1 20,40,2 24,40,3 28,40,4 32,50,1 34,60,1
+run=263c94e7 0,5,1 2,10,1 16,30,1 18,40,1 20,40,2 24,40,3 28,40,4 32,50,1 34,60,1
   36,70,1 44,80,1 50,110,1 52,120,1 64,140,1 68,150,1 70,610,1 80,620,1 82,620,2
   84,630,1 86,160,1 88,160,2 92,170,1 96,180,1 104,190,1 108,190,2 112,190,3 116,190,4
   124,200,1 128,200,2 132,200,3 136,200,4 140,220,1 144,230,1 150,240,1 154,240,2
-  168,250,1 170,30,2 174,30,3
-pick_a_guess=f2e68bec 0,290,1 4,300,1 12,310,1 20,320,1 24,340,1 38,370,1 40,370,2
-  42,380,1 44,380,2 46,390,1 52,390,2 54,400,1 68,410,1 70,410,2 74,410,3 78,410,4
-  88,420,1 90,420,3 94,440,1 102,450,1 106,460,1 112,470,1 118,470,2 120,490,1
-set_up=a01c589d 0,530,1 4,530,2 8,530,3 12,530,4 16,540,1 18,550,1 20,550,2 24,550,3
-  28,560,1 34,570,1
+  168,30,2 172,30,3
+pick_a_guess=c42c2630 0,290,1 4,300,1 12,310,1 20,320,1 24,340,1 38,370,1 40,370,2
+  42,380,1 44,380,2 46,390,1 52,400,1 66,410,1 68,410,2 72,410,3 76,410,4 86,420,1
+  88,420,3 92,440,1 100,450,1 104,460,1 110,470,1 116,470,2 118,490,1
+set_up=bddb31bb 0,530,1 4,530,2 8,530,3 12,530,4 16,540,1 18,550,1 20,550,3 26,560,1
+  32,570,1
 fn_x=8509d9f1
 """
 
@@ -2221,6 +2218,9 @@ def _subscripted(value: Any, *subscripts: Any) -> Any:
     return value[subscripts] if isinstance(value, Array) else value
 
 
+PAST_ALL_LINES, NO_START_LINE = 16384, 32768
+
+
 class Loop(NamedTuple):
     """What FOR stores in its variable besides the value."""
 
@@ -2377,6 +2377,17 @@ class Computer(Evaluator):
         except Report as overflow:
             overflow.position = next_at
             raise
+
+    def range(
+        self, name: str, start: int, limit: Numeric, step: int = 1
+    ) -> Iterator[int]:
+        """The turns of a FOR loop over small whole numbers."""
+        if type(limit) is not int:
+            last = self.maths.num(limit).value
+            limit = int(last // 1 if step > 0 else -(-last // 1))
+        turns = range(start, limit + (1 if step > 0 else -1), step)
+        yield from turns
+        setattr(self.variables, name, start + len(turns) * step)
 
     def restore(self, line: Numeric = 0) -> None:
         first = self.restored_to = whole(line)
@@ -3092,9 +3103,6 @@ class Game(NamedTuple):
                 raise AssertionError("a program ends in a report")
             except Restart as restart:
                 start = restart.start or self.start
-
-
-PAST_ALL_LINES, NO_START_LINE = 16384, 32768
 
 
 class MachineError(Exception):

@@ -96,9 +96,8 @@ def run(zx: Spectrum, v: Vars) -> NoReturn:
                 zx.print(at(19, v.castle), ink(2), paper(6), flash(1), "▚▞")  # 150
                 # 160
                 zx.print(at(4, 7), paper(2), ink(7), " Down at stone ", v.s, "! ")
-                for v.n in range(0, 13, 4):  # 170
+                for v.n in zx.range("n", 0, 12, 4):  # 170
                     zx.beep(0.1, v.n)
-                v.n = 16
                 break
             zx.beep(0.05, -20)  # 110
         else:
@@ -141,13 +140,11 @@ def draw_the_field(zx: Spectrum, v: Vars) -> None:
     zx.ink(0)
     zx.cls()
     zx.print(at(20, 0), paper(4), COMMA, COMMA, COMMA, COMMA, end="")  # 520
-    for v.r in range(1, 10):  # 530
+    for v.r in zx.range("r", 1, 9):  # 530
         zx.circle(40, 140, v.r, ink(6))
-    v.r = 10
-    for v.x in range(-47, 48):  # 540
+    for v.x in zx.range("x", -47, 47):  # 540
         zx.plot(112 + v.x, 16, ink(4))  # 550
         zx.draw(0, v.hill - num(abs(v.x) * v.hill) / 48, ink(4))
-    v.x = 48  # 560
     zx.print(at(19, 1), "Ⓐ", at(19, v.castle), ink(1), "ⒷⒷ")  # 570
     # 580
     zx.print(
@@ -162,24 +159,23 @@ def draw_the_field(zx: Spectrum, v: Vars) -> None:
 
 def shapes(zx: Spectrum, v: Vars) -> None:
     # 700: Shapes: a catapult and a tower
-    for v.n in range(16):  # 710
+    for v.n in zx.range("n", 0, 15):  # 710
         v.row = zx.read_whole()
         zx.poke(zx.usr("a") + v.n, v.row)
-    v.n = 16
 
 
 # -------------------------------------- runtime ---------------------------------------
 
 # Where each function's statements came from in the listing; see PositionTable.
 POSITIONS = """
-run=10f6d014 0,10,1 2,10,2 4,20,1 8,20,2 12,30,1 16,40,1 18,50,1 22,60,1 28,70,1 36,80,1
-  44,80,2 46,90,1 48,100,1 50,150,1 62,160,1 72,170,1 76,170,2 80,170,3 82,110,1
-  84,130,1 94,180,1 98,190,1 102,200,1
+run=9d9bd6b8 0,10,1 2,10,2 4,20,1 8,20,2 12,30,1 16,40,1 18,50,1 22,60,1 28,70,1 36,80,1
+  44,80,2 46,90,1 48,100,1 50,150,1 62,160,1 72,170,1 76,170,2 80,110,1 82,130,1
+  92,180,1 96,190,1 100,200,1
 throw_the_stone=e262f31b 0,310,1 4,310,2 8,310,3 10,320,1 20,330,1 30,340,1 34,340,2
   38,350,1 44,350,2 46,360,1 52,370,1 62,380,1 70,390,1 72,390,2 80,380,2
-draw_the_field=a09e31db 0,510,1 2,510,2 4,510,3 6,510,4 8,520,1 22,530,1 26,530,2
-  32,530,3 34,540,1 38,550,1 44,550,2 58,560,1 60,570,1 70,580,1
-shapes=9df4782f 0,710,1 4,710,2 8,710,3 16,710,4
+draw_the_field=2feebc6f 0,510,1 2,510,2 4,510,3 6,510,4 8,520,1 22,530,1 26,530,2
+  32,540,1 36,550,1 42,550,2 56,570,1 66,580,1
+shapes=b353257f 0,710,1 4,710,2 8,710,3
 """
 
 
@@ -2185,6 +2181,9 @@ def _subscripted(value: Any, *subscripts: Any) -> Any:
     return value[subscripts] if isinstance(value, Array) else value
 
 
+PAST_ALL_LINES, NO_START_LINE = 16384, 32768
+
+
 class Loop(NamedTuple):
     """What FOR stores in its variable besides the value."""
 
@@ -2323,11 +2322,12 @@ class Computer(Evaluator):
         self, name: str, start: int, limit: Numeric, step: int = 1
     ) -> Iterator[int]:
         """The turns of a FOR loop over small whole numbers."""
-        last = self.maths.num(limit).value
-        reach = int(last // 1 if step > 0 else -(-last // 1))
-        turns = max(0, (reach - start) // step + 1)
-        yield from range(start, start + turns * step, step)
-        vars(self.variables)[name] = start + turns * step
+        if type(limit) is not int:
+            last = self.maths.num(limit).value
+            limit = int(last // 1 if step > 0 else -(-last // 1))
+        turns = range(start, limit + (1 if step > 0 else -1), step)
+        yield from turns
+        setattr(self.variables, name, start + len(turns) * step)
 
     def restore(self, line: Numeric = 0) -> None:
         first = self.restored_to = whole(line)
@@ -3055,9 +3055,6 @@ class Game(NamedTuple):
                 raise AssertionError("a program ends in a report")
             except Restart as restart:
                 start = restart.start or self.start
-
-
-PAST_ALL_LINES, NO_START_LINE = 16384, 32768
 
 
 class MachineError(Exception):
