@@ -118,9 +118,9 @@ def masa(m: HP41, r: Registers) -> None:
         r[PLACE] = m.aleng() / 1000 + 1  # 69-74
         for _ in m.isg_loop(PLACE):  # 93-95
             # 75: Take the characters from the left, and put each back on the right.
-            code = m.atox()  # 75-76
+            code = m.take_code()  # 75-76
             m.xtoa(code)  # 77
-            r[DIGIT] = code - 48  # 78-80
+            r[DIGIT] = num(code - 48)  # 78-80
             x = r[ind(r[DIGIT])]  # 81
             if x == 0:  # 82-83
                 y = r[DIGIT]
@@ -1698,6 +1698,9 @@ class BinaryNumber(PythonNumber):
 
     def __float__(self) -> float:
         return float(self.real)
+
+    def __int__(self) -> int:
+        return trunc(self.real) if abs(self.real) < 1e10 else int(self.decimal())
 
     def __hash__(self) -> int:
         return hash(self.real)

@@ -1700,6 +1700,9 @@ class BinaryNumber(PythonNumber):
     def __float__(self) -> float:
         return float(self.real)
 
+    def __int__(self) -> int:
+        return trunc(self.real) if abs(self.real) < 1e10 else int(self.decimal())
+
     def __hash__(self) -> int:
         return hash(self.real)
 

@@ -80,6 +80,8 @@ def stages(listing: Listing, options: Options) -> Iterator[tuple[str, Program]]:
     for name, passes in PASSES.items():
         for run_pass in passes:
             run_pass(program)
+        if name in program.own_passes:
+            program.own_passes[name](program)
         yield name, program
 
 

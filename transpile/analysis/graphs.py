@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from transpile.ir.nodes import Block, Function, Program
@@ -87,6 +87,16 @@ def components(
 def cycles(nodes: Collection[T], edges: Callable[[T], Iterable[T]]) -> list[list[T]]:
     parts = components(nodes, edges)
     return [part for part in parts if len(part) > 1 or part[0] in edges(part[0])]
+
+
+def nested_loops(blocks: Sequence[Block]) -> list[list[Block]]:
+    """Of blocks in reverse postorder. Each starts at its head, before those in it."""
+    rank = {block: number for number, block in enumerate(blocks)}
+    loops = [sorted(loop, key=rank.__getitem__) for loop in cycles(blocks, successors)]
+    for loop in loops:
+        inner = cycles(loop[1:], successors)
+        loops += (sorted(each, key=rank.__getitem__) for each in inner)
+    return loops
 
 
 def immediate_dominators(

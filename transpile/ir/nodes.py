@@ -6,6 +6,7 @@ changed in place by the passes.
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -282,6 +283,9 @@ class Record:
     decorators: tuple[str, ...] = ()
 
 
+OwnPasses = Mapping[str, Callable[["Program"], None]]
+
+
 @dataclass(eq=False, kw_only=True)
 class Program:
     ambients: tuple[Ambient, ...]
@@ -300,6 +304,8 @@ class Program:
     """Errors name their place, so what can fail must stay in its own statement."""
     warnings: list[Diagnostic] = field(default_factory=list)
     """Those that only the lowering's analyses can give."""
+    own_passes: OwnPasses = field(default_factory=dict)
+    """The machine's, each under the name of the pass that it follows."""
 
     def defined_names(self) -> list[str]:
         names = [f.name for f in self.functions] + [d.name for d in self.definitions]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from transpile.ir.nodes import Apply
+    from transpile.ir.nodes import Apply, Expr
 
 Type = str
 """A Python annotation: "int", "bool", or the name of a class in the runtime."""
@@ -98,6 +98,17 @@ class Form(Enum):
     DICT = auto()  # {a: b, c: d}
 
 
+class Counting(NamedTuple):
+    """How to write a loop as a `for`, if it ends by stepping a local and testing it."""
+
+    items: Callable[[Expr], Expr]
+    """From the local's first value, its values in all the rounds."""
+    is_read: bool
+    """Something other than the step and the test reads the local."""
+    is_wanted_after: bool
+    """The last step, which a `for` does not take, must follow the loop."""
+
+
 @dataclass(frozen=True)
 class Op:
     form: Form
@@ -114,6 +125,8 @@ class Op:
     """A method for which leaving out `y=m.y` is the same as passing it."""
     as_loop: str = ""
     """Of a test on constants: a generator that yields once, then while it holds."""
+    counting: Counting | None = field(default=None, compare=False)
+    """Of the step of a loop's counter."""
     catches: tuple[str, str] | None = None
     """Of a method that runs a function and tells whether it failed: the exceptions that
     it catches, and the method that it hands them to. It is printed as that `try`."""

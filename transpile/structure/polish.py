@@ -11,7 +11,7 @@ from transpile.ir.spelling import width
 from transpile.ir.summary import summary
 from transpile.ir.walk import changed, children
 from transpile.source import Place
-from transpile.structure.counting import as_counted
+from transpile.structure.counting import as_counted, with_first_value
 from transpile.structure.pieces import DEEPEST
 from transpile.structure.tree import (
     EMPTY,
@@ -67,7 +67,8 @@ class Polisher:
             elif isinstance(item, Match):
                 rest = Code(self.match(item, None if rest else implied, room), rest)
             elif rest or item != implied:
-                rest = _returning_directly(item, rest) or Code(item, rest)
+                joined = _returning_directly(item, rest) or with_first_value(item, rest)
+                rest = joined or Code(item, rest)
         return rest
 
     def match(self, item: Match, implied: Item | None, room: int) -> Item:

@@ -2,6 +2,7 @@
 
 Programs end by construction. Jumps lead forward, but for counted ones: those first
 take one from R0, and jump back only while some is left. Nothing else writes R0.
+A loop of its own counts R7 between constants.
 """
 
 from __future__ import annotations
@@ -43,6 +44,18 @@ MINUS_ZERO = (
 UNUSED = ("LN,CLx", "SQRT,CLx", "ASIN,x=0,NOP,CLx", "LN,x<0,NOP,CLx")
 # NOP closes any number before it, and is what a skip passes over.
 COUNTED_JUMP = ("NOP", "1", "STO - 0", "Rv", "RCL 0", "x>=0")
+# Loops that count R7 between constants: the first value, and the last test.
+COUNTS = (
+    ("4", "1,STO - 7,RCL 7,x!=0"),
+    ("1,2", "3,STO - 7,RCL 7,x>=0"),
+    ("0", "2,STO + 7,RCL 7,9,x>=y"),
+    ("3,CHS", "RCL 7,1,+,STO 7,x<0"),
+    ("1", "RCL 7,x^2,1,+,STO 7,9,9,x>=y"),
+)
+IN_COUNTS = (
+    *("RCL 7,x^2,STO + 1", "RCL 7,PAUSE", "RCL 7,2,/,INT,STO - 2", "RCL 7,CHS,x<0,Rv"),
+    *("RCL 7,EEX,9,*,1,+,STO 3", "FRAC,6,*,INT,RCL 7,x=y,+", "RCL 7,ABS,3,-,1/x"),
+)
 HUGE = ("9,EEX,9,9", "EEX,6,0", "1,0,EEX,9,9", ".,1,EEX,CHS,9,9")
 # The share of programs that are mostly jumps, and are run more often.
 KNOTTED = 0.2
@@ -54,6 +67,8 @@ class Piece:
 
     steps: tuple[str, ...]
     jumps: bool = False
+    head: int = 0
+    """If it is a loop, how many of its steps come before that."""
 
     @property
     def counted(self) -> bool:
@@ -62,45 +77,54 @@ class Piece:
 
 def draw_case(random: Random) -> dict[str, Any]:
     knotted = random.random() < KNOTTED
-    steps, starts = _draw_steps(random, knotted)
+    steps, starts, looped = _draw_steps(random, knotted)
     listing = "".join(f"{number:02}: {step}\n" for number, step in enumerate(steps, 1))
     inputs = _draw_session(random, starts)
     lines = inputs["inputs"]
     if knotted:
         lines[1:] = [f"{random.randint(2, 9)} STO 0 {line}" for line in lines * 2]
     lines[0] = f"{_draw_registers(random)} {lines[0]}"
-    jumps = [
-        f"GTO {random.randint(0, LAST_STEP):02}{key}" for key in ("", " R/S", " SST")
-    ]
+    # A start inside a loop of its own, with any number in R7, might not end.
+    places = [step for step in range(LAST_STEP + 1) if step not in looped]
+    jumps = [f"GTO {random.choice(places):02}{key}" for key in ("", " R/S", " SST")]
     inputs["inputs"] = with_detours(lines, [*jumps, "0 R/S"], random)
     return {"language": "hp25", "listing": listing, "setup": {"go_on": True}, **inputs}
 
 
-def _draw_steps(random: Random, knotted: bool) -> tuple[list[str], list[int]]:
-    """The program, and the steps that a jump may lead to."""
+def _draw_steps(random: Random, knotted: bool) -> tuple[list[str], list[int], set[int]]:
+    """The program, the steps that a jump may lead to, and those that count R7."""
     room = LAST_STEP if knotted else random.choice((6, 12, 20, 30, LAST_STEP))
     steps: list[str] = []
     starts: list[int] = []
-    pieces = []
+    pieces, looped = [], set[int]()
     while len(steps) < room:
         piece = _draw_piece(random, jumpiness=8 if knotted else 1)
         length = len(piece.steps) + piece.jumps
         if len(steps) + length > LAST_STEP:
             continue
         first = len(steps) + 1
-        starts += [first] if piece.counted else range(first, first + length)
+        is_closed = piece.counted or piece.head
+        starts += [first] if is_closed else range(first, first + length)
         steps += [*piece.steps, *["GTO"] * piece.jumps]
         pieces.append((piece, len(steps)))
     for piece, last in pieces:
-        if piece.jumps:
+        if piece.head:
+            looped.update(range(last - len(piece.steps), last + 1))
+            steps[last - 1] = f"GTO {last - len(piece.steps) + piece.head:02}"
+        elif piece.jumps:
             targets = [step for step in starts if piece.counted or step > last]
             if not targets or random.random() < 0.05:
                 targets = [0, LAST_STEP] if len(steps) < LAST_STEP else [0]
             steps[last - 1] = f"GTO {random.choice(targets):02}"
-    return steps, starts
+    return steps, starts, looped
 
 
 def _draw_piece(random: Random, jumpiness: int) -> Piece:
+    if random.random() < 0.03:
+        start, count = random.choice(COUNTS)
+        opening = "NOP", *start.split(","), "STO 7"
+        rest = f"{random.choice(IN_COUNTS)},NOP,{count}".split(",")
+        return Piece((*opening, *rest), jumps=True, head=len(opening))
     register, test = random.randint(1, 7), random.choice(sorted(TESTS))
     choices = {
         _draw_keys(random): 12,

@@ -1,15 +1,18 @@
 """Random HP-41 programs and inputs, for differential testing.
 
 A program is a row of labelled sections. Each jump or call that can lead backward
-spends fuel from one register, so every run ends.
+spends fuel from one register, or counts between constants, so runs end.
 """
 
 from __future__ import annotations
 
+import itertools
 from random import Random
 from typing import Any, NamedTuple
 
 from transpile.fuzz.generators.hp41.recipes import (
+    COUNTED,
+    COUNTS,
     SINGLES,
     TESTS,
     THEMES,
@@ -27,6 +30,8 @@ INSTRUCTIONS = frozenset(
     {*PLAIN_NAMES, *OPERAND_NAMES, "NUMBER", "TEXT", "APPEND", "XROM"} - NOT_BUILT
 )
 SPEND_FUEL = "DSE 24"
+LOOP_LABELS = range(20, 60)
+LONGEST_OPENING = 3  # the steps that set a counter, after the first
 KEYED = "ENTER, X<>Y, RDN, LASTX, CLX, CHS, STO {register}, RCL {register}, SF {flag}"
 
 
@@ -49,7 +54,7 @@ def draw_case(random: Random) -> dict[str, Any]:
             entries.add(int(label))
         keys = _numbers(random), *draw_lines(KEYED, random), start
         inputs.append(" ".join(keys) + " R/S" * start.endswith(f"GTO {label}"))
-    line = f"GTO .{random.randint(0, len(lines)):03}"
+    line = f"GTO .{random.choice([0, *_lines_outside_counts(lines)]):03}"
     resizing = f"SIZE {random.randint(3, 29)} R/S", "SIZE 30"
     detours: tuple[str, ...] = (
         line,
@@ -71,6 +76,19 @@ def draw_case(random: Random) -> dict[str, Any]:
         "setup": setup,
         "inputs": with_detours(inputs, detours, random),
     }
+
+
+def _lines_outside_counts(lines: list[str]) -> list[int]:
+    """A start inside a counted loop, with any number for its counter, may not end."""
+    numbers, inside, first = [], set[int](), 0
+    for rank, line in enumerate(lines):
+        numbers.append(rank - first + 1)
+        if line == "END":
+            first = rank + 1
+        elif line.removeprefix("GTO ") in map(str, LOOP_LABELS):
+            head = rank - lines[rank::-1].index(line.replace("GTO", "LBL"))
+            inside.update(range(head - first - LONGEST_OPENING, rank - first + 2))
+    return [number for number in numbers if number not in inside]
 
 
 def _numbers(random: Random) -> str:
@@ -101,6 +119,7 @@ class _Author:
         self.sections, self.random = sections, random
         self.themes = random.sample(sorted(THEMES), random.randint(1, 3))
         self.jumps_indirectly = random.random() < 0.25
+        self._loop_labels = itertools.cycle(LOOP_LABELS)
         self.calls_back = random.random() < 0.3
 
     def section(self, rank: int) -> list[str]:
@@ -115,7 +134,7 @@ class _Author:
     def _item(self, rank: int) -> list[str]:
         random = self.random
         single, test = draw_lines(SINGLES, random), draw_lines(TESTS, random)
-        match random.choices(range(9), (4, 6, 2, 1, 1, 4, 0.3, 0.8, 0.4))[0]:
+        match random.choices(range(10), (4, 6, 2, 1, 1, 4, 0.3, 0.8, 1.5, 0.4))[0]:
             case 0:
                 return single
             case 1:
@@ -138,7 +157,25 @@ class _Author:
                 return self._knot()
             case 7:
                 return self._nested_calls()
+            case 8:
+                return [*self._counted_loop(depth=0), "LBL 94"]
         return [*test, "RTN"]
+
+    def _counted_loop(self, depth: int) -> list[str]:
+        """It counts between constants, and so needs no fuel."""
+        random = self.random
+        count = draw_lines(COUNTS, random)
+        gap, body = count.index("..."), list[str]()
+        if "STO @" not in count:  # the counter stays in X, so nothing may stop
+            body = draw_lines("ARCL X, STO 01, RCL X|INT|STO 02|RDN", random)
+        for _ in range(0 if body else random.randint(1, 3)):
+            if not depth and random.random() < 0.15:
+                body += self._counted_loop(depth=1)
+            else:
+                body += draw_lines(random.choice((COUNTED, COUNTED, SINGLES)), random)
+        label = next(self._loop_labels)
+        lines = [*count[:gap], f"LBL {label}", *body, *count[gap + 1 :], f"GTO {label}"]
+        return [line.replace("@", str(20 + depth)) for line in lines]
 
     def _nested_calls(self) -> list[str]:
         """Small subroutines that only call each other, now and then too deeply."""

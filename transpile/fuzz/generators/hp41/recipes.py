@@ -111,7 +111,34 @@ THEMES = {
         " SF 25|ARCLREC, {text}|SF 25|POSFL"
     ),
 }
+# A loop's first value and its last test. `@` is the register that counts.
+COUNTS = (
+    "{upward}|STO @|...|ISG @, {upward}|STO @|...|ISG @, {downward}|STO @|...|DSE @,"
+    " {small}|STO @|...|DSE @, {small}|CHS|STO @|...|ISG @,"
+    " {small}|STO @|...|1|ST- @|RCL @|X>0?, 6|STO @|...|2|ST- @|1|RCL @|X>Y?,"
+    " {small}|STO @|...|{stride}|ST+ @|RCL @|1{small}|X>Y?,"
+    " ALENG|1|+|STO @|...|DSE @, ALENG|17.02|+|STO @|...|ISG @,"
+    " {upward}|...|ISG X, {downward}|...|DSE X, {small}|...|DSE X"
+)
+COUNTED = (
+    "RCL @, RCL @|INT, RCL @|INT|{whole}, RCL @|INT|{whole}|{whole}|ST+ {register},"
+    " RCL IND @, RCL IND @|ST+ {register}, VIEW IND @, ARCL @,"
+    " RCL @|INT|{whole}|VIEW X,"
+    " RCL @|INT|9|MOD|X<>Y|STO IND Y, RCL @|INT|{whole}|RCL 19|X=Y?|CHS|CLX,"
+    " RCL @|INT|{whole}|{comparison}|GTO 94, {text}|ATOX|{whole}|{comparison}|ASTO 19,"
+    " FRC|{small}|*|INT|{whole}|{comparison}|RDN, {small}|STO 22|RCL IND 22,"
+    " 2{bit}|RCL IND X, 2{bit}|STO 22|0|ST+ IND 22, {comparison}|GTO 94"
+)
+WHOLE = (
+    "{small}|+, {small}|-, {small}|*, {stride}|MOD, X^2, CHS, ABS, SIGN, X<>Y, E9|*,"
+    " {stride}|/|INT, ENTER^|+, ALENG|-, 9999999995|+"
+)
 CHOICES = {
+    "upward": ("1.004", ".003", "17.021", "2.01203", "5.002", "18.02202", "1.0121"),
+    "downward": ("4.001", "12", "22.018", "9.00003", "3.00002", "21.01802", "2.5"),
+    "stride": ("1", "2", "3", "7"),
+    "bit": ("0", "1"),
+    "comparison": ("X=Y?", "X≠Y?", "X<Y?", "X<=Y?", "X>Y?", "X=0?", "X<0?", "X>0?"),
     "register": ("00", "01", "02", "03", "04", "05"),
     "level": tuple("XYZTL"),
     "flag": ("00", "01", "02", "05"),
@@ -143,6 +170,8 @@ def draw_lines(recipes: str, random: Random) -> list[str]:
     def fill(word: re.Match[str]) -> str:
         if word[1] == "number":
             return draw_number(random)
+        if word[1] == "whole":
+            return "|".join(draw_lines(WHOLE, random))
         return random.choice(CHOICES[word[1]])
 
     return re.sub(r"\{(\w+)\}", fill, random.choice(recipes.split(", "))).split("|")

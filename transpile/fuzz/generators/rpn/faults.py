@@ -18,6 +18,13 @@ PLANTS: Plants = {
             "min(line + 3, len(self.flow.steps))",
         ),
     ],
+    "machines.rpn.lower.counters": [
+        (
+            "a loop's counter is not stored again",
+            "in counter.stores.items()",
+            "in ()",
+        ),
+    ],
     "runtime/rpn/instructions.py": [
         ("a sum does not copy T down", 'BINARY = "azttx"', 'BINARY = "aztlx"'),
         ("a pair leaves LASTx", 'PAIR = "abztx"', 'PAIR = "abztl"'),

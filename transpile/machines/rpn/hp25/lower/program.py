@@ -40,6 +40,7 @@ from transpile.machines.rpn.lower.program import (
     driver_call,
     entry_table,
 )
+from transpile.machines.rpn.lower.refining import own_passes
 from transpile.machines.rpn.lower.stack import LEVELS, LIFT, Stack
 from transpile.runtime.rpn.hp25.calculator import HP25, REGISTERS, out_of_range
 from transpile.runtime.rpn.hp25.catalog import OPERATIONS
@@ -85,6 +86,7 @@ def lower(listing: HP25Listing, options: Options) -> Program:
         driver=driver_call("HP25Driver", steps, *[table(names)] * bool(names)),
         usage=USAGE,
         library=LIBRARY.format(caller="Caller[HP25]"),
+        own_passes=own_passes({}),
     )
 
 

@@ -33,6 +33,7 @@ from transpile.machines.rpn.hp41.lower.registers import (
 from transpile.machines.rpn.hp41.lower.routes import Routes
 from transpile.machines.rpn.hp41.lower.texts import (
     REPLACING,
+    WHOLE_NUMBERS,
     builds_alpha,
     continues_text,
     text_parts,
@@ -41,6 +42,7 @@ from transpile.machines.rpn.hp41.lower.texts import (
 from transpile.machines.rpn.hp41.syntax.spelling import spelled
 from transpile.machines.rpn.lower.ops import op_of
 from transpile.machines.rpn.lower.program import LIBRARY, driver_call, entry_table
+from transpile.machines.rpn.lower.refining import own_passes
 from transpile.machines.rpn.lower.stack import LIFT
 from transpile.runtime.rpn.hp41.messages import nonexistent
 from transpile.runtime.rpn.hp41.programs import ProgramMemory, label_in
@@ -82,6 +84,7 @@ def lower(listing: Focal, options: Options) -> Program:
         ),
         usage=USAGE,
         library=LIBRARY.format(caller="HP41Caller"),
+        own_passes=own_passes(WHOLE_NUMBERS),
     )
 
 

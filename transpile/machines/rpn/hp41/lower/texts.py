@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 from transpile.ir.builder import apply
 from transpile.ir.nodes import Assign, Cell, Const, Do, Expr, Statement
-from transpile.ir.ops import STR, touching
+from transpile.ir.ops import INT, STR, Form, Op, touching
 from transpile.machines.rpn.hp41.lower.registers import (
     HP41Instructions,
     M,
     may_be_missing,
 )
 from transpile.machines.rpn.lower.ops import op_of
+from transpile.machines.rpn.lower.wholes import Sources
 from transpile.runtime.rpn.hp41.calculator import Mainframe
 from transpile.runtime.rpn.hp41.status import STATUS_REGISTERS
 from transpile.runtime.rpn.instructions import Instruction
@@ -20,6 +21,12 @@ from transpile.runtime.rpn.instructions import Instruction
 ALPHA = Cell(M, "alpha", STR, "alpha")
 REPLACING = ("TEXT", "CLA")
 APPENDING = ("APPEND", "ARCL")
+LENGTH = Op(Form.FUNCTION, "len", INT, noun="length")
+TAKE_CODE = op_of(Mainframe.take_code, touching("alpha", "alpha"), "code")
+WHOLE_NUMBERS: Sources = {
+    "aleng": lambda _: apply(LENGTH, ALPHA),
+    "atox": lambda _: apply(TAKE_CODE, M),
+}
 
 
 def builds_alpha(instruction: Instruction) -> bool:
