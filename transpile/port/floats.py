@@ -118,6 +118,8 @@ def _with_points(assign: Assign) -> Assign:
         match value:
             case Const(int(whole)):
                 return Const(float(whole))
+            case Apply(Op(Form.PREFIX, "-") as minus, (Const(int()) as whole_number,)):
+                return apply(replace(minus, result=FLOAT), pointed(whole_number))
             case Select(condition, then, otherwise):
                 return Select(condition, pointed(then), pointed(otherwise))
         return value

@@ -75,8 +75,12 @@ def port_text(
             ],
         )
     )
-    opening += "\n\n\n" if body.startswith(("def ", "@", "class ")) else "\n\n"
-    text = opening + "\n\n\n".join(filter(None, [body, helpers, main])) + "\n"
+    # A decorator must be defined before it is used.
+    is_decorated = any(each.function.decorators for each in functions)
+    parts = [helpers, body, main] if is_decorated else [body, helpers, main]
+    code = "\n\n\n".join(filter(None, parts))
+    opening += "\n\n\n" if code.startswith(("def ", "@", "class ")) else "\n\n"
+    text = f"{opening}{code}\n"
     return text, shared if own else None, calls
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import random
 import time
@@ -180,8 +181,15 @@ def evaluate(value: object) -> None:
     """For a value that nothing uses, but whose error would stop the program."""
 
 
-def missing_label(label: object) -> NoReturn:
+def missing_label(label: object, unported: Sequence[object] = ()) -> NoReturn:
+    if label in unported:
+        raise ValueError(f"the port has no case for label {label} here")
     raise ValueError(f"there is no label {label}")
+
+
+def missing_program(label: object, x: float, unported: Sequence[object] = ()) -> float:
+    """Stands for a program that the listing calls, and does not hold."""
+    missing_label(label, unported)
 
 
 def ind(address: float) -> int:
@@ -294,10 +302,9 @@ def random_number(calc: Settings) -> float:
     return random.random()
 
 
+@functools.lru_cache(maxsize=4096)
 def counted(counter: float, direction: int) -> tuple[float, bool]:
-    if not counter % 1:
-        counter += direction
-        return counter, counter <= 0 if direction > 0 else counter > 0
+    """Of a counter with decimals. Loops come round again, so the counts are kept."""
     before, limit, step = counter_fields(counter)
     count = before + direction * step
     more = count <= limit if direction > 0 else count > limit
@@ -306,9 +313,9 @@ def counted(counter: float, direction: int) -> tuple[float, bool]:
 
 def isg(counter: float) -> tuple[float, bool]:
     """The counter's next value, and whether the loop goes on."""
-    return counted(counter, 1)
+    return counted(counter, 1) if counter % 1 else (counter + 1, counter < 0)
 
 
 def dse(counter: float) -> tuple[float, bool]:
     """The counter's next value, and whether the loop goes on."""
-    return counted(counter, -1)
+    return counted(counter, -1) if counter % 1 else (counter - 1, counter > 1)

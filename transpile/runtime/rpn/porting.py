@@ -57,12 +57,34 @@ class Asker(Player):
         while True:
             self.wait()
             values = [m.t, m.z, m.y, m.x][4 - count :]
-            if not any(value is unkeyed for value in values):
+            if any(value is unkeyed for value in values):
+                wanted = "a number" if count == 1 else f"{count} numbers"
+                self._refuse(f"Key in {wanted}, then R/S.")
+            elif self._is_clear(count):
                 return values
-            self.keys.clear()
-            self.answered = True
-            wanted = "a number" if count == 1 else f"{count} numbers"
-            self.console.tell(f"Key in {wanted}, then R/S.")
+
+    def hold(self) -> None:
+        """A stop at which the program cannot be given a number."""
+        shown, unkeyed = self.m.message, copy.copy(self.m.zero)
+        self.answer(shown, 0, [unkeyed], ())
+        while self.m.x is not unkeyed:
+            self._refuse("The port takes no number here: press R/S alone.")
+            self.answer(shown, 0, [unkeyed], ())
+
+    def _is_clear(self, count: int) -> bool:
+        """After ENTER or CLx, a program may use X, or put a number in its place."""
+        levels = self.m.x, self.m.y, self.m.z, self.m.t, self.m.t
+        if self.m.lift or levels[:count] == levels[1 : count + 1]:
+            return True
+        return self._refuse(
+            "Key the numbers in again, with no ENTER or CLx at the end."
+        )
+
+    def _refuse(self, message: str) -> bool:
+        self.keys.clear()
+        self.answered = True
+        self.console.tell(message)
+        return False
 
     def wait(self) -> None:
         self.m.running = False
@@ -202,6 +224,14 @@ class Keys:
         """If the key chooses a start: which (None for the top), and whether it runs."""
         raise NotImplementedError
 
+    def refusal(self, key: Instruction) -> str:
+        """Why a port does not take the key, if so."""
+        return "A port has no steps." * (key.name in ("SST", "BST", "GTO."))
+
+    def cause_of(self, error: MachineError) -> str:
+        """What to say of an error that the machine would not have shown."""
+        return ""
+
     def spelled(self, start: int | str) -> str:
         raise NotImplementedError
 
@@ -241,6 +271,12 @@ class Keys:
             player.serve()
 
 
+def _levels_of(function: Ported) -> list[str]:
+    """Its positional parameters, of which the first may be `state`."""
+    parameters = inspect.signature(function).parameters.values()
+    return [each.name for each in parameters if each.kind is not each.KEYWORD_ONLY]
+
+
 class Starter(Asker):
     """Between runs the calculator holds the variables, for STO and RCL to find."""
 
@@ -265,8 +301,8 @@ class Starter(Asker):
         return values
 
     def press(self, key: Instruction) -> bool:
-        if key.name in ("SST", "BST", "GTO."):
-            return self._refuse("A port has no steps.")
+        if refusal := self.game.refusal(key):
+            return self._refuse(refusal)
         if start := self.game.start_in(key):
             label, runs = start
             having = (each for each in self.game.programs if label in each)
@@ -283,6 +319,8 @@ class Starter(Asker):
         runs = super().press(key)
         if runs and not (self.chosen or self.is_asking):
             return self._refuse("Choose a start. Type help.")
+        if runs and self.chosen and not self.is_asking:
+            return self._is_clear(len({*_levels_of(self.chosen)} - {"state"}))
         return runs
 
     def run_program(self) -> None:
@@ -295,6 +333,10 @@ class Starter(Asker):
             self.keys.clear()
             self.m.message = error.message
             self.fail(error)
+            if cause := self.game.cause_of(error):
+                self.console.tell(cause)
+        except RecursionError as error:
+            self._refuse(f"Too deep: {error}")
         except KeyboardInterrupt:
             self.keys.clear()
             self.console.tell("Break")
@@ -306,11 +348,10 @@ class Starter(Asker):
     def _call(self, function: Ported) -> None:
         m = self.m
         self._hand_over()
-        parameters = inspect.signature(function).parameters.values()
-        names = [p.name for p in parameters if p.kind is not p.KEYWORD_ONLY]
+        parameters, names = inspect.signature(function).parameters, _levels_of(function)
         state = [self.state] * ("state" in names)
         values = [m.t, m.z, m.y, m.x][4 - len(names) + len(state) :]
-        named = {p.name: self._held(p.name) for p in parameters if p.name not in names}
+        named = {name: self._held(name) for name in parameters if name not in names}
         self.game.keypad.close_entry()
         results = function(*state, *values, **named)
         if results is None:
@@ -342,9 +383,3 @@ class Starter(Asker):
 
     def _top(self) -> Ported:
         return next(iter(self.program.values()))
-
-    def _refuse(self, message: str) -> bool:
-        self.keys.clear()
-        self.answered = True
-        self.console.tell(message)
-        return False

@@ -132,7 +132,6 @@ def test_a_label_is_called_by_its_name():
         ('LBL "F"; "F"; 11; PASN; END', 4, "key assignments"),
         ('LBL "F"; 0; STO a; END', 3, "pending returns"),
         ('LBL "F"; LBL 01; PSE; FC?C 22; GTO 01; END', 3, "during a pause"),
-        ('LBL "F"; SF 25; MEAN; CF 25; END', 3, "flag 25"),
     ],
 )
 def test_what_cannot_be_kept_is_refused_at_its_place(steps, line, cause):

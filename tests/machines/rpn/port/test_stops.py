@@ -87,7 +87,7 @@ def test_the_check_finds_a_wrong_port(numbers, old, new):
 
 
 def test_the_check_stores_into_a_named_register_of_the_list():
-    steps = '; R06: rate\nLBL "F"\nRCL 06\nSTO 07\n7\nRCL IND X\nVIEW X\nEND\n'
+    steps = '; R06: rate\nLBL "F"\nRCL 06\nSTO 07\nRDN\nRCL IND X\nVIEW X\nEND\n'
     listing = transpile.parse(steps, "hp41")
     port = make_port(listing, Options(), Numbers.MACHINE)
     assert "r[RATE]" in port.text

@@ -58,11 +58,14 @@ class PortUnderTest(Panel):
 
     def switch_on(self, setup: dict[str, Any]) -> None:
         name = shared_runtime_name(f"{self.plan.reference.language}_port")
-        self.errors: tuple[type[Exception], ...] = ()
+        self.errors: tuple[type[Exception], ...] = (RecursionError,)
         self.calc: Any = self.machine
         if runtime := sys.modules.get(name):
             runtime.KEYPAD.switch_on(**setup)
-            self.calc, self.errors = runtime.KEYPAD.m, (runtime.MachineError,)
+            self.calc, self.errors = (
+                runtime.KEYPAD.m,
+                (runtime.MachineError, RecursionError),
+            )
             self.calc.panel = runtime.KEYPAD.person = self
             self.calc.on_paper = lambda line: self.views.append(line)
 
@@ -102,6 +105,9 @@ class PortUnderTest(Panel):
         self.take_changes(turn)
         return values[len(values) - count :]
 
+    def hold(self) -> None:
+        self.answer(self.calc.message, 0, ())
+
     def next_answer(self, shown: str | None) -> Turn:
         turn = self.turns[0]
         self.note({"waits": turn.display if shown is None else shown})
@@ -120,11 +126,11 @@ class PortUnderTest(Panel):
         for slot, value in turn.changes.items():
             value = self.value(value) if isinstance(value, PythonNumber) else value
             if cell := self.lowering.memory.cells.get(slot):
-                self.hold(str(cell.key), value)
+                self.keep(str(cell.key), value)
             else:
                 self.set(slot, value)
 
-    def hold(self, name: str, value: Any) -> None:
+    def keep(self, name: str, value: Any) -> None:
         self.named[name] = value
         if hasattr(self.state, name):
             setattr(self.state, name, value)
@@ -181,7 +187,7 @@ class FloatsUnderTest(PortUnderTest):
 
     def switch_on(self, setup: dict[str, Any]) -> None:
         port = vars(self.port)
-        self.errors = ArithmeticError, ValueError, IndexError
+        self.errors = ArithmeticError, ValueError, IndexError, RecursionError
         self.calc = port["Settings"]() if "Settings" in port else SimpleNamespace()
         self.registers = [0.0] * self.machine.register_count()
         port.update(calc=self.calc, r=self.registers, print=self._print)

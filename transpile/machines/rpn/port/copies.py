@@ -23,13 +23,14 @@ from transpile.ir.nodes import (
     Call,
     Const,
     Expr,
-    Function,
     Global,
     Jump,
     Local,
     Program,
     Return,
+    Statement,
     Transfer,
+    Variable,
 )
 from transpile.ir.ops import Op
 from transpile.ir.summary import effects_of, is_atom, is_constant, summary
@@ -57,8 +58,6 @@ TESTS = {sign: test for test, sign in COMPARISONS.items()}
 
 def drop_copies(program: Program) -> None:
     """Expects each value to be named once, and keeps it so."""
-    for function in program.functions:
-        _pass_tested_constants(function)
     fixed = exported(program) | {f.name for f in program.functions if f.tangle}
     _bind_constants(program, fixed)
     Copies(program, fixed).drop()
@@ -69,22 +68,44 @@ def drop_copies(program: Program) -> None:
     prune_signatures(program)
 
 
-def _pass_tested_constants(function: Function) -> None:
-    """After `x == 0`, a call is given 0."""
-    blocks = blocks_of(function)
-    for block, sources in predecessors(blocks).items():
-        match [source.exit for source in sources]:
-            case [
-                Branch(Apply(Op(name=sign), (Local() as x, Const(0))), then, other)
-            ] if (
-                (sign, block) in (("==", then), ("!=", other))
-                and block is not function.entry
-                and not any(x in summary(node).assigns for node in block.statements)
-            ):
-                block.statements = [
-                    substitute(node, {x: literal(0)}) if called_by(node) else node
-                    for node in block.statements
-                ]
+def pass_tested_zeros(program: Program) -> None:
+    """After `x == 0`, a call is given 0. So is a local that only ever gets that."""
+    for function in program.functions:
+        blocks, sources = blocks_of(function), defaultdict(list)
+        for node in (node for block in blocks for node in block.statements):
+            if isinstance(node, Assign):
+                for n, target in enumerate(node.targets):
+                    sources[target].append(node.values[n % len(node.values)])
+        for block, before in predecessors(blocks).items():
+            if block is not function.entry and (x := _zero_in(block, before)):
+                zeros = {
+                    target
+                    for target, values in sources.items()
+                    if values[1:] and all(v == x or constant_in(v) == 0 for v in values)
+                }
+                block.statements = [_given_zero(n, x, zeros) for n in block.statements]
+
+
+def _zero_in(block: Block, before: list[Block]) -> Local | None:
+    match [source.exit for source in before]:
+        case [Branch(Apply(Op(name=sign), (Local() as x, Const(0))), then, other)] if (
+            sign,
+            block,
+        ) in (("==", then), ("!=", other)) and not any(
+            x in summary(node).assigns for node in block.statements
+        ):
+            return x
+    return None
+
+
+def _given_zero(node: Statement, x: Local, zeros: set[Variable]) -> Statement:
+    if called_by(node):
+        return substitute(node, {x: literal(0)})
+    if isinstance(node, Assign) and len(node.targets) == len(node.values):
+        pairs = zip(node.targets, node.values, strict=True)
+        values = (literal(0) if v == x and to in zeros else v for to, v in pairs)
+        return changed(node, values=(*values,))
+    return node
 
 
 def _bind_constants(program: Program, fixed: set[str]) -> None:

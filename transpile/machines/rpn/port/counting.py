@@ -32,7 +32,7 @@ from transpile.ir.nodes import (
     Program,
 )
 from transpile.ir.ops import ANY, FAILS, INT, NONE, PURE, Form, Op, touching
-from transpile.ir.summary import summary
+from transpile.ir.summary import effects_of, summary
 from transpile.ir.walk import (
     changed,
     nodes_of,
@@ -49,6 +49,7 @@ from transpile.machines.rpn.port.copies import constant_in
 from transpile.passes.dead import drop_dead_values
 from transpile.passes.jumps import straighten
 from transpile.port.delays import sleep_for_delays
+from transpile.port.rewriting import mentions
 from transpile.runtime.rpn.counting import SECONDS_A_TURN, dse_range, isg_range
 
 RANGES = {"isg": isg_range, "dse": dse_range}
@@ -154,7 +155,9 @@ def _as_for(function: Function, foot: Block) -> bool:
         target = Local("turn", ANY, -foot.order - 1)
         items = _counts(op.name, first)
     elif is_private and _needs_only_counts(counter, first, reading):
-        name = counter.name if counter.named else INDEX
+        outside = mentions(block for block in blocks if block not in reading)
+        taken = {each.name for each in outside if isinstance(each, Local)}
+        name = counter.name if counter.named and counter.name not in taken else INDEX
         target = Local(name, INT, -foot.order - 1, named=True)
         items = _counts(op.name, first)
         _read_counts(counter, target, items, reading)
@@ -191,16 +194,25 @@ def _first_value(counter: Local, ways_in: list[Block]) -> Expr | None:
     if len(ways_in) != 1 or not isinstance(ways_in[0].exit, Jump):
         return None
     statements, changing = ways_in[0].statements, set[Local]()
+    passed = PURE
     for number, node in reversed(list(enumerate(statements))):
         reads, assigns, effects = summary(node)
-        if isinstance(node, Assign) and node.targets == (counter,):
-            is_last = number == len(statements) - 1
-            if is_last or (effects == PURE and changing.isdisjoint(reads)):
-                del statements[number]
-                return node.values[0]
+        if isinstance(node, Assign) and counter in node.targets:
+            if len(node.targets) != len(node.values):
+                break
+            others = dict(zip(node.targets, node.values, strict=True))
+            first = others.pop(counter)
+            rest = changed(node, targets=(*others,), values=(*others.values(),))
+            changing.update(summary(rest).assigns)
+            moves = effects_of(first).commutes_with(passed | summary(rest).effects)
+            if not moves or not changing.isdisjoint(subexpressions([first])):
+                break
+            statements[number : number + 1] = [rest] * bool(others)
+            return first
         if counter in reads + assigns:
             break
         changing.update(assigns)
+        passed |= effects
     return None
 
 

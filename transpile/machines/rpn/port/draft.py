@@ -27,13 +27,13 @@ from transpile.ir.nodes import (
     Select,
 )
 from transpile.ir.ops import BOOL, DICT, FAILS, NONE, PURE, Form, Op
-from transpile.ir.walk import changed, with_operands
+from transpile.ir.walk import changed, nodes_of, rewrite_node, set_nodes, with_operands
 from transpile.listing import Listing
 from transpile.machines.rpn.lower.ops import literal
 from transpile.machines.rpn.lower.program import NOTES
-from transpile.machines.rpn.port import floats
+from transpile.machines.rpn.port import depth, floats
 from transpile.machines.rpn.port.checking import replay
-from transpile.machines.rpn.port.copies import drop_copies
+from transpile.machines.rpn.port.copies import drop_copies, pass_tested_zeros
 from transpile.machines.rpn.port.counting import find_counted_loops
 from transpile.machines.rpn.port.lowering import HARMLESS, PortLowering
 from transpile.machines.rpn.port.naming import name_levels
@@ -73,7 +73,16 @@ class CalculatorDraft(Draft):
         super().__init__(program, numbers)
         self.listing, self.lowering, self.memory = listing, lowering, lowering.memory
         self.on_floats = numbers is Numbers.FLOATS
-        rewrite_program(program, self._as_ported)
+        rewrite_program(program, _on_calc)
+        kept = {listing.places[line - 1] for line in lowering.may_overflow}
+        for block in all_blocks(program):
+            nodes = (
+                rewrite_node(node, _as_harmless)
+                if kept.isdisjoint(node.places)
+                else node
+                for node in nodes_of(block)
+            )
+            set_nodes(block, [*nodes])
         if self.on_floats:
             floats.without_modes(program, self.memory)
             program.runtime = floats.RUNTIME
@@ -95,9 +104,12 @@ class CalculatorDraft(Draft):
     def passes(self) -> Mapping[str, Sequence[Pass]]:
         return {
             "jumps": [self._unstack],
+            "functions": [depth.mark_counted],
+            "wrappers": [depth.unmark_counted],
             "signatures": [
                 wait_for_unused_answers,
                 order_as_keyed,
+                pass_tested_zeros,
                 self._localise,
                 drop_copies,
                 merge_starts,
@@ -113,18 +125,6 @@ class CalculatorDraft(Draft):
                 self._use_floats,
             ],
         }
-
-    def _as_ported(self, expr: Expr) -> Expr:
-        match expr:
-            case Ambient("m"):
-                return CALC
-            case Cell(Ambient("m")):
-                return changed(expr, owner=CALC)
-            case Apply(op) if op.name in HARMLESS and not self.lowering.minds_range:
-                effects = replace(op.effects, fails=False)
-                effects = PURE if effects == PURE else effects
-                return changed(expr, op=replace(op, effects=effects))
-        return expr
 
     def _unstack(self, program: Program) -> None:
         if self.on_floats:
@@ -155,6 +155,7 @@ class CalculatorDraft(Draft):
         for start in () if self.on_floats else self.lowering.starts.values():
             if any(parameter.type != BOOL for parameter in start.parameters):
                 start.decorators = (Global("takes_numbers"),)
+        depth.decorate_counted(functions)
 
     def ending(self, ambients: Collection[str]) -> Ending:
         used = list(mentions(all_blocks(self.program)))
@@ -217,6 +218,23 @@ class CalculatorDraft(Draft):
     def replay(self, port: ModuleType, run: Run) -> Shown | None:
         plan = Plan(self.reference(), self.lowering, self.settings, self.on_floats)
         return replay(plan, port, run)
+
+
+def _on_calc(expr: Expr) -> Expr:
+    match expr:
+        case Ambient("m"):
+            return CALC
+        case Cell(Ambient("m")):
+            return changed(expr, owner=CALC)
+    return expr
+
+
+def _as_harmless(expr: Expr) -> Expr:
+    if not isinstance(expr, Apply) or expr.op.name not in HARMLESS:
+        return expr
+    effects = replace(expr.op.effects, fails=False)
+    effects = PURE if effects == PURE else effects
+    return changed(expr, op=replace(expr.op, effects=effects))
 
 
 def _state_users(program: Program) -> set[Function]:

@@ -162,7 +162,8 @@ class Holdings:
                 _mark(tags, reads, SHOWN)
                 return has_message or op == SHOW
         values = node.values if isinstance(node, Assign) else ()
-        copied = [value for value in values if isinstance(value, Local)]
+        is_pair = isinstance(node, Assign) and len(values) < len(node.targets)
+        copied = [v for v in values if isinstance(v, Local) and not is_pair]
         _mark(tags, [local for local in reads if local not in copied], USED)
         if summary(node).effects.writes:
             _mark(tags, copied, STORED)
@@ -171,9 +172,9 @@ class Holdings:
             newest = max(NEW, *tags.values())
             is_count = isinstance(values[0], Apply) and values[0].op.name in COUNTING
             for n, target in enumerate(node.targets):
-                value = values[n % len(values)]
                 if isinstance(target, Local):
-                    tags[target] = old.get(value, USED if is_count else newest + 1 + n)
+                    new = USED if is_count else newest + 1 + n
+                    tags[target] = new if is_pair else old.get(values[n], new)
         return has_message
 
     def _stop(self, stop: Stop, tags: Tags, has_message: bool) -> None:

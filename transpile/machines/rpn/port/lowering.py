@@ -41,8 +41,14 @@ class PortLowering(Lowering):
     """The lines whose errors a flag may hide."""
     choices: Mapping[int, Collection[int]] = MappingProxyType({})
     """Where each computed jump or call can lead."""
-    minds_range = False
-    """The listing says what is to happen on overflow, so arithmetic stays in place."""
+    unported: Mapping[int, Collection[int]] = MappingProxyType({})
+    """Where else the machine could go from there, and the port stops."""
+    counted: Mapping[int, Function] = MappingProxyType({})
+    """The routines that can be called so deep that the machine loses a return."""
+    watched: Collection[int] = ()
+    """The calls that stop the port as they return, if they were entered anew."""
+    may_overflow: Collection[int] = ()
+    """The lines where a flag may say what an overflow does, so that they stay."""
 
     def is_idle(self, line: int) -> bool:
         """Whether the step does nothing but lead to one other."""

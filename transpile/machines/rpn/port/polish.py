@@ -40,7 +40,9 @@ from transpile.ir.walk import (
     substitute,
 )
 from transpile.machines.rpn.lower.ops import NUMBER, literal
+from transpile.machines.rpn.port.stops import ASK_FOR, KEYED
 from transpile.machines.rpn.port.talk import TALK
+from transpile.passes.naming import UNUSED
 from transpile.port.rewriting import evaluated_by, in_text_order, rewrite_code
 from transpile.structure.tree import Code, Item, sequence, with_parts
 
@@ -71,12 +73,34 @@ def polished(code: Code) -> Code:
 
     def joined(code: Code) -> Code:
         items: list[Item] = []
-        for item in code:
+        for item in (new for old in code for new in _checkable(old, reads)):
             both = items and _as_one(items[-1], item, reads)
             items[len(items) - bool(both) :] = [both or with_parts(item, joined)]
         return sequence(items)
 
     return rewrite_code(joined(code), _plainer)
+
+
+def _checkable(item: Item, reads: Counter[Local]) -> list[Item]:
+    """`ask_for` gives a list, and a function a tuple."""
+    match item:
+        case Return((Apply(op, (Const(int(count)), *_)) as question,)) if op == ASK_FOR:
+            levels = KEYED[count - 1 :: -1]
+            return [Assign(levels, (question,), places=item.places), Return(levels)]
+    return [_without_unread(item, reads)]
+
+
+def _without_unread(item: Item, reads: Counter[Local]) -> Item:
+    """A test with no arms is gone by now, and may have been a result's only use."""
+    if not isinstance(item, Assign) or len(item.targets) == len(item.values):
+        return item
+    targets = (
+        Local(UNUSED, each.type)
+        if isinstance(each, Local) and not reads[each]
+        else each
+        for each in item.targets
+    )
+    return changed(item, targets=(*targets,))
 
 
 def _as_one(first: Item, second: Item, reads: Counter[Local]) -> Item | None:

@@ -15,16 +15,17 @@ from transpile.machines.rpn.port.variables import Slot
 from transpile.port.draft import Run
 from transpile.runtime.rpn.driver import Driver
 from transpile.runtime.rpn.errors import MachineError, Unsupported
-from transpile.runtime.rpn.hp41.programs import RETURN_LEVELS
 from transpile.runtime.rpn.instructions import Control, Instruction
 from transpile.runtime.rpn.panel import Panel
 
 # A port leaves out a value that nothing uses, and so its overflow.
 FORGONE = "overflow", "underflow", "OF", "OUT OF RANGE", "ALPHA DATA", "NO ROOM"
-STEPPING = "SST", "BST", "SIZE", "ASN", "USER", "KEY", "OFF"
+STEPPING = "SST", "BST", "SIZE", "ASN", "USER", "KEY", "OFF", "ΣREG"
 # On floats these are Python's own clock and generator.
 BY_CHANCE = "TIME", "DATE", "RNDM"
 MOST_STEPS = 40_000
+# Python has a limit of its own.
+MOST_CALLS = 100
 
 
 class Plan(NamedTuple):
@@ -58,6 +59,10 @@ class Beyond(Exception):
     """The machine is doing what no port does."""
 
 
+class Refused(Exception):
+    """The machine goes on, and the port must stop with an error."""
+
+
 class Recorder(Panel):
     def __init__(self, plan: Plan, run: Run) -> None:
         self.plan, self.lowering, self.inputs = plan, plan.lowering, run.inputs
@@ -67,6 +72,8 @@ class Recorder(Panel):
         if not plan.on_floats:
             self.m.on_paper = lambda line: self.views.append(line)
         self.line = self.steps = self.errors = 0
+        self.calls: list[tuple[int, bool]] = []
+        """All that are pending, each with whether it has been entered anew since."""
         self.held = {} if plan.on_floats else self._memory()
         self.left = self._stack()
         self.waiting: tuple[int, tuple[int, ...]] | None = None
@@ -108,7 +115,7 @@ class Recorder(Panel):
             start = lowering.start_at(lowering.head(m.pointer or 1))
             if not start:
                 return None
-            m.pointer, m.returns = start, ()
+            m.pointer, m.returns, self.calls = start, (), []
         else:
             self._undo_what_is_lost()
         stack = self._stack()
@@ -144,6 +151,9 @@ class Recorder(Panel):
                 raise
             turn.error = error.message
             return turn
+        except Refused:
+            turn.error = "not in a port"
+            return turn
         self._close_entry()
         name = lowering.flow.at(self.line).name
         is_view = lowering.flow.control(self.line) is Control.VIEW
@@ -162,18 +172,34 @@ class Recorder(Panel):
         return turn
 
     def _note_step(self, line: int, name: str) -> None:
-        m, self.steps = self.m, self.steps + 1
-        is_unguarded = self.line not in self.lowering.guarded
-        choices = self.lowering.choices.get(self.line, [line])
+        m, lowering, self.steps = self.m, self.lowering, self.steps + 1
+        has_failed = m.errors_met > self.errors
         if (
             self.steps > MOST_STEPS
-            or (m.errors_met > self.errors and is_unguarded)
+            or len(self.calls) > MOST_CALLS
+            or (has_failed and self.line not in lowering.guarded)
             or (self.plan.on_floats and name in BY_CHANCE)
-            or (name == "XEQ" and len(m.returns) == RETURN_LEVELS)
-            or (m.errors_met == self.errors and line not in choices)
         ):
             raise Beyond
+        if self.line and not has_failed:
+            self._note_way_to(line, name)
+        if lowering.flow.is_return(line) and self.calls:
+            site, is_entered_anew = self.calls.pop()
+            if not m.returns and (lowering.counted or lowering.watched):
+                raise Refused if lowering.counted else Beyond
+            if is_entered_anew and site in lowering.watched:
+                raise Refused
         self.line, self.errors = line, m.errors_met
+
+    def _note_way_to(self, line: int, name: str) -> None:
+        lowering = self.lowering
+        is_call = lowering.flow.control(self.line) is Control.CALL
+        is_function = is_call and line == self.line and name != "XEQ"
+        if is_function or line in lowering.unported.get(self.line, ()):
+            raise Refused
+        if is_call:
+            marked = ((site, anew or site == self.line) for site, anew in self.calls)
+            self.calls = [*marked, (self.line, False)]
 
     def _close_entry(self) -> None:
         if hasattr(self.m, "end_entry"):

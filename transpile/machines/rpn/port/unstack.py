@@ -36,6 +36,7 @@ from transpile.ir.walk import (
     changed,
     compact,
     nodes_of,
+    rename,
     set_nodes,
     subexpressions,
     successors,
@@ -43,6 +44,7 @@ from transpile.ir.walk import (
 )
 from transpile.machines.rpn.lower.ops import NUMBER, literal
 from transpile.machines.rpn.lower.stack import LEVELS
+from transpile.machines.rpn.port.depth import is_counted
 from transpile.machines.rpn.port.holdings import Holdings
 from transpile.machines.rpn.port.stops import CLEAR_DISPLAY, KEYED, PAUSE, Stop, stop_in
 from transpile.machines.rpn.port.wants import Wants
@@ -233,12 +235,22 @@ def order_as_keyed(program: Program) -> None:
 
 def merge_starts(program: Program) -> None:
     """A start that takes and gives just what its routine does becomes that routine."""
-    private = {f.name: f for f in program.functions if not f.public and not f.tangle}
     straighten(program.functions)
+    routines = (f for f in program.functions if not f.public and not is_counted(f))
+    private = {f.name: f for f in routines if not f.tangle}
     for start in [f for f in program.functions if f.public]:
         routine = private.get(_forwarded_to(start))
         if routine and len(routine.results) == len(start.results):
-            start.entry, start.parameters = routine.entry, routine.parameters
+            # The keyboard knows a keyword parameter by its name.
+            names = {
+                old: changed(old, name=own.name, named=True)
+                for own, old in zip(start.parameters, routine.parameters, strict=True)
+                if own.named
+            }
+            for block in blocks_of(routine):
+                set_nodes(block, [rename(node, names) for node in nodes_of(block)])
+            start.entry = routine.entry
+            start.parameters = tuple(names.get(old, old) for old in routine.parameters)
             program.functions.remove(private.pop(routine.name))
             _rename_calls(program, {routine.name: start.name})
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from transpile.analysis.graphs import all_blocks, blocks_of
@@ -76,6 +76,8 @@ class Memory:
         """Those that the person can set while the program waits."""
         self.handed: set[Cell] = set()
         """Those that are fields or keyword parameters."""
+        self.trusted: Collection[int | str] = ()
+        """The registers that the port relies on, and that no run takes as input."""
 
     def register(self, number: int) -> Cell:
         plain = f"r{number}"
@@ -113,7 +115,12 @@ class Memory:
         drop_unused_stores(program, variables)
         prune_signatures(program)
         signatures = localise(program, variables)
-        self.shared = {*variables.pinned}
+        trusted = {
+            cell
+            for slot, cell in self.cells.items()
+            if slot.kind.startswith("register") and slot.key in self.trusted
+        }
+        self.shared = {*variables.pinned} - (trusted - unread)
         taken = {
             f.name: signatures[f.name].taken for f in program.functions if f.public
         }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from transpile.runtime.rpn.errors import MachineError, unsupported
+from transpile.runtime.rpn.errors import MachineError, Unsupported, unsupported
 from transpile.runtime.rpn.hp41.display import text_display, value_display
 from transpile.runtime.rpn.hp41.driver import HP41Driver
 from transpile.runtime.rpn.hp41.instructions import KEY_LABELS
@@ -68,7 +68,8 @@ class HP41Keypad(Keypad[Number]):
             m.show_value(m.as_number(parts[0]))
         m.journal.clear()
         if not m.running:
-            self.wait()
+            self.person.hold()
+            self.close_entry()
 
 
 class PortDriver(HP41Driver):
@@ -92,10 +93,18 @@ def tried(function: Callable[..., Result], *arguments: object) -> Result | None:
         return None
 
 
-def missing_label(label: Label) -> NoReturn:
+def missing_label(label: Label, unported: Sequence[Label] = ()) -> NoReturn:
+    """The listing has the `unported` ones, but the port has no case for them here."""
+    if label in unported:
+        raise unsupported(f"in a port, going to label {label} from this step")
     if label in MODULE_FUNCTIONS:
         raise unsupported(f"in a port, running {label} by its name")
     raise MachineError(NONEXISTENT)
+
+
+def missing_program(label: Label, x: Number, unported: Sequence[Label] = ()) -> Number:
+    """Stands for a program that the listing calls by its name, and does not hold."""
+    missing_label(label, unported)
 
 
 class Game(Keys):
@@ -109,6 +118,16 @@ class Game(Keys):
         calc.flags[48], label = False, key.operand
         name = KEY_LABELS.get(label, label) if isinstance(label, int) else label
         return f"IND {label}" if key.indirect else name, key.name == "XEQ"
+
+    def refusal(self, key: Instruction) -> str:
+        if key.name == "ΣREG":
+            return "A port keeps its sums where the listing has them."
+        return super().refusal(key)
+
+    def cause_of(self, error: MachineError) -> str:
+        if isinstance(error, Unsupported) or not calc.flags[25]:
+            return super().cause_of(error)
+        return "Flag 25 is set, but the port does not hide this error. A module does."
 
     def spelled(self, start: int | str) -> str:
         if isinstance(start, int):

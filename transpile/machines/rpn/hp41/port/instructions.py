@@ -1,8 +1,9 @@
-"""A port's registers and flags are variables, unless a step computes which."""
+"""A port's registers and flags are variables, but for those that a step may compute."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Collection, Sequence
 
 from transpile.ir.builder import apply
 from transpile.ir.nodes import Const, Expr
@@ -27,11 +28,6 @@ from transpile.runtime.rpn.instructions import Instruction
 OWN_FLAGS = range(11)
 MESSAGE_FLAG = 50
 ON_ALL_FLAGS = "X<>F", "RCLFLAG", "STOFLAG", "PRFLAGS"
-# Their declarations name the registers, but they read none.
-BESIDE_REGISTERS = {
-    *("SIZE?", "EMROOM", "ΣREG", "ΣREG?", "PRA", "PRX", "PRSTK", "PRBUF", "PRFLAGS"),
-    *("ACA", "ACX", "ACCHR", "ACCOL", "ACSPEC", "SKPCHR", "SKPCOL", "CLRG"),
-}
 
 
 class PortInstructions(HP41Instructions):
@@ -40,37 +36,43 @@ class PortInstructions(HP41Instructions):
     ) -> None:
         super().__init__(names, any(map(recalls_bytes, steps)))
         self.memory = memory
-        self.lists_registers = any(map(_computes_register, steps))
+        self.listed: Collection[int] = ()
+        """The registers that a step can reach without naming them."""
         self.lists_flags = any(map(_computes_flag, steps))
         flags = (step.operand for step in steps if OPERATIONS[step.name].limit)
         self._sees_display = self.lists_flags or MESSAGE_FLAG in flags
-        self._named = sorted(
-            {*map(data_register, steps)} - {None}, key=lambda n: n or 0
-        )
-        self._scratch = sorted({str(step.operand) for step in steps} & {*SCRATCH})
-        if self.lists_registers or any(map(_uses_alpha, steps)):
-            self._scratch = []
-        if self._scratch:
+        self._named = sorted({n for n in map(data_register, steps) if n is not None})
+        self.letters = sorted({str(step.operand) for step in steps} & {*SCRATCH})
+        """Those of M, N and O that serve as registers."""
+        if any(map(_uses_alpha, steps)):
+            self.letters = []
+        if self.letters:
             self.loose_bytes = False
         if not any(step.name == "ASTO" or recalls_bytes(step) for step in steps):
             self.zero = literal(0)  # type: ignore[assignment]
 
     def register(self, operand: int | str, indirect: bool = False) -> Register:
-        if isinstance(operand, str) and operand in self._scratch and not indirect:
+        if isinstance(operand, str) and operand in self.letters and not indirect:
             return self.memory.scratch(operand)
-        if isinstance(operand, str) or indirect or self.lists_registers:
+        if isinstance(operand, str) or indirect or self._is_listed(operand):
             return super().register(operand, indirect)
         return self.memory.register(operand)
 
+    def _is_listed(self, number: int) -> bool:
+        return number in self.listed or number >= USUAL_SIZE
+
     def lower(self, instruction: Instruction, **keywords: Expr) -> Expr | None:
-        name, operand, _ = instruction
-        if name in ("ISG", "DSE") and not self.lists_registers:
+        name, operand, indirect = instruction
+        is_in_list = indirect or (isinstance(operand, int) and self._is_listed(operand))
+        if name in ("ISG", "DSE") and not is_in_list:
             return Instructions.lower(self, instruction)
         if OPERATIONS[name].limit and operand in OWN_FLAGS and not self.lists_flags:
             return self._on_flag(name, int(operand))
-        if name == "CLRG" and not self.lists_registers:
-            for number in self._named:
-                self.write(self.memory.register(number or 0), self.zero)
+        if name == "CLRG":
+            if self.listed or any(map(self._is_listed, self._named)):
+                super().lower(instruction)
+            for number in itertools.filterfalse(self._is_listed, self._named):
+                self.write(self.memory.register(number), self.zero)
         elif name == "PSE":
             self.builder.do(apply(PAUSE, LEVELS[0]))
         elif name == "CLD":
@@ -92,16 +94,6 @@ class PortInstructions(HP41Instructions):
         if name.endswith("?C"):
             builder.assign(flag, Const(False))
         return apply(NOT, was_set) if OPERATIONS[name].negated else was_set
-
-
-def _computes_register(step: Instruction) -> bool:
-    operation = OPERATIONS[step.name]
-    reads, writes, _ = operation.access
-    return (
-        (step.indirect and operation.uses_register)
-        or (data_register(step) or 0) >= USUAL_SIZE
-        or ("registers" in reads + writes and step.name not in BESIDE_REGISTERS)
-    )
 
 
 def _uses_alpha(step: Instruction) -> bool:

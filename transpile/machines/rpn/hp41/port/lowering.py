@@ -10,6 +10,7 @@ from transpile.ir.names import module_namespace
 from transpile.ir.nodes import (
     Apply,
     Block,
+    Call,
     Const,
     Do,
     Expr,
@@ -18,24 +19,30 @@ from transpile.ir.nodes import (
     Plain,
     Switch,
 )
-from transpile.ir.ops import FAILS, STR
+from transpile.ir.ops import FAILS, LIST, STR
 from transpile.listing import Options
 from transpile.machines.rpn.hp41.listing import Focal
-from transpile.machines.rpn.hp41.lower.flow import HP41Flow
 from transpile.machines.rpn.hp41.lower.naming import RUNTIME, Names
 from transpile.machines.rpn.hp41.lower.program import HP41Lowering
 from transpile.machines.rpn.hp41.lower.texts import ALPHA
-from transpile.machines.rpn.hp41.port.guards import guard, lines_to_guard, tried
+from transpile.machines.rpn.hp41.port.guards import guard, tried
+from transpile.machines.rpn.hp41.port.ignoring import SETTING, PortFlow, tests_ignoring
 from transpile.machines.rpn.hp41.port.instructions import PortInstructions
 from transpile.machines.rpn.hp41.port.naming import names_in_texts
-from transpile.machines.rpn.lower.ops import op_of
+from transpile.machines.rpn.hp41.port.pointers import Pointers
+from transpile.machines.rpn.hp41.port.returns import Returns
+from transpile.machines.rpn.hp41.syntax.spelling import spelled
+from transpile.machines.rpn.lower.ops import applied, literal, op_of
 from transpile.machines.rpn.lower.program import Lowering
+from transpile.machines.rpn.lower.stack import LEVELS
+from transpile.machines.rpn.port.depth import BEGIN_CALL, END_CALL, MARK
 from transpile.machines.rpn.port.lowering import PortLowering
 from transpile.machines.rpn.port.stops import SHOW, Stop
 from transpile.machines.rpn.port.variables import RESERVED, Memory
 from transpile.runtime.rpn.hp41.catalog import OPERATIONS
 from transpile.runtime.rpn.hp41.instructions import KEY_LABELS
-from transpile.runtime.rpn.hp41.porting import missing_label
+from transpile.runtime.rpn.hp41.messages import nonexistent
+from transpile.runtime.rpn.hp41.porting import missing_label, missing_program
 from transpile.runtime.rpn.hp41.programs import Label, label_in
 from transpile.runtime.rpn.instructions import Control, Instruction
 from transpile.source import ListingError
@@ -47,47 +54,67 @@ PORT_RUNTIME = (
     "transpile.runtime.rpn.hp41.porting",
 )
 ENTRY_FLAGS = 22, 23
-RANGE_FLAG = 24
+PRINTER_FLAG, RANGE_FLAG = 21, 24
 
 
 class HP41PortLowering(PortLowering, HP41Lowering):
+    flow: PortFlow
     instructions: PortInstructions
+    _after_call: Block | None = None
 
     def __init__(self, listing: Focal, options: Options) -> None:
-        flow, names = HP41Flow(listing, options), Names(listing, options.names)
-        entries = set(flow.entries)
+        flow, names = PortFlow(listing, options), Names(listing, options.names)
         names.chosen = {**names_in_texts(flow), **names.chosen}
         chosen = {int(k[1:]): v for k, v in names.chosen.items() if k[0] == "R"}
         taken = {*RESERVED, *map(names.routine, flow.programs.label_at)}
         self.memory = Memory(chosen, module_namespace(PORT_RUNTIME, taken))
         steps = [flow.at(line) for line in sorted(flow.reached)]
+        entries = {*flow.entries}  # A module also has one after each of its last stops.
         super().__init__(listing, flow, PortInstructions(names, steps, self.memory))
-        self.stops, self.guarded = {}, lines_to_guard(flow)
-        self.minds_range = Instruction("SF", RANGE_FLAG) in steps
-        self.choices = {
-            line: set(self._choices(line).values())
-            for line in flow.reached
-            if flow.at(line).indirect and flow.at(line).name in ("GTO", "XEQ")
-        }
+        self.stops, self.guarded = {}, frozenset(flow.guarded)
+        minds_range = Instruction("SF", RANGE_FLAG) in steps
+        self.may_overflow = flow.lines if minds_range else flow.exposed | flow.guarded
+        computing = [n for n in flow.reached if flow.at(n).indirect and self._leaps(n)]
+        public = self._public(entries, computing, options)
+        pointers = Pointers(flow, public, self.instructions.letters)
+        self.instructions.listed, self.memory.trusted = (
+            pointers.reached,
+            pointers.trusted,
+        )
+        self.increments = pointers.increments()
+        self._choices = {line: pointers.choices(line) for line in computing}
+        self.choices = {n: {*c.targets.values()} for n, c in self._choices.items()}
+        self.unported = {n: {*c.unported.values()} for n, c in self._choices.items()}
+        self.returns = Returns(flow, self.choices, self._is_last)
+        self.watched = self.returns.watched
+        self.counted: dict[int, Function] = {}
         called = {to for line in flow.reached for to in self._callees(line)}
-        graph = flow.graph
-        computed = {
-            flow.programs.head(to) for n in self.choices for to in graph.callees(n)
-        }
-        public = [n for n in sorted(entries) if n not in computed or self.keys(n)]
-        public += (n for n in entries - {*public} if self._is_chosen(n, options))
-        # `RTN GTO "NAME"` only lets R/S run a program again.
-        labelled = [line for line in public if self.labels(line)]
-        public = [
-            n
-            for n in public
-            if n in labelled or self.landing(n, labelled) not in labelled
-        ]
         stops = flow.reached - flow.graph.ahead(called)
         self.endings = {line for line in stops if self._ends_run(line, public)}
         self.starts = {line: self.function(line) for line in sorted(public)}
         for start in self.starts.values():
             start.public = True
+
+    def _public(
+        self, entries: set[int], computing: list[int], options: Options
+    ) -> list[int]:
+        flow = self.flow
+        computed = {self.head(to) for n in computing for to in flow.graph.callees(n)}
+        public = [n for n in sorted(entries) if n not in computed or self.keys(n)]
+        public += (n for n in entries - {*public} if self._is_chosen(n, options))
+        # `RTN GTO "NAME"` only lets R/S run a program again.
+        labelled = [line for line in public if self.labels(line)]
+        return [
+            n
+            for n in public
+            if n in labelled or self.landing(n, labelled) not in labelled
+        ]
+
+    def _leaps(self, line: int) -> bool:
+        return self.flow.control(line) in (Control.JUMP, Control.CALL)
+
+    def _is_last(self, line: int) -> bool:
+        return self.is_end(self.landing(line + 1, ()))
 
     def keys(self, start: int) -> list[Label]:
         """Those of its labels that are meant for the keyboard."""
@@ -127,40 +154,6 @@ class HP41PortLowering(PortLowering, HP41Lowering):
         is_call = self.flow.at(line).name == "XEQ"
         return [to for to in self.choices[line] if is_call or to not in own]
 
-    def _choices(self, line: int) -> dict[Label, int]:
-        """Where an indirect jump or call can lead."""
-        flow = self.flow
-        register, choices = flow.at(line).operand, dict[Label, int]()
-        writers = {
-            step.name
-            for step in flow.steps
-            if OPERATIONS[step.name].stores
-            and (step.indirect or step.operand == register)
-        }
-        if writers != {"ASTO"} or (
-            isinstance(register, str) and not self._follows_asto(line)
-        ):
-            choices.update(flow.numeric_targets(line).items())
-        if flow.has_alpha_data or not choices:
-            for name, lines in flow.programs.labels.items():
-                # ASTO keeps six characters, and no program is meant to call itself.
-                is_named = isinstance(name, str) and 0 < len(name) <= 6
-                if (
-                    is_named
-                    and lines[-1] in flow.reached
-                    and not self._runs(lines[-1], line)
-                ):
-                    choices[name] = lines[-1]
-        return choices
-
-    def _follows_asto(self, line: int) -> bool:
-        return self.flow.at(line - 1) == Instruction("ASTO", self.flow.at(line).operand)
-
-    def _runs(self, start: int, line: int) -> bool:
-        """Whether a call from this line to the start would come to the line again."""
-        is_call = self.flow.at(line).name == "XEQ"
-        return is_call and line in reachable([start], self.flow.graph.onward)
-
     # Routines
 
     def head(self, line: int) -> int:
@@ -180,25 +173,87 @@ class HP41PortLowering(PortLowering, HP41Lowering):
         head = self.flow.programs.head(line)
         return self.block(line if head <= self.line < line else head)
 
+    def functions(self) -> list[Function]:
+        functions = [*super().functions(), *self.counted.values()]
+        return sorted(functions, key=lambda function: function.entry.order)
+
     def call(self, routine: int, resume: int) -> None:
-        self.call_plain(routine)
+        head, builder = self.head(routine), self.builder
+        if (resume - 1, head) in self.returns.jumps:
+            builder.jump(self.block(head))
+            builder.start(builder.new_block())
+        elif head not in self.returns.counted:
+            self.call_plain(routine)
+        else:
+            if head not in self.counted:
+                # It is a function of its own, since a jump to it is not to be counted.
+                name = self.names.namespace.claim(f"xeq_{self.block_name(head)}")
+                self.counted[head] = self.routine(name, head)
+                self.counted[head].entry.statements.insert(0, MARK)
+            builder.assign_all(LEVELS, (Call(self.counted[head].name, LEVELS),))
 
     def leave(self, line: int) -> None:
         self.finish()
 
     def go_on(self, line: int, condition: Expr | None = None) -> None:
-        Lowering.go_on(self, line, condition)
+        if self._after_call:
+            self.builder.jump(self._after_call)
+        else:
+            Lowering.go_on(self, line, condition)
 
     def write_step(self, line: int) -> None:
         self._refuse_what_is_lost(line)
         control = self.flow.control(line)
         if control is Control.RETURN:
             self.finish()
-        elif line in self.guarded and control not in (Control.JUMP, Control.CALL):
-            if not guard(self, line):
-                raise self.refusal(line, "an error of this step that flag 25 hides")
+        elif line in self.guarded and not self._leaps(line):
+            guard(self, line)
+        elif line in self.watched:
+            self._watched_call(line)
+        elif line in self.guarded:
+            self._guarded_leap(line)
+        elif line in self.increments:
+            self._add_one(line)
+        elif tests_ignoring(self.flow, line) and self.flow.is_surely_ignoring(line):
+            name = self.flow.at(line).name
+            if name.endswith("?C"):
+                self.instructions.lower(SETTING._replace(name="CF"))
+            self.stack.set_lift(True)
+            self.go_on(line, Const(name.startswith("FS")))
         else:
             self.write_instruction(line)
+
+    def _watched_call(self, line: int) -> None:
+        builder = self.builder
+        call = builder.keep(apply(BEGIN_CALL, Const(line)), "call")
+        builder.jump(start := builder.new_block())
+        builder.start(onward := builder.new_block())
+        builder.do(apply(END_CALL, call))
+        builder.jump(self.to(line + 1))
+        builder.start(start)
+        self._after_call = onward
+        (self._guarded_leap if line in self.guarded else self.write_instruction)(line)
+        self._after_call = None
+
+    def _guarded_leap(self, line: int) -> None:
+        """One that fails leaves stack lift as it was."""
+        step, instructions = self.flow.at(line), self.instructions
+        if step.indirect:
+            address = instructions.read(instructions.register(step.operand))
+            self.jump_indirectly(line, address)
+        else:
+            failure = apply(op_of(nonexistent, FAILS), Const(spelled(step)))
+            self.builder.do(tried(failure))
+            self.go_on(line)
+
+    def _add_one(self, line: int) -> None:
+        instructions = self.instructions
+        register = instructions.register(self.flow.at(line).operand)
+        operands = instructions.read(register), literal(1)
+        total = self.builder.keep(applied(OPERATIONS["+"], operands, True))
+        instructions.write(register, total)
+        self.stack.set_lift(True)
+        self.builder.jump(self.to(self.flow.skip(line)))
 
     def _refuse_what_is_lost(self, line: int) -> None:
         name, operand, indirect = self.flow.at(line)
@@ -209,6 +264,22 @@ class HP41PortLowering(PortLowering, HP41Lowering):
             raise self.refusal(line, "the pending returns in register a")
         if name == "PSE" and any(map(self._tests_entry, self._until_stop(line))):
             raise self.refusal(line, "what is keyed in during a pause")
+
+    def _asks_by_flag_21(self, line: int) -> bool:
+        flow = self.flow
+        takes = "x" in flow.operation(line + 1).takes.split()
+        is_question = str(flow.at(line - 1).operand).rstrip().endswith("?")
+        if not (self._tests_entry(line + 1) or (takes and is_question)):
+            return False
+
+        def onward(at: int) -> list[int]:
+            is_cleared = flow.at(at) == Instruction("CF", PRINTER_FLAG)
+            return [] if is_cleared else flow.graph.onward(at)
+
+        sets = (
+            n for n in flow.reached if flow.at(n) == Instruction("SF", PRINTER_FLAG)
+        )
+        return line in reachable(sets, onward)
 
     def _until_stop(self, line: int) -> set[int]:
         def onward(at: int) -> list[int]:
@@ -222,6 +293,8 @@ class HP41PortLowering(PortLowering, HP41Lowering):
 
     def write_showing(self, first: int, line: int, *shown: Expr) -> None:
         name, operand, indirect = self.flow.at(line)
+        if name == "AVIEW" and self._asks_by_flag_21(line):
+            raise self.refusal(line, "an answer to an AVIEW that flag 21 stops")
         instructions = self.instructions
         if name == "VIEW":
             shown = (instructions.read(instructions.register(operand, indirect)),)
@@ -258,29 +331,38 @@ class HP41PortLowering(PortLowering, HP41Lowering):
         is_guarded = line in self.flow.guarded
         label: Expr = apply(op_of(label_in, FAILS, "label"), address)
         assert isinstance(label, Apply)
+        targets, unported = self._choices[line]
+        others = [apply(LIST, *map(Const, unported))] * bool(unported)
+        named = dict(zip(["unported"], others, strict=False))
+        if is_call and not (targets or is_guarded):
+            call = apply(op_of(missing_program, FAILS), label, LEVELS[0], **named)
+            builder.assign(LEVELS[0], call)
+            self.go_on(line)
+            return
         label = builder.keep(tried(label) if is_guarded else label, "label")
         labels_at: dict[int, list[Plain]] = defaultdict(list)
-        for each, target in self._choices(line).items():
-            labels_at[self.flow.programs.head(target)].append(each)
+        for each, target in targets.items():
+            labels_at[self.head(target)].append(each)
         blocks = {at: builder.new_block() for at in labels_at}
         cases = [(tuple(labels_at[at]), block) for at, block in blocks.items()]
         if is_guarded:
-            cases.append(((None,), self.to(line + 1)))
+            cases.append(((None,), self._after_call or self.to(line + 1)))
         builder.end(Switch(label, tuple(cases), otherwise := builder.new_block()))
         for target, block in blocks.items():
             builder.start(block)
+            self.stack.set_lift(True)
             if is_call:
-                self.call_plain(target)
+                self.call(target, line + 1)
                 self.go_on(line)
-            elif self.flow.programs.program(target) != self.flow.programs.program(line):
+            elif target not in self.flow.programs.program(line):
                 self.call_plain(target)
                 self.finish()
             else:
                 builder.jump(self.to(target))
         builder.start(otherwise)
-        failure = apply(op_of(missing_label, FAILS), label)
+        failure = op_of(missing_label, FAILS)
         if is_guarded:
-            builder.do(tried(failure))
+            builder.do(tried(apply(failure, label, *others)))
             self.go_on(line)
         else:
-            builder.end(Halt(failure))
+            builder.end(Halt(apply(failure, label, **named)))
