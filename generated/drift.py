@@ -36,7 +36,7 @@ from collections.abc import (
     Sequence,
 )
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from math import copysign, frexp, isfinite, ldexp, prod, trunc, ulp
 from types import CodeType, FrameType
 from typing import (
@@ -2431,7 +2431,7 @@ class Pipe(Player):
 
     def show_report(self, text: str) -> None:
         self._print_screen()
-        if text != self.declined:
+        if not self.declined.startswith(text):
             print(text, flush=True)
         self.declined = ""
 
@@ -3821,31 +3821,26 @@ class Continuing(Screen):
         self.after_line: bytearray | None = None
         """SEED and FRAMES, once the running line has been run again to its end."""
         self._items: list[Item] = []
-        """Those of the running PRINT, in a port."""
+        """Those of the running PRINT."""
+        self._turns: int | None = None
+        """How many more `tries` is to give."""
         self._sites: dict[int, list[Hashable]] = {}
         self._sites_again: Iterator[Hashable] = iter(())
 
     def write(self, *items: Item) -> Self:
-        if self.runs_a_port:
-            self._write_until_it_fits(items)
-        elif self.after_line is None:
+        if self.after_line is None:
+            self._items += items
             try:
                 self.put_items(items)
             except Report as report:
-                self._go_on_after(report)
-                self.after_line = self.memory[SEED:COORDS]
+                self._go_on_after(report, partial(self._put_again, self._items[:]))
+                if self._turns or not self.runs_a_port:
+                    self.after_line = self.memory[SEED:COORDS]
         return self
 
-    def _write_until_it_fits(self, items: tuple[Item, ...]) -> None:
-        self._items += items
-        while True:
-            try:
-                return self.put_items(items)
-            except Report as report:
-                items = tuple(self._items)
-                if report.code != "5" or not self.continues(report):
-                    raise
-                self._items += items
+    def _put_again(self, items: list[Item]) -> None:
+        self._items = items[:]
+        self.put_items(items)
 
     def print(self, *items: Item, end: str = NEWLINE) -> None:
         super().print(*items, end=end)
@@ -3860,13 +3855,13 @@ class Continuing(Screen):
         try:
             super().set_pixel(x, y, black)
         except Report as report:
-            self._go_on_after(report)
+            self._go_on_after(report, partial(super().set_pixel, x, y, black))
 
     def list_(self, line: Numeric = 0) -> None:
         try:
             super().list_(line)
         except Report as report:
-            self._go_on_after(report)
+            self._go_on_after(report, partial(super().list_, line))
 
     def abandon_statement(self) -> None:
         super().abandon_statement()
@@ -3888,7 +3883,7 @@ class Continuing(Screen):
         place = self.locator.current()
         if not place or isinstance(place, PythonLine):
             return False
-        text = report.code if self.runs_a_port else f"{report.code}/{place[0]}"
+        text = f"{report.code}/{self.line_of(place)}".removesuffix("/")
         self.board.bottom_row = codes_of(f"{text}  C TO CONT")
         try:
             is_wanted = self.console.continues(text)
@@ -3899,9 +3894,17 @@ class Continuing(Screen):
             self.begin_command()
         return is_wanted
 
-    def _go_on_after(self, report: Report) -> None:
+    def line_of(self, place: Position) -> str:
+        return str(place[0])
+
+    def _go_on_after(self, report: Report, same_again: Callable[[], None]) -> None:
         while report.code == "5" and self.continues(report):
+            if self._turns is not None:
+                self._turns = 1
+                return None
             try:
+                if self.runs_a_port:
+                    return same_again()
                 return self._run_again((self.locator.current() or (0,))[0])
             except Report as again:
                 report = again

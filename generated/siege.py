@@ -2458,7 +2458,7 @@ class Pipe(Player):
 
     def show_report(self, text: str) -> None:
         self._print_screen()
-        if text != self.declined:
+        if not self.declined.startswith(text):
             print(text, flush=True)
         self.declined = ""
 

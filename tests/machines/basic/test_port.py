@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 import transpile
@@ -58,7 +61,8 @@ def test_a_key_is_polled_once_a_turn_of_a_while_loop():
 @pytest.mark.parametrize(
     ("text", "typed", "shown"),
     [
-        ("10 LET gold=7: INPUT n: PRINT n-gold", "gold*3", "14"),
+        ("10 INPUT f$: FOR x=1 TO 2: PRINT x;VAL f$;: NEXT x", "x*3", "1326"),
+        ("10 DEF FN f(x)=VAL f$: INPUT f$: LET k=2: PRINT k;FN f(3)", "k*x", "26"),
         ("10 LET yes=1: INPUT n: PRINT n", "yes", "1"),
         ("10 INPUT f$: FOR x=1 TO 3: PRINT VAL f$;: NEXT x", "x*x", "149"),
         ("10 INPUT f$: LET x=2: PRINT VAL f$;: LET x=3: PRINT x", "x+5", "73"),
@@ -215,3 +219,67 @@ def test_and_with_a_constant_is_decided():
 def test_a_variable_called_a_is_not_dropped_from_a_title_as_an_article():
     port = port_of("100 REM gcd of a and b\n110 LET c=a+b: RETURN", entries=(100,))
     assert "def sub_100(a: Number, b: Number) -> Number:" in code_of(port)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "10 LET a=RND: PRINT a: LET a=5: INPUT n: PRINT n",
+        "10 FOR a=1 TO 3: PRINT a: NEXT a: INPUT n$: PRINT VAL n$",
+        "10 LET a=RND: PRINT a: GO SUB 30: INPUT n: PRINT n: STOP\n30 LET a=2: RETURN",
+    ],
+)
+def test_an_answer_never_gets_a_value_that_is_out_of_date(text):
+    game = port_of(text).load().GAME
+    assert game.replay(["a"])[-1]["report"] == "an error"
+    assert game.lacked_a_name
+
+
+@pytest.mark.parametrize(
+    ("line", "is_loop"),
+    [
+        ('PRINT I;" ";RND;" ";RND', True),
+        ("IF RND<.9 THEN PRINT I", True),
+        ("IF I>1 THEN PRINT AT 21,30;RND", True),
+        ('PRINT AT RND*21,RND*31;"*"', False),
+        ("PLOT RND*63,RND*43", False),
+    ],
+)
+def test_cont_draws_anew_on_a_line_that_can_fill_the_screen(line, is_loop):
+    text = f"10 FOR I=1 TO 60\n20 {line}\n30 NEXT I\n"
+    port, answers = port_of(text, "zx81"), ["CONT"] * 3
+    assert ("for _ in zx.tries():" in code_of(port)) == is_loop
+    expected = transpile.interpret(transpile.parse(text, "zx81"), answers, seed=1)
+    frames = port.load().GAME.replay(answers, seed=1)
+    assert [each["text"] for each in frames] == [each["text"] for each in expected]
+
+
+def test_plain_text_on_floats_has_no_screen_to_fill():
+    port = port_of("10 FOR I=1 TO 30\n20 PRINT RND\n30 NEXT I", "zx81", floats=True)
+    assert port.runtime is None
+    assert "tries" not in port.text
+
+
+def test_a_full_screen_names_the_line_of_the_listing(tmp_path):
+    port = port_of("10 FOR I=1 TO 23\n20 PRINT I\n30 NEXT I", "zx81")
+    (tmp_path / "count.py").write_text(port.text, "utf-8")
+    (tmp_path / f"{port.runtime.name}.py").write_text(port.runtime.text, "utf-8")
+    command = sys.executable, tmp_path / "count.py"
+    played = subprocess.check_output(command, input="CONT\n", text=True)
+    assert played.splitlines()[21:24] == ["22", "5/20", "23"]
+
+
+@pytest.mark.parametrize(("start", "code"), [("LET i=7", "1 7"), ("LET j=7", "2")])
+def test_next_without_for_is_trapped_with_its_own_code(start, code):
+    text = f"""
+        10 ON ERR GO TO 40: {start}: INPUT k: IF k THEN FOR i=1 TO 2
+        20 NEXT i: ON ERR RESET: STOP
+        40 ON ERR RESET: PRINT PEEK 23739;: IF PEEK 23739=1 THEN PRINT " ";i
+        """
+    assert port_of(text, "ts2068").load().GAME.replay(["0"])[-1]["text"] == code
+
+
+def test_next_without_for_stays_an_error():
+    text = "10 LET i=1: INPUT k: IF k THEN FOR i=1 TO 2\n20 PRINT i: NEXT i"
+    last = port_of(text).load().GAME.replay(["0"])[-1]
+    assert (last["text"], last["report"]) == ("1", "an error")

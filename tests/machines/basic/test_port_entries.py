@@ -87,3 +87,8 @@ def test_an_array_that_it_makes_is_a_result(floats):
 
 def test_a_heading_that_is_only_the_name_is_no_docstring():
     assert '"""work"""' not in ported(MEAN, CALLER).text
+
+
+def test_the_check_keeps_the_bits_of_a_number_that_is_stored_in_an_array():
+    text = "100 FOR y=1 TO 2: LET h(y)=INT ABS n*0+y/16: NEXT y: RETURN"
+    assert check_of(port_of(text, checked=False, entries=(100,))).shortest is None

@@ -4,30 +4,33 @@ from __future__ import annotations
 
 import functools
 import inspect
+import linecache
 import math
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from types import CodeType, FrameType
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
-from transpile.runtime.basic.arrays import Array, Grid, Subscript, checked_sizes, target
+from transpile.runtime.basic.arrays import Array, Subscript, checked_sizes, target
 from transpile.runtime.basic.board import Frame
 from transpile.runtime.basic.computer import Computer
 from transpile.runtime.basic.expressions import Term
 from transpile.runtime.basic.game import Game
 from transpile.runtime.basic.numbers import Number, Numeric, whole
-from transpile.runtime.basic.reports import Report, unsupported
+from transpile.runtime.basic.reports import Report, Unsupported, unsupported
 from transpile.runtime.basic.session import MachineError
 from transpile.runtime.basic.terminal import Terminal
-from transpile.runtime.basic.variables import Variables, flattened, nested, rename
+from transpile.runtime.basic.variables import Variables, attribute_of, flattened, nested
 from transpile.runtime.positions import Position
 
 Counter = TypeVar("Counter", Number, float)
 Result = TypeVar("Result")
 # The program has ended, stopped, or been broken into.
 NO_ERRORS = "0", "9", "D", "H", "L", "NEW"
-NOT_AT_HAND = "A text can name only what its routine, the callers and State hold."
+NOT_NAMEABLE = "A text can name the fields that GAME lists as nameable, but not"
+CITED_LINE = r"# (?:\d+(?:-|, ))*(\d+)(?:$|:)"
 END, ERROR = "the end", "an error"
 
 
@@ -128,15 +131,10 @@ class Unplaced:
         return None
 
     def current(self) -> Position | None:
-        frame = next(self.frames(), None)
-        return _spot(frame.f_code, frame.f_lasti) if frame else None
-
-    def frames(self) -> Iterator[FrameType]:
-        """Those of the port's functions, the innermost first."""
         frame: FrameType | None = sys._getframe()
-        while frame := frame and frame.f_back:
-            if frame.f_globals is self.module and frame.f_locals is not self.module:
-                yield frame
+        while frame and frame.f_globals is not self.module:
+            frame = frame.f_back
+        return _spot(frame.f_code, frame.f_lasti) if frame else None
 
 
 @functools.cache
@@ -150,9 +148,27 @@ class Ported(Computer):
 
     locator: Unplaced
     runs_a_port = True
+    nameable: ClassVar[list[str]]
 
     def position_of(self, error: BaseException) -> Position | None:
         return self.locator.of_error(error)
+
+    def line_of(self, place: Position) -> str:
+        """For "5/20" on a full screen: what the nearest comment says, or nothing."""
+        text = linecache.getlines(self.locator.module.get("__file__", ""))
+        for line in reversed(text[: place[0]]):
+            if line.startswith("def "):
+                break
+            if cited := re.search(CITED_LINE, line):
+                return cited[1]
+        return ""
+
+    def outcome_of(self, error: BaseException) -> Report | Unsupported:
+        """A NEXT that finds its variable, but no step, has had no FOR."""
+        is_unset = isinstance(error, AttributeError) and error.obj is self.variables
+        if is_unset and getattr(error, "name", "").endswith("_step"):
+            return Report("1")
+        return super().outcome_of(error)
 
     def variable_bytes(self) -> int:
         """They are in Python's memory."""
@@ -169,31 +185,32 @@ class Ported(Computer):
             unsupported(f"address {whole(address)} in a port (it tells {what})")
         return address
 
-    def _evaluate(self, terms: list[Term], scope: Variables | None) -> list[Any]:
-        """An answer may name what its routine, `State` or a caller holds."""
-        state, known = self.variables, Variables()
-        rename(known, state._attributes)
-        named = {n.lower(): v for n, v in self.locator.module.items() if n.isupper()}
-        own, *callers = [frame.f_locals for frame in self.locator.frames()]
-        for values in named, *reversed(callers), vars(state), own:
-            for name, value in values.items():
-                if isinstance(value, int | float | Number):
-                    setattr(known, name, self.maths.num(value))
-                elif isinstance(value, str | Grid):
-                    setattr(known, name, value)
-        self.variables = known
-        try:
-            return super()._evaluate(terms, scope)
-        except Report as report:
-            if report.code == "2":
-                report.add_note(NOT_AT_HAND)
-            raise
-        finally:
-            self.variables = state
+    def _carry_out(
+        self, term: Term, operands: list[Any], scope: Variables | None
+    ) -> Any:
+        """The port holds any other variable only while it has a use for it."""
+        if term.action in ("number", "string", "array") and self.nameable != ["*"]:
+            name = term.detail + "()" * (term.action == "array")
+            is_argument = scope is not None and attribute_of(name) in vars(scope)
+            if name not in self.nameable and not is_argument:
+                raise _lacking("2", name)
+        if term.action == "find" and not self.definitions:
+            raise _lacking("P", f"FN {term.detail}")
+        return super()._carry_out(term, operands, scope)
+
+
+def _lacking(code: str, name: str) -> Report:
+    report = Report(code)
+    report.add_note(f"{NOT_NAMEABLE} {name}.")
+    return report
 
 
 class Port:
-    """Plays a port. `names` has the field of each variable, if VAL needs to be told."""
+    """Plays a port.
+
+    `nameable` has the variables that VAL and an answer to INPUT may name, as in
+    "x a$ b()", or is "*". `names` has their fields, if those are called otherwise.
+    """
 
     def __init__(
         self,
@@ -201,11 +218,13 @@ class Port:
         start: Callable[..., object],
         state: type = object,
         names: Mapping[str, str] | None = None,
+        nameable: str = "",
         **tables: Any,
     ) -> None:
         self.state = type(state.__name__, (state,), {"_attributes": names or {}})
         self.start, self.locator = start, Unplaced(start.__globals__)
-        ported = type(computer.__name__, (Ported, computer), {})
+        own = {"nameable": nameable.split()}
+        ported = type(computer.__name__, (Ported, computer), own)
         self.game = Game(ported, self._run, self.locator, **tables)
         self.computer: Computer | None = None
 
@@ -216,8 +235,9 @@ class Port:
 
     @property
     def lacked_a_name(self) -> bool:
-        """Whether the latest run ended at a text that names no variable at hand."""
-        return NOT_AT_HAND in getattr(self.locator.error, "__notes__", ())
+        """Whether the latest run ended at a text that names what it may not."""
+        notes = getattr(self.locator.error, "__notes__", ())
+        return any(note.startswith(NOT_NAMEABLE) for note in notes)
 
     def play(self, arguments: Sequence[str]) -> int:
         """An error is raised as a `MachineError`, once the screen has been left."""

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+from transpile.fuzz.generators.basic.entries import with_entries
 from transpile.fuzz.generators.basic.expressions import (
     ARRAYS,
     DEFINITIONS,
@@ -49,12 +50,13 @@ MAIN, SUBROUTINES, ROUTINE_SPACING, LINE_SPACING = 100, 3000, 1000, 10
 
 
 def draw_case(random: Random) -> dict[str, Any]:
-    return {
+    case = {
         "language": "spectrum",
         "listing": ProgramDrawer(random).draw(),
         "inputs": random.choices(ANSWERS, k=random.randint(3, 12)),
         "setup": draw_setup(random),
     }
+    return with_entries(case, random)
 
 
 @dataclass

@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 from transpile.fuzz.generators.basic import programs
+from transpile.fuzz.generators.basic.entries import with_entries
 from transpile.fuzz.generators.basic.inputs import draw_setup
 from transpile.fuzz.generators.basic.programs import ANSWERS, ProgramDrawer
 from transpile.fuzz.generators.basic.statements import Statements
@@ -30,12 +31,13 @@ SLIPS = (
 
 
 def draw_case(random: Random) -> dict[str, Any]:
-    return {
+    case = {
         "language": "ts2068",
         "listing": TimexDrawer(random).draw(),
         "inputs": random.choices(ANSWERS, k=random.randint(3, 12)),
         "setup": draw_setup(random),
     }
+    return with_entries(case, random)
 
 
 class TimexStatements(Statements):

@@ -11,6 +11,7 @@ from random import Random
 from typing import Any
 
 from transpile.fuzz.actions import Blank, Form
+from transpile.fuzz.generators.basic.entries import with_entries
 from transpile.fuzz.generators.basic.expressions import ARRAYS, SCALARS, STRINGS
 from transpile.fuzz.generators.basic.inputs import BasicPlayer
 from transpile.fuzz.generators.zx81.statements import FREE_BYTE, ZX81Statements
@@ -37,12 +38,13 @@ def draw_case(random: Random) -> dict[str, Any]:
     listing = ZX81Drawer(random).draw()
     # A module does not go on after STOP.
     chance = 0 if "STOP" in listing else 0.3
-    return {
+    case = {
         "language": "zx81",
         "listing": listing,
         "inputs": ["CONT" if random.random() < chance else each for each in answers],
         "setup": _draw_setup(random),
     }
+    return with_entries(case, random)
 
 
 def _draw_setup(random: Random) -> dict[str, int]:

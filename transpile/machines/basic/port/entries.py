@@ -15,6 +15,7 @@ from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import statements_of, walk
 from transpile.port.draft import Run, Shown
 from transpile.runtime.basic.arrays import Array
+from transpile.runtime.basic.variables import flattened, nested
 
 # The machine has some nine digits, and loses a few as it goes.
 FLOAT_TOLERANCE = 1e-6
@@ -45,7 +46,8 @@ def shown_by_calls(
     """Calls each with values that the session's setup draws. Errors are passed over."""
     random, ranks = Random(repr(run.setup)), _ranks(listing)
     by_machine, by_port, places = [], [], set[int]()
-    hold = float if on_floats else listing.dialect.numbers.num
+    # The port's runtime file has a `Number` of its own.
+    hold = float if on_floats else vars(port)["num"]
     for line, function, takes, gives in entries:
         given = {name: _draw(name, ranks, random) for name in takes}
         variables = call_subroutine(
@@ -88,13 +90,16 @@ def _draw(name: str, ranks: Mapping[str, int], random: Random) -> Any:
 
 
 def _held(value: Any, hold: Any) -> Any:
+    """An array as lists, as a caller from Python would pass it."""
     if isinstance(value, Array):
-        return Array(value.sizes, [*map(hold, value.cells)], hold)
+        return nested([*map(hold, value.cells)], value.sizes)
     return value if isinstance(value, str) else hold(value)
 
 
 def _plain(value: Any) -> Any:
     """An array as the list of its cells."""
+    if isinstance(value, list):
+        return [*map(float, flattened(value)[1])]
     if hasattr(value, "cells"):
         return [*map(float, value.cells)]
     return value if isinstance(value, str) else float(value)

@@ -1,6 +1,6 @@
 """The variables that the machine may look for by name, which must stay fields.
 
-Besides these, a text for VAL or INPUT can name what its routine and the callers hold.
+A text for VAL or INPUT can name no other, since a local may have gone out of date.
 """
 
 from __future__ import annotations
@@ -8,9 +8,12 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from transpile.analysis.graphs import reachable
+from transpile.analysis.steps import EdgeKind
 from transpile.machines.basic.analysis.flow import Flow
+from transpile.machines.basic.analysis.steps import Step
 from transpile.machines.basic.constants import constant
 from transpile.machines.basic.loading import tape_method
 from transpile.machines.basic.lower.functions import is_val
@@ -34,6 +37,11 @@ class Exposure:
         """Whether VAL may be given a text that is not in the listing."""
         texts = " ".join(each.value for each in origins if isinstance(each, s.Text))
         self._words = set(re.findall("[a-z][a-z0-9]*", texts.lower()))
+        bodies = (walk(node) for node in self._nodes if isinstance(node, s.DefFn))
+        self._tabulates = self.takes_formulas and (
+            any(_evaluated_variable(node) for body in bodies for node in body)
+            or any(map(self._repeats, flow.steps))
+        )
 
     @property
     def calls_functions(self) -> bool:
@@ -46,7 +54,24 @@ class Exposure:
 
     def has(self, name: str) -> bool:
         """Of a name such as "b", "b$" or "b()"."""
-        return self.is_total or name.rstrip("$()") in self._words
+        is_in_formula = self._tabulates and len(name) == 1
+        return self.is_total or is_in_formula or name.rstrip("$()") in self._words
+
+    def _repeats(self, step: Step) -> bool:
+        """Whether it may take the VAL of one text again, as a function plotter does."""
+        names = {*filter(None, map(_evaluated_variable, step.nodes))}
+        flow = self._flow
+
+        def onward(at: Step) -> list[Step]:
+            if not names.isdisjoint(map(variable_of, at.targets)):
+                return []
+            return self._returns if flow.is_return(at) else flow.onward(at)
+
+        return bool(names) and step in reachable(onward(step), onward)
+
+    @cached_property
+    def _returns(self) -> list[Step]:
+        return self._flow.targets(EdgeKind.AFTER_CALL)
 
     def answers(self) -> set[str]:
         """Constants that only an answer could name: `LET yes=1: INPUT "More? ";a`."""
@@ -74,6 +99,13 @@ class Exposure:
         vals = (n for n in self._nodes if isinstance(n, s.Function) and is_val(n))
         texts = (origin for val in vals for origin in _origins(val.arguments[0]))
         return reachable(texts, feeds.__getitem__)
+
+
+def _evaluated_variable(node: Node) -> str | None:
+    match node:
+        case s.Function("VAL", (s.StringVariable(name, ()),)):
+            return name
+    return None
 
 
 def _looks_at_memory(node: Node) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from transpile.analysis.graphs import all_blocks, predecessors, reachable
@@ -69,8 +69,14 @@ def _bounds(call: Apply) -> tuple[Expr, Expr, Expr]:
 class Records:
     """Loops whose NEXT may be anywhere keep their limit and step in variables."""
 
-    def __init__(self, program: Program, counters: Mapping[tuple[Place, str], Cell]):
-        self.counters = counters
+    def __init__(
+        self,
+        program: Program,
+        counters: Mapping[tuple[Place, str], Cell],
+        loopless: Collection[object],
+    ) -> None:
+        """A NEXT of the `loopless` must fail without a FOR, and does, for its step."""
+        self.counters, self.loopless = counters, loopless
         self.blocks = all_blocks(program)
         self.starts: dict[object, list[Apply]] = defaultdict(list)
         for expr in mentions(self.blocks):
@@ -114,10 +120,12 @@ class Records:
     def _held(self, counter: Cell, rank: int, noun: str) -> Expr:
         """The constant itself, if every FOR of the variable has the same."""
         values = {_bounds(call)[rank] for call in self.starts[Const(str(counter.key))]}
-        if len(values) == 1 and is_constant(value := next(iter(values))):
-            return value
+        is_proof = noun == "step" and counter.key in self.loopless
+        if len(values) == 1 and not is_proof and all(map(is_constant, values)):
+            return values.pop()
         kind = INT if all(Value(value).native for value in values) else NUMBER
-        return replace(counter, key=f"{counter.key}_{noun}", type=kind)
+        fails = counter.fails or is_proof
+        return replace(counter, key=f"{counter.key}_{noun}", type=kind, fails=fails)
 
 
 def _as(step: Expr, counter: Cell) -> Expr:

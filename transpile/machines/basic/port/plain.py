@@ -64,7 +64,8 @@ def needs_machine(program: Program, dialect: Dialect) -> bool:
     def is_plain(part: Expr) -> bool:
         match part:
             case Apply(Op(Form.METHOD, name), (owner, *_)):
-                return owner == MATH or (owner == ZX and name in HELPERS | METHODS)
+                is_known = name in HELPERS | METHODS or name == "tries"
+                return owner == MATH or (owner == ZX and is_known)
             case Apply(Op(Form.FUNCTION, name)):
                 return name in known and (dialect.is_ascii or name != "str_")
             case Global(name):

@@ -34,6 +34,7 @@ from transpile.machines.basic.port.results import results_of
 from transpile.machines.basic.port.shown import shown
 from transpile.machines.basic.port.statements import drop_bookkeeping, loosen_statements
 from transpile.machines.basic.port.tables import take_tables
+from transpile.machines.basic.port.tries import try_lines_again, try_lines_once
 from transpile.machines.basic.port.variables import (
     PortVariables,
     first_value,
@@ -112,10 +113,12 @@ class BasicDraft(Draft):
         }
 
     def _leave_the_machine(self, program: Program) -> None:
+        if self.lowering.dialect.offers_cont:
+            try_lines_again(self.lowering)
         drop_bookkeeping(program, any(self.lowering.flow.handlers.values()))
         self._loosen(program)
         loop_for_run(program, self.main)
-        Records(program, self.variables.counters()).run()
+        Records(program, self.variables.counters(), self.variables.loopless()).run()
         self.variables.expose_for_formulas()
         loops = self.lowering.loops.loops.blocks
         assigned = {step.place for step, loop in loops.items() if loop.assigned}
@@ -147,6 +150,7 @@ class BasicDraft(Draft):
                 self.variables.exposed or plain.needs_machine(program, dialect)
             )
         if self.is_plain:
+            try_lines_once(program)
             plain.leave_the_screen(program, self.main, self.tables.get("data"))
 
     def _localise(self, program: Program) -> None:
@@ -209,6 +213,8 @@ class BasicDraft(Draft):
             state = f"{STATE.type}()" * (STATE.name in ambients)
             return Ending("Run this file to play.", main=f"{self.main.name}({state})")
         tables, spelled = dict(self.tables), self.variables.spelled
+        if nameable := self.variables.nameable():
+            tables["nameable"] = Const(nameable)
         if self.lowering.renamed and self.variables.exposed:
             names = self.lowering.attributes.items()
             tables["names"] = table({name: Const(spelled(key)) for name, key in names})
@@ -244,11 +250,7 @@ class BasicDraft(Draft):
         return [entry for entry in self.entries if entry.takes_only_variables(port)]
 
     def _played(self, port: ModuleType, run: Run) -> Shown:
-        listing = self.lowering.listing
         if self.is_plain:
-            game = plain.on_the_machine(port, self.main.name, listing.dialect)
-            return shown(game, run, self.forgone, listing, prompts=False)
-        typed = self.variables.exposure.takes_formulas
-        return shown(
-            port.GAME, run, self.forgone, listing, prompts=True, takes_formulas=typed
-        )
+            game = plain.on_the_machine(port, self.main.name, self.lowering.dialect)
+            return shown(game, run, self.forgone, has_screen=False)
+        return shown(port.GAME, run, self.forgone, has_screen=True)

@@ -21,6 +21,7 @@ from transpile.ir.ops import INT, STR
 from transpile.ir.walk import changed
 from transpile.machines.basic.analysis.flow import erases_variables
 from transpile.machines.basic.analysis.loops import name_of
+from transpile.machines.basic.analysis.steps import Entry, Reloaded
 from transpile.machines.basic.lower.operations import NUMBER, V, Value
 from transpile.machines.basic.lower.program import Lowering
 from transpile.machines.basic.port.exposure import Exposure
@@ -75,6 +76,12 @@ class PortVariables:
             keeps_errors=bool(self.lowering.flow.handlers),
         )
 
+    def nameable(self) -> str:
+        """Those of which the port keeps every value, as the runtime wants them."""
+        if self.exposure.is_total:
+            return "*"
+        return " ".join(sorted(self.names[k] for k in self.exposed if k in self.names))
+
     def spelled(self, attribute: str) -> str:
         """Linters refuse a lone `l`. VAL knows these other spellings."""
         if attribute not in AMBIGUOUS:
@@ -82,14 +89,14 @@ class PortVariables:
         return attribute + ("_a" if self.names[attribute].endswith("()") else "_")
 
     def expose_for_formulas(self) -> None:
-        """What a LET or FOR sets, and only a VAL could then read, is set for that."""
+        """What the program sets, and only a VAL could then read, is set for that."""
         if self.exposure.takes_formulas:
             cells = list(self._unused())
             self.exposed |= {cell.key for cell in cells if cell.type in (INT, NUMBER)}
 
     def _unused(self) -> Iterator[Cell]:
         usage, steps = Usage(self.program, self.now()), self.lowering.flow.steps
-        lets = {step.place for step in steps if isinstance(step.action, s.Let)}
+        lets = {at.place for at in steps if isinstance(at.action, s.Let | s.Input)}
         for name, blocks in usage.blocks.items():
             for block in blocks:
                 for node, wanted in usage.backward(name, block):
@@ -130,6 +137,20 @@ class PortVariables:
                 fails = isinstance(step.action, s.Next) and not exists
                 found[step.place, str(cell.key)] = replace(cell, fails=fails)
         return found
+
+    def loopless(self) -> set[object]:
+        """The attributes that a NEXT may find set, but by no FOR."""
+        flow, states = self.lowering.flow, self.lowering.loops.loops.states
+        names = {name_of(closing) for closing in states if states[closing].no_loop}
+        if not any(isinstance(at.action, Entry | Reloaded) for at in flow.steps):
+            targets = (target for at in flow.steps for target in at.targets)
+            saved = (at.action for at in flow.steps)
+            names &= {
+                each.name
+                for each in (*targets, *saved)
+                if isinstance(each, s.Variable | s.SavedScalar)
+            }
+        return {self.lowering.attributes[name] for name in names}
 
     def with_element_type(self, expr: Expr) -> Expr:
         if not isinstance(expr, Cell) or expr.type != "Array":

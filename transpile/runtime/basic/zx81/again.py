@@ -3,13 +3,15 @@
 The line is a PRINT or a PLOT behind any number of IFs, and so changes no variable. The
 translation cannot be entered there again. The line is evaluated from its stored codes
 instead, as VAL would evaluate it, and what is left of the translated PRINT is ignored.
-A port may have been edited, so it prints the same items again instead.
+A port may have been edited, so it prints the same items again instead, or has a loop
+over `tries` where they may differ.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from typing import Any, Self
 
 from transpile.runtime.basic.console import Console
@@ -26,7 +28,7 @@ from transpile.runtime.basic.zx81.charset import (
 from transpile.runtime.basic.zx81.items import COMMA, at, tab
 from transpile.runtime.basic.zx81.memory import COORDS, SEED, stored_lines
 from transpile.runtime.basic.zx81.screen import Screen
-from transpile.runtime.positions import Locator, PythonLine
+from transpile.runtime.positions import Locator, Position, PythonLine
 
 TOKENS = {word: CHARACTERS[code] for code, word in KEYWORD_OF_CODE.items()}
 # A string, a name, or a number with CHR$ 126 and its five bytes.
@@ -39,31 +41,36 @@ class Continuing(Screen):
         self.after_line: bytearray | None = None
         """SEED and FRAMES, once the running line has been run again to its end."""
         self._items: list[Item] = []
-        """Those of the running PRINT, in a port."""
+        """Those of the running PRINT."""
+        self._turns: int | None = None
+        """How many more `tries` is to give."""
         self._sites: dict[int, list[Hashable]] = {}
         self._sites_again: Iterator[Hashable] = iter(())
 
+    def tries(self) -> Iterator[int]:
+        """Gives one turn, and another after each CONT."""
+        try:
+            self._turns = 1
+            while self._turns:
+                self._turns -= 1
+                yield 0
+        finally:
+            self._turns = None
+
     def write(self, *items: Item) -> Self:
-        if self.runs_a_port:
-            self._write_until_it_fits(items)
-        elif self.after_line is None:
+        if self.after_line is None:
+            self._items += items
             try:
                 self.put_items(items)
             except Report as report:
-                self._go_on_after(report)
-                self.after_line = self.memory[SEED:COORDS]
+                self._go_on_after(report, partial(self._put_again, self._items[:]))
+                if self._turns or not self.runs_a_port:
+                    self.after_line = self.memory[SEED:COORDS]
         return self
 
-    def _write_until_it_fits(self, items: tuple[Item, ...]) -> None:
-        self._items += items
-        while True:
-            try:
-                return self.put_items(items)
-            except Report as report:
-                items = tuple(self._items)
-                if report.code != "5" or not self.continues(report):
-                    raise
-                self._items += items
+    def _put_again(self, items: list[Item]) -> None:
+        self._items = items[:]
+        self.put_items(items)
 
     def print(self, *items: Item, end: str = NEWLINE) -> None:
         super().print(*items, end=end)
@@ -78,13 +85,13 @@ class Continuing(Screen):
         try:
             super().set_pixel(x, y, black)
         except Report as report:
-            self._go_on_after(report)
+            self._go_on_after(report, partial(super().set_pixel, x, y, black))
 
     def list_(self, line: Numeric = 0) -> None:
         try:
             super().list_(line)
         except Report as report:
-            self._go_on_after(report)
+            self._go_on_after(report, partial(super().list_, line))
 
     def abandon_statement(self) -> None:
         super().abandon_statement()
@@ -106,7 +113,7 @@ class Continuing(Screen):
         place = self.locator.current()
         if not place or isinstance(place, PythonLine):
             return False
-        text = report.code if self.runs_a_port else f"{report.code}/{place[0]}"
+        text = f"{report.code}/{self.line_of(place)}".removesuffix("/")
         self.board.bottom_row = codes_of(f"{text}  C TO CONT")
         try:
             is_wanted = self.console.continues(text)
@@ -117,9 +124,17 @@ class Continuing(Screen):
             self.begin_command()
         return is_wanted
 
-    def _go_on_after(self, report: Report) -> None:
+    def line_of(self, place: Position) -> str:
+        return str(place[0])
+
+    def _go_on_after(self, report: Report, same_again: Callable[[], None]) -> None:
         while report.code == "5" and self.continues(report):
+            if self._turns is not None:
+                self._turns = 1
+                return None
             try:
+                if self.runs_a_port:
+                    return same_again()
                 return self._run_again((self.locator.current() or (0,))[0])
             except Report as again:
                 report = again
