@@ -80,7 +80,7 @@ def test_hp25(hp25, keys, display):
 
 def test_every_hp25_function_has_its_keys(hp25):
     codes = {int(name) for name in hp25.names.values()}
-    keys = [key for key in hp25.module.key_table().values() if key.name != "GTO"]
+    keys = [key for key in hp25.module.KEYS.values() if key.name != "GTO"]
     assert {code for key in keys for code in key.codes} <= codes
 
 

@@ -247,6 +247,15 @@ def settled(estimate: float, kind: type[Kind], doubt: float = 0.0) -> Kind | Non
     return None if size else kind.small[0]
 
 
+def square(x: Kind) -> Kind:
+    value = x.real
+    if type(value) is int and value < 100_000 and value > -100_000:
+        number = type(x)()
+        number.real = value * value
+        return number
+    return x.__mul__(x)  # quicker than the operator
+
+
 def fractional_part(value: float, kind: type[Kind]) -> Kind:
     fraction = fmod(value, 1.0)
     if not fraction:

@@ -58,7 +58,7 @@ def op_of(run: Callable[..., Any], effects: Effects, noun: str = "", **more: Any
     if run is operator.neg:
         return Op(Form.PREFIX, "-", NUMBER, effects, noun, shortened=_negated_literal)
     types: dict[str, Type] = dict(getattr(run, "__annotations__", {}))
-    result = types.pop("return", NUMBER)
+    result = types.pop("return", NUMBER).replace("Kind", NUMBER)  # either machine's
     numbers = [type for type in types.values() if NUMBER in type]
     plain = bool(numbers) and all("float" in type for type in numbers)
     form = Form.METHOD if "." in run.__qualname__ else Form.FUNCTION

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 
+from transpile.runtime.rpn.binary import square
 from transpile.runtime.rpn.hp25.angles import to_hms, to_hours
 from transpile.runtime.rpn.hp25.calculator import HP25
 from transpile.runtime.rpn.hp25.entry import NUMBER_KEYS
@@ -15,7 +16,6 @@ from transpile.runtime.rpn.hp25.number import (
     percent,
     reciprocal,
     sqrt,
-    square,
 )
 from transpile.runtime.rpn.instructions import (
     HARMLESS,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -99,7 +98,6 @@ def key_spellings() -> Iterator[tuple[str, Key]]:
                     yield f"{each} {operand}", key
 
 
-@functools.cache
 def key_table() -> dict[str, Key]:
     """A shifted key may drop its prefix, unless a plain key is spelled the same."""
     table: dict[str, Key] = {}
@@ -112,7 +110,6 @@ def key_table() -> dict[str, Key]:
 
 
 KEYS = key_table()
-"""For the compiler. A module builds the table when the first key is pressed."""
 # No step can hold these.
 STEPPING_KEYS = {"SST": Key("SST", 0, (11,)), "BST": Key("BST", 0, (12,))}
 
@@ -126,7 +123,7 @@ def read_keys(line: str) -> list[Key]:
         spelling = folded(pending)
         if number := re.fullmatch(NUMBER, spelling):
             keys += number_keys(*number.groups(""))
-        elif key := key_table().get(spelling) or STEPPING_KEYS.get(spelling):
+        elif key := KEYS.get(spelling) or STEPPING_KEYS.get(spelling):
             keys.append(key)
         elif spelling and re.fullmatch(UNFINISHED, spelling):
             continue
@@ -135,7 +132,7 @@ def read_keys(line: str) -> list[Key]:
         pending = ""
     if pending:
         short_jump = re.fullmatch("GTO([0-9])", folded(pending))
-        names = sorted({*map(str, key_table().values()), *STEPPING_KEYS})
+        names = sorted({*map(str, KEYS.values()), *STEPPING_KEYS})
         known = [f"GTO 0{short_jump[1]}"] if short_jump else names
         raise unknown_key(pending, known)
     return keys
@@ -145,4 +142,4 @@ def number_keys(sign: str, digits: str, exponent_sign: str, exponent: str) -> li
     names = [*digits] + ["CHS"] * (sign == "-")
     if exponent:
         names += ["EEX", *exponent] + ["CHS"] * (exponent_sign == "-")
-    return [key_table()[name] for name in names]
+    return [KEYS[name] for name in names]

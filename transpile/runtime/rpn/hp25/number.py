@@ -63,10 +63,6 @@ def frac(x: Number) -> Number:
     return fractional_part(x.real, Number)
 
 
-def square(x: Number) -> Number:
-    return x.__mul__(x)  # quicker than the operator
-
-
 def sqrt(x: Number, minus_zero: bool = False) -> Number:
     if x.real < 0 or (minus_zero and not x.real):
         raise MachineError("Error")

@@ -262,7 +262,13 @@ class Mainframe(Calculator[Number]):
             registers[register], going_on = COUNTED_UP.get(counter.real) or isg(counter)
 
     def dse_loop(self, register: int) -> Iterator[None]:
+        registers = self.registers
         yield
+        # A long count down, which is whole as a rule, takes no call.
+        while type(value := registers[register].real) is int and value > 1024:
+            registers[register] = number = Number()
+            number.real = value - 1
+            yield
         while self.dse(register):
             yield
 

@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from transpile.runtime.rpn.binary import square
 from transpile.runtime.rpn.hp41.angles import to_degrees, to_radians
 from transpile.runtime.rpn.hp41.assignments import assign_key, clear_keys
 from transpile.runtime.rpn.hp41.calculator import Mainframe
@@ -90,7 +91,7 @@ from transpile.runtime.rpn.hp41.functions import (
 )
 from transpile.runtime.rpn.hp41.messages import nonexistent, not_supported
 from transpile.runtime.rpn.hp41.modules import MODULE_FUNCTIONS, PRINTER_FUNCTIONS
-from transpile.runtime.rpn.hp41.number import dse, frac, int_part, isg, square
+from transpile.runtime.rpn.hp41.number import dse, frac, int_part, isg
 from transpile.runtime.rpn.hp41.printing import (
     advance_paper,
     buffer_alpha,

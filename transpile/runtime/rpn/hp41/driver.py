@@ -169,7 +169,11 @@ def _starts(programs: ProgramMemory) -> dict[str, str]:
 
 
 def _in_use(m: HP41) -> dict[str, Number]:
-    return {f"{n:02}": value for n, value in enumerate(m.registers) if value != ZERO}
+    return {
+        f"{n:02}": value
+        for n, value in enumerate(m.registers)
+        if value is not ZERO and value != ZERO
+    }
 
 
 def _frame_value(value: Number) -> str | dict[str, str]:

@@ -37,6 +37,8 @@ OWN_SPELLINGS = {
 
 def own_spelling(name: str) -> str:
     name = name.upper()
+    if name in OPERATIONS or name.isdecimal():
+        return name
     for pattern, symbol in SYMBOL_SPELLINGS.items():
         name = re.sub(pattern, symbol, name)
     return OWN_SPELLINGS.get(name, name)

@@ -142,15 +142,6 @@ def frac(x: Number | float) -> Number:
     return fractional_part(x.real, Number)
 
 
-def square(x: Number) -> Number:
-    value = x.real
-    if type(value) is int and value < 100_000 and value > -100_000:
-        number = Number()
-        number.real = value * value
-        return number
-    return x.__mul__(x)  # quicker than the operator
-
-
 def fields(x: Number | float, *widths: int) -> list[int]:
     """The integer part of |x|, then groups of its decimals, as in bbb.eeeii."""
     size, places = abs(x.real), sum(widths)
