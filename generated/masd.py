@@ -1863,6 +1863,15 @@ def settled(estimate: float, kind: type[Kind], doubt: float = 0.0) -> Kind | Non
     return None if size else kind.small[0]
 
 
+def square(x: Kind) -> Kind:
+    value = x.real
+    if type(value) is int and value < 100_000 and value > -100_000:
+        number = type(x)()
+        number.real = value * value
+        return number
+    return x.__mul__(x)  # quicker than the operator
+
+
 def fractional_part(value: float, kind: type[Kind]) -> Kind:
     fraction = fmod(value, 1.0)
     if not fraction:
@@ -2267,15 +2276,6 @@ def int_part(x: Number | float) -> Number:
 
 def frac(x: Number | float) -> Number:
     return fractional_part(x.real, Number)
-
-
-def square(x: Number) -> Number:
-    value = x.real
-    if type(value) is int and value < 100_000 and value > -100_000:
-        number = Number()
-        number.real = value * value
-        return number
-    return x.__mul__(x)  # quicker than the operator
 
 
 def fields(x: Number | float, *widths: int) -> list[int]:
@@ -3390,7 +3390,13 @@ class Mainframe(Calculator[Number]):
         return True
 
     def dse_loop(self, register: int) -> Iterator[None]:
+        registers = self.registers
         yield
+        # A long count down, which is whole as a rule, takes no call.
+        while type(value := registers[register].real) is int and value > 1024:
+            registers[register] = number = Number()
+            number.real = value - 1
+            yield
         while self.dse(register):
             yield
 
@@ -4730,6 +4736,8 @@ OWN_SPELLINGS = {
 
 def own_spelling(name: str) -> str:
     name = name.upper()
+    if name in OPERATIONS or name.isdecimal():
+        return name
     for pattern, symbol in SYMBOL_SPELLINGS.items():
         name = re.sub(pattern, symbol, name)
     return OWN_SPELLINGS.get(name, name)
@@ -5418,7 +5426,11 @@ def _starts(programs: ProgramMemory) -> dict[str, str]:
 
 
 def _in_use(m: HP41) -> dict[str, Number]:
-    return {f"{n:02}": value for n, value in enumerate(m.registers) if value != ZERO}
+    return {
+        f"{n:02}": value
+        for n, value in enumerate(m.registers)
+        if value is not ZERO and value != ZERO
+    }
 
 
 def _frame_value(value: Number) -> str | dict[str, str]:

@@ -29,7 +29,6 @@ Run this file and type the HP-25's keys, such as `12 STO 1` or `7 R/S`.
 from __future__ import annotations
 
 import contextlib
-import functools
 import gc
 import io
 import math
@@ -1750,6 +1749,15 @@ def settled(estimate: float, kind: type[Kind], doubt: float = 0.0) -> Kind | Non
     return None if size else kind.small[0]
 
 
+def square(x: Kind) -> Kind:
+    value = x.real
+    if type(value) is int and value < 100_000 and value > -100_000:
+        number = type(x)()
+        number.real = value * value
+        return number
+    return x.__mul__(x)  # quicker than the operator
+
+
 def fractional_part(value: float, kind: type[Kind]) -> Kind:
     fraction = fmod(value, 1.0)
     if not fraction:
@@ -1868,10 +1876,6 @@ def int_part(x: Number) -> Number:
 
 def frac(x: Number) -> Number:
     return fractional_part(x.real, Number)
-
-
-def square(x: Number) -> Number:
-    return x.__mul__(x)  # quicker than the operator
 
 
 def sqrt(x: Number, minus_zero: bool = False) -> Number:
@@ -2732,7 +2736,6 @@ def key_spellings() -> Iterator[tuple[str, Key]]:
                     yield f"{each} {operand}", key
 
 
-@functools.cache
 def key_table() -> dict[str, Key]:
     """A shifted key may drop its prefix, unless a plain key is spelled the same."""
     table: dict[str, Key] = {}
@@ -2744,6 +2747,7 @@ def key_table() -> dict[str, Key]:
     return table
 
 
+KEYS = key_table()
 # No step can hold these.
 STEPPING_KEYS = {"SST": Key("SST", 0, (11,)), "BST": Key("BST", 0, (12,))}
 
@@ -2757,7 +2761,7 @@ def read_keys(line: str) -> list[Key]:
         spelling = folded(pending)
         if number := re.fullmatch(NUMBER, spelling):
             keys += number_keys(*number.groups(""))
-        elif key := key_table().get(spelling) or STEPPING_KEYS.get(spelling):
+        elif key := KEYS.get(spelling) or STEPPING_KEYS.get(spelling):
             keys.append(key)
         elif spelling and re.fullmatch(UNFINISHED, spelling):
             continue
@@ -2766,7 +2770,7 @@ def read_keys(line: str) -> list[Key]:
         pending = ""
     if pending:
         short_jump = re.fullmatch("GTO([0-9])", folded(pending))
-        names = sorted({*map(str, key_table().values()), *STEPPING_KEYS})
+        names = sorted({*map(str, KEYS.values()), *STEPPING_KEYS})
         known = [f"GTO 0{short_jump[1]}"] if short_jump else names
         raise unknown_key(pending, known)
     return keys
@@ -2776,7 +2780,7 @@ def number_keys(sign: str, digits: str, exponent_sign: str, exponent: str) -> li
     names = [*digits] + ["CHS"] * (sign == "-")
     if exponent:
         names += ["EEX", *exponent] + ["CHS"] * (exponent_sign == "-")
-    return [key_table()[name] for name in names]
+    return [KEYS[name] for name in names]
 
 
 HELP = """\

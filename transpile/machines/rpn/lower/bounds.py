@@ -44,6 +44,8 @@ class Bounds(NamedTuple):
         return (self.part.low * CONTROL_UNIT + self.decimals) / CONTROL_UNIT
 
     def hull(self, other: Bounds) -> Bounds:
+        if self == other:
+            return self
         decimals = self.decimals if self.decimals == other.decimals else None
         return Bounds(self.part.hull(other.part), decimals)
 

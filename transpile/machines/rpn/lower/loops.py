@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from transpile.analysis.graphs import blocks_of, nested_loops, predecessors
 from transpile.analysis.liveness import Live, liveness
@@ -46,9 +47,9 @@ LEVEL_ABOVE = {"x": "y", "y": "z", "z": "t"}
 
 def mark_counted_loops(function: Function) -> None:
     """Follows `coalesce_locals`, which gives each counter one name."""
-    for members in nested_loops(blocks_of(function)):
-        blocks = blocks_of(function)
-        sources = predecessors(blocks)
+    graph = Graph(function)
+    for members in nested_loops(graph.blocks):
+        sources = graph.sources
         loop = [block for block in members if block in sources]
         backs = [block for block in sources[loop[0]] if block in loop]
         has_side_door = any(s not in loop for block in loop[1:] for s in sources[block])
@@ -59,20 +60,33 @@ def mark_counted_loops(function: Function) -> None:
             (foot,) = sources[back]
         ways_out = [block for block in successors(foot) if block not in loop]
         if isinstance(foot.exit, Branch) and len(ways_out) == 1:
-            CountedLoop(blocks, loop, foot, foot.exit, ways_out[0]).mark(back)
+            test = foot.exit
+            CountedLoop(graph, loop, foot, test, ways_out[0]).mark(back)
+            if foot.exit is not test:
+                graph = Graph(function)
+
+
+class Graph:
+    def __init__(self, function: Function) -> None:
+        self.blocks = blocks_of(function)
+        self.sources = predecessors(self.blocks)
+
+    @cached_property
+    def live(self) -> Live:
+        return liveness(self.blocks)
 
 
 class CountedLoop:
     def __init__(
         self,
-        blocks: Sequence[Block],
+        graph: Graph,
         loop: Sequence[Block],
         foot: Block,
         test: Branch,
         done: Block,
     ) -> None:
-        self.blocks, self.loop, self.foot, self.done = blocks, loop, foot, done
-        self.sources = predecessors(blocks)
+        self.graph, self.loop, self.foot, self.done = graph, loop, foot, done
+        self.sources = graph.sources
         self.goes_on = negated(test.condition) if test.then is done else test.condition
 
     def mark(self, back: Block) -> None:
@@ -90,7 +104,7 @@ class CountedLoop:
         assigned = Counter(local for node in nodes for local in summary(node).assigns)
         if not items or step.args[0] != counter or assigned[counter] > 1:
             return
-        live = liveness(self.blocks)
+        live = self.graph.live
         if any(each in live[self.done] | live[self.loop[0]] for each in more):
             return
         if self._shifts_sooner(back, count):
@@ -130,7 +144,9 @@ class CountedLoop:
 
     def _is_read(self, counter: Local) -> bool:
         """Other than by the count and its test."""
-        nodes = [n for b in self.blocks if b is not self.foot for n in nodes_of(b)]
+        nodes = [
+            n for b in self.graph.blocks if b is not self.foot for n in nodes_of(b)
+        ]
         nodes += self.foot.statements[:-1]
         return any(counter in summary(node).reads for node in nodes)
 
@@ -159,7 +175,7 @@ class CountedLoop:
             effects.reads, tested.effects.writes
         ):
             return False
-        live = liveness(self.blocks)
+        live = self.graph.live
         shift, holders = self._keeping(
             shift, [t for t in moved if t in live[self.done]]
         )

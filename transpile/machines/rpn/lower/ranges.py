@@ -6,6 +6,7 @@ store by IND makes it forget the registers that the address may name.
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -44,12 +45,15 @@ from transpile.passes.operands import MIRRORED
 
 Facts = Mapping[Variable, Bounds]
 COUNTS = ("isg", "dse")
+# Beyond this, nothing is known at a loop's head. It bounds the work in deep nests.
+MOST_WIDENINGS = 40
 
 
 class Arrival(NamedTuple):
     facts: Facts | None
     """None where no run can get."""
-    closes_loop: bool
+    head: Block | None
+    """The block, if a loop comes back to it."""
 
 
 class Ranges:
@@ -62,7 +66,8 @@ class Ranges:
             if isinstance(each.value, Const)
         }
         self._rank = {block: number for number, block in enumerate(self.blocks)}
-        self._thresholds = self._likely_ends()
+        self._limits = self._tested_limits()
+        self._widenings = Counter[Block]()
         self._departures: dict[Block, tuple[Facts, Facts]] = {}
         self._arrivals = solve(self.blocks, successors, self._arrival, self._widened)
 
@@ -110,9 +115,9 @@ class Ranges:
 
     def _arrival(self, block: Block, known: Mapping[Block, Arrival]) -> Arrival:
         sources, rank = self.sources[block], self._rank
-        closes_loop = any(rank[source] >= rank[block] for source in sources)
+        head = block if any(rank[s] >= rank[block] for s in sources) else None
         if block is self.function.entry:
-            return Arrival({}, closes_loop)
+            return Arrival({}, head)
         ways = (self._along(source, block, known) for source in sources)
         common: Facts | None = None
         for facts in (way for way in ways if way is not None):
@@ -121,35 +126,44 @@ class Ranges:
                 for each, bounds in (facts if common is None else common).items()
                 if each in facts and (type(each) is Cell or each in self._live[block])
             }
-        return Arrival(common, closes_loop)
+        return Arrival(common, head)
 
     def _widened(self, new: Arrival, old: Arrival) -> Arrival:
         """Only at the heads of loops, so that the tests in them still narrow."""
-        if not new.closes_loop or old.facts is None:
+        if not new.head or old.facts is None:
             return new
         if new.facts is None:
             return old
+        self._widenings[new.head] += 1
+        if self._widenings[new.head] > MOST_WIDENINGS:
+            return Arrival({}, new.head)
         facts = {
             each: wider
             for each, before in old.facts.items()
             if each in new.facts
-            and (wider := new.facts[each].widened(before, self._thresholds))
+            and (wider := self._wider(each, new.facts[each], before))
         }
-        return Arrival(facts, closes_loop=True)
+        return Arrival(facts, new.head)
 
-    def _likely_ends(self) -> list[float]:
-        """The limits that the function's tests and control words name."""
-        ends = {0.0, CONTROL_UNIT / 10}
+    def _tested_limits(self) -> dict[Cell | None, set[float]]:
+        """The constants that each register is compared with. None is for locals."""
+        limits: dict[Cell | None, set[float]] = defaultdict(set)
         for expr in expressions_in(self.blocks):
-            if not isinstance(expr, Apply):
-                continue
-            for bounds in filter(None, (self.of(arg, {}) for arg in expr.args)):
-                if expr.op.name in MIRRORED:
-                    ends.add(bounds.part.low)
-                elif expr.op.boxes and bounds.decimals:
-                    ends.add(bounds.decimals // 100)
-        near = {int(end) + step for end in ends for step in (-1, 0, 1)}
-        return sorted({*near, *(-end for end in near)})
+            if isinstance(expr, Apply) and expr.op.name in MIRRORED:
+                for tested, other in expr.args, expr.args[::-1]:
+                    if isinstance(tested, Variable) and (limit := self.of(other, {})):
+                        key = tested if isinstance(tested, Cell) else None
+                        limits[key].add(limit.part.low)
+        return limits
+
+    def _wider(self, variable: Variable, bounds: Bounds, old: Bounds) -> Bounds | None:
+        """Out to where a test or its own decimals are likely to end its range."""
+        if bounds == old:
+            return old
+        limits = self._limits[variable if isinstance(variable, Cell) else None]
+        ends = {(bounds.decimals or 0) // 100, 0, CONTROL_UNIT // 10, *limits}
+        near = {end + step for end in ends for step in (-1, 0, 1)}
+        return bounds.widened(old, sorted({*near, *(-end for end in near)}))
 
     def _along(
         self, source: Block, target: Block, known: Mapping[Block, Arrival]
