@@ -38,7 +38,7 @@ class Page:
     def write(self, lines: Sequence[Line]) -> None:
         remarks = self.listing.remarks
         # A remark on the first statement of an endless loop goes above the loop.
-        claims = [line.places for line in lines]
+        claims = [line.places + line.sources for line in lines]
         for number in reversed(range(len(lines) - 1)):
             if lines[number].text == "while True:":
                 claims[number] = claims[number + 1][:1]

@@ -58,6 +58,8 @@ class Line:
     """For each `and` and `or` in it, the place of what follows."""
     implies: tuple[Place, ...] = ()
     """The jumps and returns that the end of its block stands for."""
+    sources: tuple[Place, ...] = ()
+    """The statements that a table is made of."""
 
     def as_statement(self) -> tuple[list[str], str, list[str]]:
         """The text amid the least that makes it a whole statement, for a parser."""
@@ -101,9 +103,8 @@ class Printer:
 
     def definition(self, definition: Definition) -> Line:
         annotation = f": {definition.annotation}" if definition.annotation else ""
-        return self.line(
-            0, f"{definition.name}{annotation} = {self.spell(definition.value)}"
-        )
+        text = f"{definition.name}{annotation} = {self.spell(definition.value)}"
+        return replace(self.line(0, text), sources=definition.sources)
 
     def function(self, structured: Structured) -> Iterator[Line]:
         function = structured.function

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 
 from transpile.emit.brackets import broken_at_brackets
 from transpile.emit.prose import COLUMNS
@@ -10,6 +11,7 @@ from transpile.emit.statements import INDENT, Line
 
 # In lines: what packing a list must save to be worth its `fmt: skip`.
 LEAST_SAVING = 5
+ROW_OF_TABLE = re.compile(r"\d+: \(")
 
 
 def wrapped(line: Line) -> list[str]:
@@ -54,4 +56,6 @@ def _packed(texts: list[str]) -> list[str]:
 
 def _is_short_item(text: str) -> bool:
     item = text.lstrip()
+    if ROW_OF_TABLE.match(item):
+        return False
     return item.endswith(",") and item[0] not in ")]}" and len(item) <= COLUMNS // 2

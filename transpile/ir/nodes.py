@@ -271,6 +271,8 @@ class Definition:
     name: str
     value: Expr
     annotation: Type = ""
+    sources: tuple[Place, ...] = ()
+    """The statements that it is made of, whose remarks go above it."""
 
 
 @dataclass(frozen=True)

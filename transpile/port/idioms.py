@@ -4,6 +4,9 @@ if score > best:                    best = max(best, score)
     best = score
 
 1 <= x and x <= 9                   1 <= x <= 9
+
+if k == "a": ...                    if k == "a": ...
+if k == "b": ...                    elif k == "b": ...
 """
 
 from __future__ import annotations
@@ -21,18 +24,30 @@ from transpile.ir.nodes import (
     Expr,
     Local,
     Logic,
+    Plain,
     Select,
 )
 from transpile.ir.ops import BOOL, PLAIN_NUMBERS, STR, TUPLE, Form, Op, Type
 from transpile.ir.summary import effects_of
 from transpile.ir.walk import changed, children, rewrite, subexpressions
 from transpile.passes.naming import UNUSED
-from transpile.port.rewriting import rewrite_code
-from transpile.structure.tree import Code, If, Item, Loop, sequence, with_parts
+from transpile.port.rewriting import rewrite_code, targets_of
+from transpile.structure.tree import (
+    EMPTY,
+    Code,
+    If,
+    Item,
+    Loop,
+    all_items,
+    lone_if,
+    sequence,
+    with_parts,
+)
 
 BETWEEN = Op(Form.FUNCTION, "between", BOOL)
 """Of low, a sign, a value, a sign and high: a chain of two comparisons."""
 Box = Callable[[Expr, Type], Expr]
+LONGEST_ELIF = 12
 MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 
 
@@ -44,11 +59,46 @@ def with_idioms(code: Code, box: Box) -> Code:
 
 def _statements(code: Code, box: Box) -> Code:
     items = (with_parts(item, lambda part: _statements(part, box)) for item in code)
-    return sequence(
-        new
-        for item in items
-        for new in _from_own_value(_extreme(item, box) or _repetition(item) or item)
-    )
+    rest = EMPTY
+    for item in reversed(list(items)):
+        item = _extreme(item, box) or _repetition(item) or item
+        if rest and (both := _either(item, rest.first)):
+            item, rest = both, rest.rest
+        rest = sequence(_from_own_value(item), rest)
+    return rest
+
+
+def _either(first: Item, second: Item) -> If | None:
+    """`elif`, where tests of one variable exclude each other."""
+    if not (isinstance(first, If) and isinstance(second, If)):
+        return None
+    if first.otherwise or not first.then.falls or not second.then.falls:
+        return None
+    cases, later = [_case(first.condition)], Code(second)
+    while arm := lone_if(later):
+        cases.append(_case(arm.condition))
+        later = arm.otherwise
+    if later or len(cases) > LONGEST_ELIF or not (own := cases[0]):
+        return None
+    subject, values = own
+    if not all(c and c[0] == subject and c[1].isdisjoint(values) for c in cases[1:]):
+        return None
+    stores = (target for item in all_items(first.then) for target in targets_of(item))
+    if subject.name in (each.name for each in stores if isinstance(each, Local)):
+        return None
+    return replace(first, otherwise=Code(second))
+
+
+def _case(test: Expr) -> tuple[Local, set[Plain]] | None:
+    """A local, and the texts or whole numbers for which the test holds."""
+    match test:
+        case Apply(Op(Form.INFIX, "=="), (Local() as v, Const(int() | str() as value))):
+            return v, {value}
+        case Logic("or", tests):
+            cases = [case for each in tests if (case := _case(each))]
+            if len(cases) == len(tests) and len({v for v, _ in cases}) == 1:
+                return cases[0][0], {value for _, each in cases for value in each}
+    return None
 
 
 def _from_own_value(item: Item) -> list[Item]:
@@ -141,20 +191,20 @@ def _joined_tests(expr: Expr) -> Expr:
 
 
 def _joined(word: str, one: Expr, other: Expr) -> Expr | None:
-    """Two comparisons of a variable with constants, as one."""
+    """Two comparisons of a variable with constants or locals, as one."""
     match one, other:
         case (
             Apply(Op(Form.INFIX, first) as op, (Local() | Cell() as value, a)),
-            Apply(Op(Form.INFIX, second), (same, Const() as b)),
+            Apply(Op(Form.INFIX, second), (same, Const() | Local() as b)),
         ) if same == value:
             among = ("==", "in") if word == "or" else ("!=", "not in")
             if first in among and second == among[0] and value.type == STR:
                 earlier = a.args if isinstance(a, Apply) and a.op == TUPLE else (a,)
-                if all(isinstance(each, Const) for each in earlier):
+                if all(isinstance(each, Const) for each in (*earlier, b)):
                     choices = apply(TUPLE, *earlier, b)
                     return apply(replace(op, name=among[1]), value, choices)
             is_range = word == "and" and first in (">", ">=") and second in ("<", "<=")
-            if is_range and isinstance(a, Const):
+            if is_range and isinstance(a, Const | Local):
                 return apply(
                     BETWEEN, a, Const(MIRRORED[first]), value, Const(second), b
                 )

@@ -283,3 +283,9 @@ def test_next_without_for_stays_an_error():
     text = "10 LET i=1: INPUT k: IF k THEN FOR i=1 TO 2\n20 PRINT i: NEXT i"
     last = port_of(text).load().GAME.replay(["0"])[-1]
     assert (last["text"], last["report"]) == ("1", "an error")
+
+
+def test_data_keeps_its_remark_and_a_row_for_each_line():
+    rows = "".join(f'{n} DATA "W  W"\n' for n in range(100, 220, 10))
+    text = f"10 READ a$: GO SUB 300: STOP\n90 REM the map\n{rows}300 PRINT a$: RETURN"
+    assert '# 90: the map\nDATA = {\n    100: ("W  W",),\n' in port_of(text).text

@@ -61,6 +61,7 @@ from transpile.machines.basic.lower.operations import (
 from transpile.machines.basic.lower.storage import Storage
 from transpile.machines.basic.syntax import nodes as s
 from transpile.machines.basic.syntax.walk import Node, walk
+from transpile.source import Place
 
 USAGE = "Run this file to play; --help lists the options. Ctrl-C is BREAK."
 UNBOUNDED = (
@@ -320,14 +321,17 @@ class Lowering:
         if any(isinstance(node, s.Read) for node in nodes) and (
             data := functions.data_table()
         ):
-            tables["data"] = self._define("DATA", data)
+            # What stands before a DATA that the program passes may head the code.
+            apart = (step.place for step, _ in unit.data if step not in self.flow)
+            tables["data"] = self._define("DATA", data, *dict.fromkeys(apart))
         if any(map(_evaluates_text, nodes)) and (table := functions.function_table()):
             tables["functions"] = self._define("FUNCTIONS", table)
         return tables
 
-    def _define(self, name: str, value: Expr) -> Global:
-        self.output.definitions.append(Definition(self.names.claim(name), value))
-        return Global(self.output.definitions[-1].name)
+    def _define(self, name: str, value: Expr, *sources: Place) -> Global:
+        name = self.names.claim(name)
+        self.output.definitions.append(Definition(name, value, sources=sources))
+        return Global(name)
 
 
 def _titles(

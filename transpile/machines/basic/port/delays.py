@@ -5,7 +5,7 @@ from __future__ import annotations
 from transpile.ir.builder import apply
 from transpile.ir.nodes import Apply, Const, Expr
 from transpile.ir.ops import INT, Form, Op
-from transpile.machines.basic.lower.operations import function
+from transpile.machines.basic.lower.operations import NUMBER, function
 from transpile.runtime.basic.pace import (
     MOST_BYTES_SEARCHED,
     SEARCH_SECONDS_A_BYTE,
@@ -24,6 +24,8 @@ def seconds_for(items: Expr, program_size: int) -> Expr:
             turns = function("max", INT, last, Const(0))
         case Apply(Op(name="span"), (Const(1), last)) if last.type == "float":
             turns = function("max", "float", last, Const(0))
+        case Apply(Op(name="span"), (Const(1), last)) if last.type == NUMBER:
+            turns = function("float", "float", last)
         case _:
             sized = items if items.type == "range" else function("list", "list", items)
             turns = function("len", INT, sized)
