@@ -44,6 +44,7 @@ class Values:
             (random.randint(100, 10 ** random.randint(3, 6)), 1),
             (-random.randint(1, 12), 1),
             (round(random.random(), random.randint(1, 4)), 1),
+            (-round(random.random(), random.randint(1, 4)), 0.5),
             (round(random.uniform(-5, 50), random.randint(1, 6)), 1),
             (_near(random.choice(self._numbers), random), 3),
         )
