@@ -88,7 +88,8 @@ def use_floats(
         if op.form is Form.INFIX and op.name == "**" and op.result == FLOAT:
             return power(call)
         is_whole = all(arg.type in (INT, BOOL) for arg in call.args) and op.name != "/"
-        if op.form in (Form.INFIX, Form.PREFIX) and op.result == FLOAT and is_whole:
+        keeps_type = op.form in (Form.INFIX, Form.PREFIX) or op.name == "abs"
+        if keeps_type and op.result == FLOAT and is_whole:
             return changed(call, op=replace(op, result=INT))
         return call
 

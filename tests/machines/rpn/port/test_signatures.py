@@ -197,7 +197,7 @@ def test_copies_on_several_levels_are_one_parameter_and_one_result():
     port = hp41(
         f'LBL "F"; ENTER; ENTER; ENTER; 2; {call}; CLX; 3; {call}; CLX; +; RTN; {halve}'
     )
-    assert "def lbl_01(divisor: Number, t: Number) -> Number:" in code_of(port)
+    assert "def lbl_01(divisor: Number, dividend: Number) -> Number:" in code_of(port)
     assert port.load().f(360) == (5, 5)
 
 

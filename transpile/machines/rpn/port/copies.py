@@ -191,7 +191,7 @@ class Copies:
                 ):
                     new = changed(node, values=(leaders[values[0]],))
             held.update(zip(assigns, values, strict=True))
-            nodes.append(_decided(new))
+            nodes.append(decided(new))
         return _groups(held.items()), nodes
 
     def _values(
@@ -254,7 +254,7 @@ def _leaders(held: dict[Local, Hashable]) -> dict[Hashable, Local]:
     return {held[local]: local for local in reversed(ranked)}
 
 
-def _decided(node: Node) -> Node:
+def decided(node: Node) -> Node:
     """A test of a value against itself, or of two constants, is a jump."""
     match node:
         case Branch(Apply(Op(name=sign), (one, other)), then, otherwise) if (

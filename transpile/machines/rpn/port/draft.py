@@ -33,7 +33,12 @@ from transpile.machines.rpn.lower.ops import literal
 from transpile.machines.rpn.lower.program import NOTES
 from transpile.machines.rpn.port import depth, floats
 from transpile.machines.rpn.port.checking import replay
-from transpile.machines.rpn.port.copies import drop_copies, pass_tested_zeros
+from transpile.machines.rpn.port.copies import (
+    constant_in,
+    decided,
+    drop_copies,
+    pass_tested_zeros,
+)
 from transpile.machines.rpn.port.counting import find_counted_loops
 from transpile.machines.rpn.port.lowering import HARMLESS, PortLowering
 from transpile.machines.rpn.port.naming import name_levels
@@ -74,15 +79,7 @@ class CalculatorDraft(Draft):
         self.listing, self.lowering, self.memory = listing, lowering, lowering.memory
         self.on_floats = numbers is Numbers.FLOATS
         rewrite_program(program, _on_calc)
-        kept = {listing.places[line - 1] for line in lowering.may_overflow}
-        for block in all_blocks(program):
-            nodes = (
-                rewrite_node(node, _as_harmless)
-                if kept.isdisjoint(node.places)
-                else node
-                for node in nodes_of(block)
-            )
-            set_nodes(block, [*nodes])
+        self._free_harmless(program)
         if self.on_floats:
             floats.without_modes(program, self.memory)
             program.runtime = floats.RUNTIME
@@ -106,6 +103,7 @@ class CalculatorDraft(Draft):
             "jumps": [self._unstack],
             "functions": [depth.mark_counted],
             "wrappers": [depth.unmark_counted],
+            "values": [self._free_harmless],
             "signatures": [
                 wait_for_unused_answers,
                 order_as_keyed,
@@ -125,6 +123,16 @@ class CalculatorDraft(Draft):
                 self._use_floats,
             ],
         }
+
+    def _free_harmless(self, program: Program) -> None:
+        """What fails only on overflow or text may be moved, or dropped."""
+        kept = {self.listing.places[line - 1] for line in self.lowering.may_overflow}
+        for block in all_blocks(program):
+            nodes = [
+                rewrite_node(n, _as_harmless) if kept.isdisjoint(n.places) else n
+                for n in nodes_of(block)
+            ]
+            set_nodes(block, nodes)
 
     def _unstack(self, program: Program) -> None:
         if self.on_floats:
@@ -230,7 +238,11 @@ def _on_calc(expr: Expr) -> Expr:
 
 
 def _as_harmless(expr: Expr) -> Expr:
-    if not isinstance(expr, Apply) or expr.op.name not in HARMLESS:
+    if not isinstance(expr, Apply):
+        return expr
+    if not (
+        expr.op.name in HARMLESS or (expr.op.name == "/" and constant_in(expr.args[1]))
+    ):
         return expr
     effects = replace(expr.op.effects, fails=False)
     effects = PURE if effects == PURE else effects
@@ -259,6 +271,8 @@ def _tidy_values(program: Program) -> None:
         return expr
 
     rewrite_program(program, change)
+    for block in all_blocks(program):
+        set_nodes(block, [*map(decided, nodes_of(block))])
     for function in program.functions:
         drop_dead_values(function)
     straighten_jumps(program)

@@ -8,13 +8,14 @@ x = ask(height)                         answer = ask(height)
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from transpile.analysis.graphs import blocks_of
 from transpile.analysis.interference import interference
 from transpile.analysis.references import expressions_in
 from transpile.ir.nodes import Apply, Assign, Expr, Function, Local, Program, Return
 from transpile.ir.ops import Form, Op
+from transpile.ir.summary import is_constant
 from transpile.ir.walk import (
     changed,
     nodes_of,
@@ -22,6 +23,7 @@ from transpile.ir.walk import (
     set_nodes,
 )
 from transpile.machines.rpn.port.stops import ASK
+from transpile.machines.rpn.port.talk import TALK
 
 RUNNING = "total", "difference", "product", "quotient"
 Sources = dict[Local, list[Expr]]
@@ -30,21 +32,39 @@ Sources = dict[Local, list[Expr]]
 def name_levels(program: Program) -> None:
     for function in program.functions:
         _join_updates(function)
-        nodes = [node for block in blocks_of(function) for node in nodes_of(block)]
-        given = {node.values for node in nodes if isinstance(node, Return)}
+        sources, roles = _sources(function), _roles(function)
         names = {
-            local: _name_for(local, values, (local,) in given, function)
-            for local, values in _sources(function).items()
+            local: _name_for(local, values, roles[local], function)
+            for local, values in sources.items()
             if local not in function.parameters
         }
-        for part in () if function.public else expressions_in(blocks_of(function)):
-            match part:
-                case Apply(Op(name="/" | "%"), (_, Local() as by)) if (
-                    by in function.parameters and by not in _sources(function)
-                ):
-                    names[by] = "divisor"
+        for each in () if function.public else function.parameters:
+            if "divisor" in roles[each] and each not in sources:
+                names[each] = "divisor"
+            elif "dividend" in roles[each]:
+                names[each] = "dividend"
         new = {v: changed(v, name=n) for v, n in names.items() if n and _is_level(v)}
         _rename(function, new)
+
+
+def _roles(function: Function) -> dict[Expr, set[str]]:
+    """The uses of each value that tell something of it."""
+    blocks, roles = blocks_of(function), defaultdict[Expr, set[str]](set)
+    for block in blocks:
+        match block.exit:
+            case Return((result,)):
+                roles[result].add("result")
+    parts = Counter(expressions_in(blocks))
+    for part in parts:
+        match part:
+            case Apply(Op(name="/" | "%" as sign), (left, right)):
+                roles[right].add("divisor")
+                # Beside a constant, as in `x % 2`, the word would tell nothing.
+                if sign == "%" and isinstance(right, Local):
+                    roles[left].add("dividend")
+            case Apply(op, (shown,)) if op.name in TALK and parts[shown] == 1:
+                roles[shown].add("shown")
+    return roles
 
 
 def _is_level(local: Local) -> bool:
@@ -87,13 +107,14 @@ def _join_updates(function: Function) -> None:
 
 
 def _name_for(
-    local: Local, values: list[Expr], is_result: bool, function: Function
+    local: Local, values: list[Expr], roles: set[str], function: Function
 ) -> str:
     """Nothing where `name_locals` can do better, or nobody can."""
     updates = {_noun(v) for v in values if isinstance(v, Apply) and local in v.args}
     if updates in ({"total"}, {"product"}):
         return updates.pop()
-    asked = [isinstance(value, Apply) and value.op == ASK for value in values]
+    computed = [value for value in values if not is_constant(value)]
+    asked = [isinstance(value, Apply) and value.op == ASK for value in computed]
     if any(asked):
         return "answer" * all(asked)
     match values:
@@ -102,7 +123,10 @@ def _name_for(
         ):
             return f"{name}_of_{of.name}"
     nouns = {*map(_noun, values)}
-    return "result" * (is_result and (len(nouns) > 1 or not all(nouns)))
+    # One that holds a length here and a total there has no one role.
+    if (len(nouns) == 1 and all(nouns)) or not nouns <= {"", *RUNNING}:
+        return ""
+    return next((role for role in ("result", "dividend", "shown") if role in roles), "")
 
 
 def _rename(function: Function, names: dict[Local, Local]) -> None:

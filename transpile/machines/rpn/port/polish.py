@@ -78,12 +78,20 @@ def polished(code: Code) -> Code:
             items[len(items) - bool(both) :] = [both or with_parts(item, joined)]
         return sequence(items)
 
-    return rewrite_code(joined(code), _plainer)
+    return joined(rewrite_code(code, _plainer))
 
 
 def _checkable(item: Item, reads: Counter[Local]) -> list[Item]:
-    """`ask_for` gives a list, and a function a tuple."""
+    """Without what ruff or mypy would object to."""
     match item:
+        case Assign(targets, values) if len(targets) == len(values):
+            pairs = zip(targets, values, strict=True)
+            moves = [(to, v) for to, v in pairs if to != v or not isinstance(to, Local)]
+            if not moves:
+                return []
+            targets, values = zip(*moves, strict=True)
+            return [changed(item, targets=targets, values=values)]
+        # `ask_for` gives a list, and a function a tuple.
         case Return((Apply(op, (Const(int(count)), *_)) as question,)) if op == ASK_FOR:
             levels = KEYED[count - 1 :: -1]
             return [Assign(levels, (question,), places=item.places), Return(levels)]
