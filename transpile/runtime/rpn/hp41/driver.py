@@ -57,6 +57,9 @@ class HP41Caller(Caller[HP41]):
         """All that has been printed."""
         return self._m.paper
 
+    # Naming these keeps them in a module, as in `Caller`.
+    own_interface = alpha, paper
+
 
 class HP41Driver(Driver[HP41]):
     language, title = "hp41", "HP-41"
