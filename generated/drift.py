@@ -2141,6 +2141,8 @@ def _subscripted(value: Any, *subscripts: Any) -> Any:
 
 
 PAST_ALL_LINES, NO_START_LINE = 16384, 32768
+# A generator starts sooner than a `range`, but takes longer over each turn.
+FEW_TURNS = 16
 
 
 class Loop(NamedTuple):
@@ -2304,9 +2306,18 @@ class Computer(Evaluator):
         if type(limit) is not int:
             last = self.maths.num(limit).value
             limit = int(last // 1 if step > 0 else -(-last // 1))
+        if step == 1 and limit - start < FEW_TURNS:
+            return self._count_up(name, start, limit)
         turns = range(start, limit + (1 if step > 0 else -1), step)
-        yield from turns
-        setattr(self.variables, name, start + len(turns) * step)
+        beyond = start + len(turns) * step
+        return itertools.chain(turns, self._count_up(name, beyond, beyond - 1))
+
+    def _count_up(self, name: str, value: int, limit: int) -> Iterator[int]:
+        """Leaves the variable at the first value that gets no turn."""
+        while value <= limit:
+            yield value
+            value += 1
+        setattr(self.variables, name, value)
 
     def restore(self, line: Numeric = 0) -> None:
         first = self.restored_to = whole(line)

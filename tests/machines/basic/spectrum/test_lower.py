@@ -318,6 +318,8 @@ def test_variables_of_a_line_share_their_first_value(run, python):
         ('READ w$: DATA "word"', False),
         (f'LET w$="": FOR i=1 TO 250: LET w$=w$+"{"x" * 32}": NEXT i', True),
         ("DIM w$(9000)", True),
+        ("DIM a$(7200): READ w$: DATA a$", True),
+        (f'LET a$="{"x" * 600}": LET w$=a$: LET a$=w$: DIM b(LEN a$)', True),
     ],
 )
 def test_an_array_as_long_as_a_string_is_counted_if_that_may_be_long(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import starmap
 
 from transpile.analysis.graphs import reachable
 from transpile.analysis.intervals import Interval
@@ -35,9 +34,12 @@ class Room:
         self._widths: dict[str, float] = defaultdict(float)
         self._lengths: dict[str, float] = {}
         self._names: set[str] = set()
-        data = (item for unit in flow.units for _, item in unit.data)
+        data = [item for unit in flow.units for _, item in unit.data]
         texts = (len(item.value) for item in data if isinstance(item, s.Text))
         self._longest_datum = max(texts, default=0)
+        self._computed_data = [
+            item for item in data if s.is_string(item) and not isinstance(item, s.Text)
+        ]
         for step in flow.steps:
             self._note(step)
         dims = [at for at in flow.steps if isinstance(at.action, s.Dim | s.SavedArray)]
@@ -67,13 +69,13 @@ class Room:
         self._widths[name] = max(self._widths[name], most[-1])
 
     def _bound(self, size: s.Expression) -> float:
-        """That of `LEN w$`, if w$ is made only of strings that cannot grow."""
+        """That of `LEN w$`, if none of the strings that make w$ feeds itself."""
         match size:
             case s.Function("LEN", (text,)):
                 names = self._feeding(text)
                 lets = ((n, value) for n in names for value in self._lets.get(n, ()))
-                grows = ANY_STRING in names or any(starmap(self.may_grow, lets))
-                if not grows and names.isdisjoint(self._dimmed):
+                circles = any(name in self._feeding(value) for name, value in lets)
+                if not circles and names.isdisjoint({ANY_STRING, *self._dimmed}):
                     return self._length(text)
         return math.inf
 
@@ -89,9 +91,11 @@ class Room:
             case s.For(name) | s.SavedScalar(name) | s.SavedLoop(name):
                 self._names.add(name)
             case s.Read() | s.Input():
-                most = self._longest_datum if isinstance(step.action, s.Read) else 0
+                is_read = isinstance(step.action, s.Read)
+                most = self._longest_datum if is_read else 0
                 for name in map(variable_of, filter(s.is_string, step.targets)):
                     self._widths[name] = max(self._widths[name], most or SHORT_STRING)
+                    self._lets[name] += self._computed_data if is_read else ()
 
     def _may_run_out(self) -> bool:
         flow = self._flow
