@@ -88,8 +88,8 @@ def pass_tested_zeros(program: Program) -> None:
 
 def _zero_in(block: Block, before: list[Block]) -> Local | None:
     match [source.exit for source in before]:
-        case [Branch(Apply(Op(name=sign), (Local() as x, Const(0))), then, other)] if (
-            sign,
+        case [Branch(Apply(Op(name=sign), (Local() as x, zero)), then, other)] if (
+            constant_in(zero) == 0 and sign,
             block,
         ) in (("==", then), ("!=", other)) and not any(
             x in summary(node).assigns for node in block.statements

@@ -113,6 +113,11 @@ def _without_unread(item: Item, reads: Counter[Local]) -> Item:
 
 def _as_one(first: Item, second: Item, reads: Counter[Local]) -> Item | None:
     match first, second:
+        case Assign((Local() as a,), (Local() as b,)), Assign(targets, values) if (
+            targets,
+            values,
+        ) == ((b,), (a,)):
+            return first
         case Assign((Local(named=False) as local,), (Select() as choice,)), (
             Assign() | Return() as use
         ) if (
