@@ -77,6 +77,12 @@ def test_a_product_beyond_ten_digits_is_rounded():
     assert "num(i) * 9999999999" in checked(lines)
 
 
+@pytest.mark.parametrize("division", ["/|INT", "MOD"])
+def test_a_division_by_the_counter_stays_behind_its_test(division):
+    loop = "4|STO 00|CLST|LBL 01|ST+ 09|CLST|DSE 00|GTO 02|+|RTN"
+    checked(f"{loop}|LBL 02|RDN|60|RCL 00|{division}|ABS|GTO 01")
+
+
 def test_a_counter_in_the_stack_runs_over_its_values():
     lines = "RCL 01|E3|/|1|+|LBL 01|ST+ 09|ISG X|GTO 01"
     assert "in isg_values(r[1] / 1000 + 1):" in checked(

@@ -137,6 +137,12 @@ class Calculator(Stepper[N]):
                 if not (self.running or isinstance(cause, Deoptimised)):
                     raise
                 self._run_again(cause)
+            except (EOFError, BrokenPipeError) as end:
+                # Play is over, but the state may be saved: the steps end there too.
+                if self.running:
+                    self.journal.append(end)
+                    self._run_again(end)
+                raise
             except KeyboardInterrupt:
                 if self.running:
                     self._abandon_run()
@@ -165,11 +171,19 @@ class Calculator(Stepper[N]):
         """The stack was inside a formula, so all that could be shown is a guess."""
         self.x = self.y = self.z = self.t = self.lastx = self.zero
         self.pointer, self.returns = self.top, ()
-        raise KeyboardInterrupt("the stack is cleared, and the program rewound")
+        raise KeyboardInterrupt(
+            "the stack is cleared, and the program rewound; "
+            "a loop's counter may not be in its register yet"
+        )
 
     def outside(self, action: Callable[..., Answer], *arguments: object) -> Answer:
         """Shows or asks something, unless a repeated run has done so already."""
-        answer: Answer = self.replies.popleft() if self.replies else action(*arguments)
+        if not self.replies:
+            answer = action(*arguments)
+        elif isinstance(self.replies[0], Exception):
+            raise self.replies.popleft()
+        else:
+            answer = self.replies.popleft()
         if self.running:
             self.journal.append(answer)
         return answer

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 import transpile
@@ -111,6 +113,37 @@ def test_an_interrupt_breaks_the_program_and_play_goes_on(engine):
     console.pause = interrupt
     engine(transpile.parse("LBL 01\nPSE\nGTO 01", "hp41")).play([], console)
     assert console.told[0].startswith("Break: ") and console.shown[-1] == " 2.0000"
+
+
+def test_a_break_in_a_module_tells_that_a_counter_may_be_out_of_date():
+    def interrupt(display):
+        raise KeyboardInterrupt
+
+    console = Scripted(["R/S"])
+    console.pause = interrupt
+    listing = transpile.parse("5\nSTO 00\nLBL 01\nPSE\nDSE 00\nGTO 01", "hp41")
+    module(listing).play([], console)
+    assert "counter" in console.told[0]
+
+
+@pytest.mark.parametrize("step", ["GETKEY", "PSE", "STOP|GETKEY", "STOP|PSE"])
+def test_play_that_ends_in_mid_run_saves_the_machines_own_state(
+    step, tmp_path, monkeypatch
+):
+    def close(display):
+        raise BrokenPipeError
+
+    lines = f"77|STO 00|1.005|STO 00|LBL 01|{step}|ST+ 09|ISG 00|GTO 01"
+    listing = transpile.parse(lines.replace("|", "\n"), "hp41")
+    saved = []
+    for engine in module, INTERPRETER.driver:
+        console, state = Scripted(["R/S", "SST"]), tmp_path / f"{len(saved)}.json"
+        console.pause = close
+        with monkeypatch.context() as patch:  # else play shuts the test's own output
+            patch.setattr(os, "dup2", lambda null, _: os.close(null))
+            assert engine(listing).play(["--state", str(state)], console) == 0
+        saved.append(state.read_text())
+    assert saved[0] == saved[1]
 
 
 @both_engines

@@ -49,13 +49,12 @@ from transpile.ir.walk import (
     successors,
 )
 from transpile.machines.rpn.lower.bounds import CONTROL_UNIT, Bounds, Count
-from transpile.machines.rpn.lower.ops import NUMBER, literal, op_of
+from transpile.machines.rpn.lower.ops import CUTTING, NUMBER, literal, op_of
 from transpile.machines.rpn.lower.ranges import Ranges, count_in, counting_node
 
 # Each way out of the loop has to store the counter.
 MOST_EXITS = 2
 NAMES = "ijk"
-WHOLE_PARTS = ("int_part", "ind")
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ class Counter:
 def localise_counters(ranges: Ranges) -> bool:
     """Tells whether it has changed anything."""
     counters = _counters(ranges)
-    written = {block: _written_out(block, ranges, counters) for block in ranges.blocks}
+    written = {block: _on_locals(block, ranges, counters) for block in ranges.blocks}
     has_changed = any(nodes != nodes_of(block) for block, nodes in written.items())
     for block, nodes in written.items():
         set_nodes(block, nodes)
@@ -110,13 +109,13 @@ def _counters(ranges: Ranges) -> list[Counter]:
                 not isinstance(cell, Cell)
                 or start.value is None
                 or any(each.register == cell for each in outer)
-                or not any(_tests(block, cell, ranges) for block, _ in exits)
+                or not any(_branches_on(block, cell, ranges) for block, _ in exits)
                 or not (stride := _stride(cell, start.decimals or 0, loop, ranges))
             ):
                 continue
             local = _local_for(cell, len(outer), len(found))
             stores = {
-                edge: _value(
+                edge: _value_on_exit(
                     local, start, stride, (ranges.along(*edge) or {}).get(cell)
                 )
                 for edge in exits
@@ -128,7 +127,7 @@ def _counters(ranges: Ranges) -> list[Counter]:
     return found
 
 
-def _tests(block: Block, cell: Cell, ranges: Ranges) -> bool:
+def _branches_on(block: Block, cell: Cell, ranges: Ranges) -> bool:
     *_, (exit, facts) = ranges.walk(block)
     count = count_in(exit, facts)
     return count[2] == cell if count else cell in subexpressions(operands(exit))
@@ -150,11 +149,11 @@ def _stride(cell: Cell, decimals: int, loop: Sequence[Block], ranges: Ranges) ->
                     return 0
                 steps.append(_step_in(node))
             exprs = list(subexpressions(operands(node)))
-            parts = [
-                e for e in exprs if isinstance(e, Apply) and e.op.name in WHOLE_PARTS
+            cut = [
+                e.args for e in exprs if isinstance(e, Apply) and e.op.name in CUTTING
             ]
-            if decimals and exprs.count(cell) > sum(e.args == (cell,) for e in parts):
-                return 0
+            if decimals and exprs.count(cell) > cut.count((cell,)):
+                return 0  # its decimals are read too
             if any(e != cell and ranges.may_reach(e, cell, facts) for e in exprs):
                 return 0
         leaving = (ranges.along(block, target) for target in successors(block))
@@ -164,6 +163,7 @@ def _stride(cell: Cell, decimals: int, loop: Sequence[Block], ranges: Ranges) ->
 
 
 def _step_in(store: Assign) -> int:
+    """Unless the store adds a constant, 1: that divides any step."""
     match store:
         case Assign((cell,), (Apply(Op(name="+" | "-"), (same, Const(int(step)))),)):
             return step if same == cell else 1
@@ -180,8 +180,10 @@ def _local_for(cell: Cell, depth: int, number: int) -> Local:
     return Local(name, NUMBER, -1 - number, named=True)
 
 
-def _value(local: Local, start: Bounds, stride: int, end: Bounds | None) -> Expr:
-    """Of the register, on a way out. It is a literal if only one is in step."""
+def _value_on_exit(
+    local: Local, start: Bounds, stride: int, end: Bounds | None
+) -> Expr:
+    """The register's. It is a literal if the steps reach only one within `end`."""
     decimals = start.decimals or 0
     if end:
         low, high = map(int, end.part.ends)
@@ -209,7 +211,7 @@ def _loading(counter: Counter) -> Statement:
     return load
 
 
-def _written_out(block: Block, ranges: Ranges, counters: list[Counter]) -> list[Node]:
+def _on_locals(block: Block, ranges: Ranges, counters: list[Counter]) -> list[Node]:
     """The nodes on locals, with ISG or DSE of a whole local as a sum and a test."""
     held = {each.register: each for each in counters if block in each.loop}
     locals_ = [each.local for each in held.values()]

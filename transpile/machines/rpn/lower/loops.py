@@ -38,10 +38,10 @@ from transpile.ir.walk import (
     substitute,
     successors,
 )
+from transpile.machines.rpn.lower.ops import range_call
 from transpile.machines.rpn.lower.ranges import counting_node
 
 Items = Callable[[Expr], Expr]
-RANGE = Op(Form.FUNCTION, "range", ANY)
 LEVEL_ABOVE = {"x": "y", "y": "z", "z": "t"}
 
 
@@ -52,8 +52,10 @@ def mark_counted_loops(function: Function) -> None:
         sources = graph.sources
         loop = [block for block in members if block in sources]
         backs = [block for block in sources[loop[0]] if block in loop]
-        has_side_door = any(s not in loop for block in loop[1:] for s in sources[block])
-        if len(backs) != 1 or has_side_door:
+        has_second_entry = any(
+            s not in loop for block in loop[1:] for s in sources[block]
+        )
+        if len(backs) != 1 or has_second_entry:
             continue
         (foot,) = (back,) = backs
         if isinstance(back.exit, Jump) and len(sources[back]) == 1:
@@ -77,6 +79,8 @@ class Graph:
 
 
 class CountedLoop:
+    """The `foot` is the block that counts and tests. It leaves the loop for `done`."""
+
     def __init__(
         self,
         graph: Graph,
@@ -93,7 +97,7 @@ class CountedLoop:
         """`back` is the foot, or the block between it and the head."""
         statements = self.foot.statements
         if isinstance(self.goes_on, Apply) and self.goes_on.op.as_loop:
-            self._shifts_sooner(back, None)
+            self._move_shift(back, None)
             return
         match statements[-1:]:
             case [Assign((Local() as counter, *more), (Apply() as step,)) as count]:
@@ -107,7 +111,7 @@ class CountedLoop:
         live = self.graph.live
         if any(each in live[self.done] | live[self.loop[0]] for each in more):
             return
-        if self._shifts_sooner(back, count):
+        if self._move_shift(back, count):
             counting = Counting(
                 items, self._is_read(counter), counter in live[self.done]
             )
@@ -139,7 +143,7 @@ class CountedLoop:
             return None
         if not (rounds := range(first, limit, stride)):
             return None
-        items = _spelled(rounds, is_read=self._is_read(counter))
+        items = range_call(rounds if self._is_read(counter) else range(len(rounds)))
         return lambda _: items
 
     def _is_read(self, counter: Local) -> bool:
@@ -158,8 +162,12 @@ class CountedLoop:
                 return node.values[node.targets.index(counter)] if is_paired else None
         return None
 
-    def _shifts_sooner(self, back: Block, count: Assign | None) -> bool:
-        """Moves the stack's shift from the way back to before the count, if it can."""
+    def _move_shift(self, back: Block, count: Assign | None) -> bool:
+        """Moves the stack's shift from the way back to before the count, if it can.
+
+        It then runs after the last round too, so what follows the loop has to read
+        the shifted levels, or else shift them back.
+        """
         if back is self.foot:
             return True
         shift = back.statements[0] if len(back.statements) == 1 else None
@@ -176,7 +184,7 @@ class CountedLoop:
         ):
             return False
         live = self.graph.live
-        shift, holders = self._keeping(
+        shift, holders = self._with_spares(
             shift, [t for t in moved if t in live[self.done]]
         )
         if not holders or self._can_rename(set(moved), live):
@@ -194,12 +202,13 @@ class CountedLoop:
         self.foot.exit = changed(self.foot.exit, places=tuple(dict.fromkeys(places)))
         return True
 
-    def _keeping(
+    def _with_spares(
         self, shift: Assign, wanted: Sequence[Local]
     ) -> tuple[Assign, dict[Local, Expr]]:
         """The shift, with room for these old values, and where each will be."""
         targets, values = shift.targets, shift.values
         for local in (each for each in wanted if each not in shift.values):
+            # No other local has a version so far below zero.
             version = -1000 * (1 + self.foot.order) - len(values)
             spare = Local(LEVEL_ABOVE.get(local.name, local.name), local.type, version)
             targets, values = (*targets, spare), (*values, local)
@@ -212,12 +221,3 @@ class CountedLoop:
         later = {local for block in successors(done) for local in live[block]}
         assigned = {local for node in nodes_of(done) for local in summary(node).assigns}
         return len(self.sources[done]) == 1 and moved.isdisjoint(later | assigned)
-
-
-def _spelled(rounds: range, *, is_read: bool) -> Expr:
-    if not is_read:
-        return apply(RANGE, Const(len(rounds)))
-    ends = [rounds.start, rounds.stop, rounds.step]
-    if rounds.step == 1:
-        ends = ends[not rounds.start : 2]
-    return apply(RANGE, *map(Const, ends))

@@ -8,11 +8,14 @@ from typing import Any
 
 from transpile.ir.builder import apply
 from transpile.ir.nodes import Apply, Const, Expr
-from transpile.ir.ops import BOOL, Effects, Form, Op, Type, touching
+from transpile.ir.ops import ANY, BOOL, Effects, Form, Op, Type, touching
 from transpile.runtime.rpn.instructions import Operation
 
 NUMBER: Type = "Number"
 BOX = Op(Form.FUNCTION, "num", NUMBER, boxes=True)
+RANGE = Op(Form.FUNCTION, "range", ANY)
+# These read only a number's integer part.
+CUTTING = ("int_part", "ind")
 ARITHMETIC: dict[Callable[..., Any], str] = {
     operator.add: "+",
     operator.sub: "-",
@@ -40,6 +43,14 @@ def literal(value: float) -> Apply:
     return apply(
         BOX, Const(float(value), spelling=short) if is_shorter else Const(value)
     )
+
+
+def range_call(counts: range) -> Apply:
+    """With no argument that Python does not need."""
+    if counts.step != 1:
+        return apply(RANGE, Const(counts.start), Const(counts.stop), Const(counts.step))
+    start = [Const(counts.start)] if counts.start else []
+    return apply(RANGE, *start, Const(counts.stop))
 
 
 def _negated_literal(negation: Apply) -> Apply:

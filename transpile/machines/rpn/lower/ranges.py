@@ -161,6 +161,7 @@ class Ranges:
         if bounds == old:
             return old
         limits = self._limits[variable if isinstance(variable, Cell) else None]
+        # The large one leaves a count room to step, and still to keep five decimals.
         ends = {(bounds.decimals or 0) // 100, 0, CONTROL_UNIT // 10, *limits}
         near = {end + step for end in ends for step in (-1, 0, 1)}
         return bounds.widened(old, sorted({*near, *(-end for end in near)}))

@@ -14,7 +14,7 @@ from dataclasses import replace
 
 from transpile.ir.builder import apply
 from transpile.ir.nodes import Apply, Assign, Const, Expr, Global, Local
-from transpile.ir.ops import INT, PURE, Form, Op
+from transpile.ir.ops import FAILS, INT, PURE, Form, Op
 from transpile.ir.summary import summary
 from transpile.ir.walk import (
     Node,
@@ -85,8 +85,8 @@ class IntWriter:
             elif whole := self.as_int(value, facts):
                 targets[number] = _as_int(target)
                 values.append(whole)
-                if self._varies(whole) and not _converts(whole):
-                    self._note(whole, target)
+                if self._varies(whole) and not _only_unboxes(whole):
+                    self._note_worthwhile(whole, target)
             else:
                 self.refused.add(target)
                 values.append(value)
@@ -101,8 +101,8 @@ class IntWriter:
         if expr.op.name in MIRRORED:
             return self._comparison(expr, facts)
         whole = self.as_int(expr, facts)
-        if whole and self._varies(whole) and not _converts(whole):
-            self._note(whole)
+        if whole and self._varies(whole) and not _only_unboxes(whole):
+            self._note_worthwhile(whole)
             return whole if expr.type == INT else apply(BOX, whole)
         if whole and expr.type == INT and isinstance(whole, Const):
             return whole
@@ -111,8 +111,7 @@ class IntWriter:
     def _comparison(self, test: Apply, facts: Facts) -> Expr:
         left, right = (self.as_int(arg, facts) for arg in test.args)
         if left and right and (self._varies(left) or self._varies(right)):
-            self._note(left)
-            self._note(right)
+            self._note_worthwhile(left, right)
             return apply(replace(test.op, effects=PURE, takes_plain=False), left, right)
         op = test.op
         if op.name in ("==", "!=") and self._may_meet_text(test.args, facts):
@@ -156,16 +155,17 @@ class IntWriter:
             return Const(int(bounds.part.low))
         if name == "square":
             return apply(POWER, *wholes, Const(2))
-        if name in SAME_IN_PYTHON:
-            return apply(Op(expr.op.form, name, INT, noun=expr.op.noun), *wholes)
-        return None
+        if name not in SAME_IN_PYTHON:
+            return None
+        op = Op(expr.op.form, name, INT, noun=expr.op.noun)
+        return _divided(op, *wholes) if name == "%" else apply(op, *wholes)
 
     def _truncated(self, expr: Expr, facts: Facts) -> Expr:
         if isinstance(expr, Apply) and expr.op.name == "/":
             dividend, divisor = (self.as_int(arg, facts) for arg in expr.args)
             size = self.ranges.of(expr.args[0], facts)
             if dividend and divisor and size and size.part.within(0, LARGEST_DIVIDEND):
-                return apply(QUOTIENT, dividend, divisor)
+                return _divided(QUOTIENT, dividend, divisor)
         return apply(TRUNCATE, self.kept(expr, facts))
 
     def _least(self, expr: Expr, facts: Facts) -> float:
@@ -174,26 +174,28 @@ class IntWriter:
 
     def _varies(self, whole: Expr) -> bool:
         """Whether it has an int to start from, other than a literal."""
-        if (
-            isinstance(whole, Const)
-            or isinstance(whole, Apply)
-            and whole.op is TRUNCATE
-        ):
-            return False
-        if isinstance(whole, Apply) and all(arg.type == INT for arg in whole.args):
+        if not isinstance(whole, Apply):
+            return not isinstance(whole, Const)
+        if all(arg.type == INT for arg in whole.args):
             return any(map(self._varies, whole.args))
-        return True
+        return whole.op is not TRUNCATE
 
-    def _note(self, *used: Expr) -> None:
+    def _note_worthwhile(self, *used: Expr) -> None:
         for expr in subexpressions(used):
             if isinstance(expr, Local):
                 self.worthwhile.add(changed(expr, type=NUMBER))
+
+
+def _divided(op: Op, dividend: Expr, divisor: Expr) -> Expr:
+    """A divisor that varies is proved positive only here, so this must not move up."""
+    effects = PURE if isinstance(divisor, Const) else FAILS
+    return apply(replace(op, effects=effects), dividend, divisor)
 
 
 def _as_int(local: Local) -> Local:
     return changed(local, type=INT)
 
 
-def _converts(whole: Expr) -> bool:
-    """Whether it only fetches a number, which its box would give as quickly."""
+def _only_unboxes(whole: Expr) -> bool:
+    """Such as `int(x)`: alone, it gains nothing over the `Number` that it replaces."""
     return isinstance(whole, Apply) and any(arg.type != INT for arg in whole.args)

@@ -44,7 +44,7 @@ from transpile.ir.walk import (
     subexpressions,
     successors,
 )
-from transpile.machines.rpn.lower.ops import BOX, literal
+from transpile.machines.rpn.lower.ops import BOX, CUTTING, RANGE, literal, range_call
 from transpile.machines.rpn.port.copies import constant_in
 from transpile.passes.dead import drop_dead_values
 from transpile.passes.jumps import straighten
@@ -55,8 +55,6 @@ from transpile.runtime.rpn.counting import SECONDS_A_TURN, dse_range, isg_range
 RANGES = {"isg": isg_range, "dse": dse_range}
 COUNTING = Op(Form.FUNCTION, "counting", ANY, FAILS)
 COUNTER, INDEX = "counter", "count"
-CUTTING = "ind", "int_part"
-RANGE = Op(Form.FUNCTION, "range", ANY)
 SLEEP = Op(Form.FUNCTION, "sleep", NONE, touching("", "outside"))
 DURATION = Op(Form.FUNCTION, "duration", "float", FAILS)
 SECONDS_A_COUNTDOWN = 2 * SECONDS_A_TURN  # an estimate, for a loop of four steps
@@ -219,9 +217,7 @@ def _first_value(counter: Local, ways_in: list[Block]) -> Expr | None:
 def _counts(step: str, first: Expr) -> Apply:
     if (number := constant_in(first)) is None:
         return apply(Op(Form.FUNCTION, RANGES[step].__name__, ANY, FAILS), first)
-    counts = RANGES[step](number)
-    bounds = (counts.start, counts.stop, counts.step)[: 2 + (counts.step != 1)]
-    return apply(RANGE, *map(Const, bounds[bounds == (0, counts.stop) :]))
+    return range_call(RANGES[step](number))
 
 
 def _needs_only_counts(counter: Local, first: Expr, blocks: set[Block]) -> bool:
