@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import transpile
@@ -88,6 +90,15 @@ def test_a_counter_in_the_stack_runs_over_its_values():
     assert "in isg_values(r[1] / 1000 + 1):" in checked(
         lines, [FILLED, *['XEQ "T"'] * 2]
     )
+
+
+@pytest.mark.parametrize(
+    "start", ["1.004|1.003|X<>Y", "RCL 01|X>0?|GTO 01|CLX", "RCL 01|STO 08|BEEP"]
+)
+def test_a_loops_variable_is_not_in_its_own_header(start):
+    text = checked(f"{start}|LBL 01|ST+ 09|ISG X|GTO 01")
+    ((target, first),) = re.findall(r"for (\w+) in isg_values\((.*)\):", text)
+    assert target not in re.findall(r"\w+", first)
 
 
 def test_bounds_keep_a_control_words_decimals():

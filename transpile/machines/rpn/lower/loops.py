@@ -31,6 +31,7 @@ from transpile.ir.nodes import (
 from transpile.ir.ops import ANY, FAILS, INT, Counting, Form, Op, overlap
 from transpile.ir.summary import summary
 from transpile.ir.walk import (
+    Node,
     changed,
     nodes_of,
     redirect,
@@ -61,16 +62,15 @@ def mark_counted_loops(function: Function) -> None:
         if isinstance(back.exit, Jump) and len(sources[back]) == 1:
             (foot,) = sources[back]
         ways_out = [block for block in successors(foot) if block not in loop]
-        if isinstance(foot.exit, Branch) and len(ways_out) == 1:
-            test = foot.exit
-            CountedLoop(graph, loop, foot, test, ways_out[0]).mark(back)
-            if foot.exit is not test:
-                graph = Graph(function)
+        if not isinstance(foot.exit, Branch) or len(ways_out) != 1:
+            continue
+        if CountedLoop(graph, loop, foot, foot.exit, ways_out[0]).mark(back):
+            graph = Graph(function)
 
 
 class Graph:
     def __init__(self, function: Function) -> None:
-        self.blocks = blocks_of(function)
+        self.function, self.blocks = function, blocks_of(function)
         self.sources = predecessors(self.blocks)
 
     @cached_property
@@ -93,30 +93,64 @@ class CountedLoop:
         self.sources = graph.sources
         self.goes_on = negated(test.condition) if test.then is done else test.condition
 
-    def mark(self, back: Block) -> None:
-        """`back` is the foot, or the block between it and the head."""
+    def mark(self, back: Block) -> bool:
+        """Tells whether the graph may have changed.
+
+        `back` is the foot, or the block between it and the head.
+        """
         statements = self.foot.statements
         if isinstance(self.goes_on, Apply) and self.goes_on.op.as_loop:
-            self._move_shift(back, None)
-            return
+            return back is not self.foot and self._move_shift(back, None)
         match statements[-1:]:
             case [Assign((Local() as counter, *more), (Apply() as step,)) as count]:
                 items = self._range(counter, step) or self._values(count, step)
             case _:
-                return
+                return False
         nodes = [node for block in self.loop for node in nodes_of(block)]
         assigned = Counter(local for node in nodes for local in summary(node).assigns)
         if not items or step.args[0] != counter or assigned[counter] > 1:
-            return
+            return False
         live = self.graph.live
         if any(each in live[self.done] | live[self.loop[0]] for each in more):
-            return
-        if self._move_shift(back, count):
-            counting = Counting(
-                items, self._is_read(counter), counter in live[self.done]
-            )
-            marked = changed(step, op=replace(step.op, counting=counting))
-            statements[-1] = changed(count, values=(marked,))
+            return False
+        if not self._move_shift(back, count):
+            return False
+        counting = Counting(items, self._is_read(counter), counter in live[self.done])
+        marked = changed(step, op=replace(step.op, counting=counting))
+        statements[-1] = changed(count, values=(marked,))
+        if more:
+            self._name_first_value(counter)
+        return True
+
+    def _name_first_value(self, counter: Local) -> None:
+        """For `isg_values(first)`: linters take `for x in f(x)` for a slip."""
+        way_in = self._only_way_in()
+        statements = way_in.statements
+        first = Local("first", counter.type, -1 - self.foot.order, named=True)
+        uses = [n for n, node in enumerate(statements) if _mentions(node, counter)]
+        match statements[uses[-1]] if uses else None:
+            case Assign(targets) as start if counter in targets:
+                is_alone = start is statements[-1] and len(targets) == 1
+                if is_alone and counter not in summary(start).reads:
+                    return  # structuring moves the value itself into the `for`
+                renamed = tuple(first if each == counter else each for each in targets)
+                statements[uses[-1]] = changed(start, targets=renamed)
+            case _:
+                statements.append(Assign((first,), (counter,)))
+        statements.append(Assign((counter,), (first,)))
+
+    def _only_way_in(self) -> Block:
+        """A block that all entries pass just before the loop. It is made if need be."""
+        head, function = self.loop[0], self.graph.function
+        ways_in = [block for block in self.sources[head] if block not in self.loop]
+        is_entry = head is function.entry
+        if len(ways_in) == 1 and isinstance(ways_in[0].exit, Jump) and not is_entry:
+            return ways_in[0]
+        before = Block(head.name, head.order, [], Jump(head))
+        for block in ways_in:
+            redirect(block, {head: before})
+        function.entry = before if is_entry else function.entry
+        return before
 
     def _values(self, count: Assign, step: Apply) -> Items | None:
         """For `x, more = isg(x)`."""
@@ -221,3 +255,7 @@ class CountedLoop:
         later = {local for block in successors(done) for local in live[block]}
         assigned = {local for node in nodes_of(done) for local in summary(node).assigns}
         return len(self.sources[done]) == 1 and moved.isdisjoint(later | assigned)
+
+
+def _mentions(node: Node, local: Local) -> bool:
+    return local in summary(node).reads or local in summary(node).assigns
