@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from transpile.emit.prose import (
     COLUMNS,
@@ -26,6 +26,7 @@ class Page:
     def __init__(self, listing: Listing, *, exact_places: bool, wrap: bool) -> None:
         self.listing = listing
         self.exact_places, self.wrap = exact_places, wrap
+        self.always_cited: Collection[Place] = ()
         self.text: list[str] = []
         self.places: dict[int, tuple[Place, ...]] = {}
         """By the index of a line in `text`."""
@@ -95,7 +96,8 @@ class Page:
         if line.text in LEAPS and set(cited) <= set(self._last_cited):
             return ""  # The test above has named this jump.
         text, self._last_cited = reference(cited), cited or self._last_cited
-        if not text or text == self._last_reference or len(self.listing.places) == 1:
+        is_needless = text == self._last_reference or len(self.listing.places) == 1
+        if not text or (is_needless and not any(p in self.always_cited for p in cited)):
             return ""
         self._last_reference = text
         return f"# {text}"

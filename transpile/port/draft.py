@@ -52,6 +52,8 @@ class Draft(ABC):
         self.program, self.numbers = program, numbers
         self.keywords: dict[str, tuple[Expr | None, ...]] = {}
         """For a public function, the default of each last, keyword-only parameter."""
+        self.always_cited: Collection[Place] = ()
+        """Each statement of these has its comment, even if the one above has it too."""
 
     @abstractmethod
     def passes(self) -> Mapping[str, Sequence[Pass]]:

@@ -48,6 +48,7 @@ def port_text(
     printer = PortPrinter(draft, needs, functions)
     listing = _with_headings_as_docstrings(listing, functions)
     page = Page(listing, exact_places=program.exact_places, wrap=True)
+    page.always_cited = draft.always_cited
     page.write(list(program_lines(program, functions, printer)))
     body = "\n".join(page.text)
     main = "\n".join(_main_lines(ending, printer))

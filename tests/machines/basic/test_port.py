@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 
@@ -260,13 +261,50 @@ def test_plain_text_on_floats_has_no_screen_to_fill():
     assert "tries" not in port.text
 
 
-def test_a_full_screen_names_the_line_of_the_listing(tmp_path):
-    port = port_of("10 FOR I=1 TO 23\n20 PRINT I\n30 NEXT I", "zx81")
-    (tmp_path / "count.py").write_text(port.text, "utf-8")
+@pytest.mark.parametrize(
+    ("comment", "report"),
+    [("  # 20", "5/20"), ("", "5"), ("  # 2 columns", "5")],
+)
+def test_a_full_screen_names_only_the_line_that_its_print_cites(
+    comment, report, tmp_path
+):
+    port = port_of("10 FOR I=1 TO 23\n20 IF I THEN PRINT I\n30 NEXT I", "zx81")
+    assert "zx.print(i)  # 20" in port.text
+    edited = port.text.replace("zx.print(i)  # 20", f"zx.print(i){comment}")
+    (tmp_path / "count.py").write_text(edited, "utf-8")
     (tmp_path / f"{port.runtime.name}.py").write_text(port.runtime.text, "utf-8")
     command = sys.executable, tmp_path / "count.py"
     played = subprocess.check_output(command, input="CONT\n", text=True)
-    assert played.splitlines()[21:24] == ["22", "5/20", "23"]
+    assert played.splitlines()[21:24] == ["22", report, "23"]
+
+
+def test_a_full_screen_does_without_the_source():
+    game = port_of("10 FOR I=1 TO 23\n20 PRINT I\n30 NEXT I", "zx81").load().GAME
+    assert game.replay(["CONT"])[-1]["text"] == "23"
+
+
+FINDING = "10 INPUT n\n20 FOR i=1 TO 3: IF i=n THEN LET p=i*n\n30 NEXT i: PRINT p\n"
+
+
+@pytest.mark.parametrize("floats", [False, True])
+def test_a_variable_of_one_function_is_a_local_even_if_it_may_be_unset(floats):
+    assert "State" not in port_of(FINDING, floats=floats).text
+
+
+def test_an_unset_local_is_not_found(monkeypatch):
+    port = port_of(FINDING).load()
+    monkeypatch.setattr(sys, "stdin", io.StringIO("7\n"))
+    with pytest.raises(Exception, match="2 Variable not found") as raised:
+        port.GAME.play([])
+    assert type(raised.value).__name__ == "MachineError"
+
+
+@pytest.mark.parametrize(
+    "forgetting", ["RUN", "CLEAR: GO TO 10", "GO SUB 50\n50 CLEAR: GO TO 10"]
+)
+def test_what_may_be_unset_again_is_forgotten(forgetting):
+    game = port_of(f"{FINDING}40 {forgetting}").load().GAME
+    assert game.replay(["2", "7"])[-1]["report"] == "an error"
 
 
 @pytest.mark.parametrize(("start", "code"), [("LET i=7", "1 7"), ("LET j=7", "2")])
@@ -289,3 +327,8 @@ def test_data_keeps_its_remark_and_a_row_for_each_line():
     rows = "".join(f'{n} DATA "W  W"\n' for n in range(100, 220, 10))
     text = f"10 READ a$: GO SUB 300: STOP\n90 REM the map\n{rows}300 PRINT a$: RETURN"
     assert '# 90: the map\nDATA = {\n    100: ("W  W",),\n' in port_of(text).text
+
+
+def test_a_delay_to_a_fraction_needs_no_machine_on_floats():
+    port = port_of("10 FOR i=1 TO 2.5: NEXT i: PRINT 1", floats=True)
+    assert "time.sleep(0.0091)" in code_of(port)

@@ -29,8 +29,8 @@ Counter = TypeVar("Counter", Number, float)
 Result = TypeVar("Result")
 # The program has ended, stopped, or been broken into.
 NO_ERRORS = "0", "9", "D", "H", "L", "NEW"
-NOT_NAMEABLE = "A text can name the fields that GAME lists as nameable, but not"
-CITED_LINE = r"# (?:\d+(?:-|, ))*(\d+)(?:$|:)"
+NOT_NAMEABLE = "In a port, an answer or VAL cannot name"
+CITED_BESIDE, CITED_ABOVE = r"\)  # (\d+)(?::.*)?$", r" *# (\d+)$"
 END, ERROR = "the end", "an error"
 
 
@@ -121,6 +121,8 @@ class Unplaced:
 
     def __init__(self, module: Mapping[str, Any]) -> None:
         self.module = module
+        self.text = linecache.getlines(module.get("__file__", ""))
+        """As it was at the start, since it may be edited while it plays."""
         self.error: BaseException | None = None
 
     def is_program(self, frame: FrameType) -> bool:
@@ -154,14 +156,10 @@ class Ported(Computer):
         return self.locator.of_error(error)
 
     def line_of(self, place: Position) -> str:
-        """For "5/20" on a full screen: what the nearest comment says, or nothing."""
-        text = linecache.getlines(self.locator.module.get("__file__", ""))
-        for line in reversed(text[: place[0]]):
-            if line.startswith("def "):
-                break
-            if cited := re.search(CITED_LINE, line):
-                return cited[1]
-        return ""
+        """For "5/20" on a full screen: the statement's own comment, or nothing."""
+        above, own, *_ = *self.locator.text[place[0] - 2 : place[0]], "", ""
+        cited = re.search(CITED_BESIDE, own) or re.match(CITED_ABOVE, above)
+        return cited[1] if cited else ""
 
     def outcome_of(self, error: BaseException) -> Report | Unsupported:
         """A NEXT that finds its variable, but no step, has had no FOR."""
@@ -193,15 +191,16 @@ class Ported(Computer):
             name = term.detail + "()" * (term.action == "array")
             is_argument = scope is not None and attribute_of(name) in vars(scope)
             if name not in self.nameable and not is_argument:
-                raise _lacking("2", name)
+                remedy = f"make it a field of State, and add {name} to `nameable`"
+                raise _lacking("2", f"{name}. Type its value, or {remedy}")
         if term.action == "find" and not self.definitions:
-            raise _lacking("P", f"FN {term.detail}")
+            raise _lacking("P", f"FN {term.detail}. Type its formula")
         return super()._carry_out(term, operands, scope)
 
 
-def _lacking(code: str, name: str) -> Report:
+def _lacking(code: str, advice: str) -> Report:
     report = Report(code)
-    report.add_note(f"{NOT_NAMEABLE} {name}.")
+    report.add_note(f"{NOT_NAMEABLE} {advice}.")
     return report
 
 
@@ -259,6 +258,8 @@ class Port:
             self.start(*(given[name] for name in names))
         except RecursionError as error:
             raise Report("4") from error
+        except UnboundLocalError as error:
+            raise Report("2") from error
         except MachineError as error:
             raise error.__cause__ or error from None
         except (ArithmeticError, ValueError) as error:  # of floats, or of `math`

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
 from transpile.analysis.steps import Edge, EdgeKind, StepGraph
 from transpile.machines.basic.analysis.ranges import LARGEST
@@ -61,6 +62,14 @@ class Flow(StepGraph[Step]):
     def ordinary(self, step: Step) -> list[Edge[Step]]:
         """Its edges for when nothing goes wrong."""
         return [edge for edge in self.out[step] if edge.kind is not EdgeKind.ERROR]
+
+    def next_in_time(self, step: Step) -> list[Step]:
+        """The steps that may run next. A RETURN may go back to any GO SUB."""
+        return self._after_calls if self.is_return(step) else self.onward(step)
+
+    @cached_property
+    def _after_calls(self) -> list[Step]:
+        return self.targets(EdgeKind.AFTER_CALL)
 
     def _all_edges(self, step: Step) -> Iterator[Edge[Step]]:
         yield from self._edges(step)

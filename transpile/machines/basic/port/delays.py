@@ -22,8 +22,10 @@ def seconds_for(items: Expr, program_size: int) -> Expr:
             return _rounded(turn * len(range(*(n for n in ends if isinstance(n, int)))))
         case Apply(Op(name="range"), (Const(1), Apply(Op(name="+"), (last, Const(1))))):
             turns = function("max", INT, last, Const(0))
+        case Apply(Op(name="span"), (Const(1), Const(float(limit)))):
+            return _rounded(turn * max(int(limit), 0))
         case Apply(Op(name="span"), (Const(1), last)) if last.type == "float":
-            turns = function("max", "float", last, Const(0))
+            turns = apply(Op(Form.FUNCTION, "max", "float"), last, Const(0))
         case Apply(Op(name="span"), (Const(1), last)) if last.type == NUMBER:
             turns = function("float", "float", last)
         case _:

@@ -8,10 +8,8 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 
 from transpile.analysis.graphs import reachable
-from transpile.analysis.steps import EdgeKind
 from transpile.machines.basic.analysis.flow import Flow
 from transpile.machines.basic.analysis.steps import Step
 from transpile.machines.basic.constants import constant
@@ -60,18 +58,13 @@ class Exposure:
     def _repeats(self, step: Step) -> bool:
         """Whether it may take the VAL of one text again, as a function plotter does."""
         names = {*filter(None, map(_evaluated_variable, step.nodes))}
-        flow = self._flow
 
         def onward(at: Step) -> list[Step]:
             if not names.isdisjoint(map(variable_of, at.targets)):
                 return []
-            return self._returns if flow.is_return(at) else flow.onward(at)
+            return self._flow.next_in_time(at)
 
         return bool(names) and step in reachable(onward(step), onward)
-
-    @cached_property
-    def _returns(self) -> list[Step]:
-        return self._flow.targets(EdgeKind.AFTER_CALL)
 
     def answers(self) -> set[str]:
         """Constants that only an answer could name: `LET yes=1: INPUT "More? ";a`."""

@@ -138,7 +138,7 @@ def on_the_machine(port: ModuleType, main: str, dialect: Dialect) -> Port:
             run(*[vars(port)[STATE.type]()] if run.__code__.co_argcount else [])
         except SystemExit:
             return
-        except (AttributeError, IndexError, RuntimeError) as error:
+        except (AttributeError, UnboundLocalError, IndexError, RuntimeError) as error:
             raise Report("C") from error
 
     return Port(dialect.computer, start)

@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from types import ModuleType
 
 from transpile.analysis.graphs import all_blocks
-from transpile.analysis.references import exported
 from transpile.ir.builder import apply, table
 from transpile.ir.nodes import (
+    Cell,
     Const,
     Expr,
     Function,
@@ -35,6 +35,7 @@ from transpile.machines.basic.port.shown import shown
 from transpile.machines.basic.port.statements import drop_bookkeeping, loosen_statements
 from transpile.machines.basic.port.tables import take_tables
 from transpile.machines.basic.port.tries import try_lines_again, try_lines_once
+from transpile.machines.basic.port.unset import hands_over_variables, localise_unset
 from transpile.machines.basic.port.variables import (
     PortVariables,
     first_value,
@@ -46,7 +47,7 @@ from transpile.port.arguments import pass_directly
 from transpile.port.constants import name_constants
 from transpile.port.delays import sleep_for_delays
 from transpile.port.draft import Draft, Ending, Numbers, Pass, Run, Shown
-from transpile.port.localise import STATE, Signature, localise
+from transpile.port.localise import STATE, Localiser, Signature
 from transpile.port.rewriting import mentions, rewrite_program
 from transpile.port.unused import drop_unused_stores
 from transpile.source import Place
@@ -93,6 +94,8 @@ class BasicDraft(Draft):
         self.tables = take_tables(program, lowering.listing, self.variables.exposure)
         self.entries: list[Entry] = []
         """Those of them that take and give no array of strings."""
+        self.loose_fields: set[Cell] = set()
+        """Those that the machine does not look for by name."""
         self.is_plain = False
         """Whether it does without the machine."""
         self.forgone: set[Place] = set()
@@ -114,7 +117,7 @@ class BasicDraft(Draft):
 
     def _leave_the_machine(self, program: Program) -> None:
         if self.lowering.dialect.offers_cont:
-            try_lines_again(self.lowering)
+            self.always_cited = try_lines_again(self.lowering)
         drop_bookkeeping(program, any(self.lowering.flow.handlers.values()))
         self._loosen(program)
         loop_for_run(program, self.main)
@@ -161,10 +164,11 @@ class BasicDraft(Draft):
         if not self.offered:
             name_constants(program, variables)
         starts = {} if self.is_library else {self.main.name: first_value}
-        self._note_entries(localise(program, variables, starts))
-        # The machine hands its variables to what it calls, and looks some up by name.
-        is_called = exported(program) - {f.name for f in program.functions if f.public}
-        if not program.records and (is_called or V in mentions(all_blocks(program))):
+        localiser = Localiser(program, variables, starts)
+        self._note_entries(localiser.run())
+        fields = localiser.fields
+        self.loose_fields = {fields[c] for c in fields if localiser.usage.is_free(c)}
+        if not program.records and hands_over_variables(program, V):
             program.records.append(Record(STATE.type, (), (), ("dataclass",)))
             program.ambients += (STATE,)
         rewrite_program(program, lambda expr: STATE if expr == V else expr)
@@ -199,6 +203,9 @@ class BasicDraft(Draft):
 
     def polish(self, functions: Sequence[Structured]) -> None:
         unlabel_single_keys(functions)
+        if self.loose_fields and not (self.is_library or self.lowering.flow.handlers):
+            fields, flow = self.loose_fields, self.lowering.flow
+            localise_unset(self.program, functions, self.main, fields, flow)
         for each in functions if self.numbers is Numbers.FLOATS else ():
             if each.function in self.offered.values():
                 accept_lists(each)

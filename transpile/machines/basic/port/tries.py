@@ -27,6 +27,7 @@ from transpile.machines.basic.port.statements import machine_call
 from transpile.machines.basic.syntax import nodes as s
 from transpile.passes.jumps import straighten_jumps
 from transpile.port.rewriting import mentions
+from transpile.source import Place
 
 ROWS, COLUMNS = 22, 32
 ROW_AFTER = {"CLS": 0, "SCROLL": ROWS - 1}
@@ -35,18 +36,21 @@ LONGEST_KEYWORD = 9
 LOWER_ROWS, USUAL_LOWER_ROWS = 16418, 2
 
 
-def try_lines_again(lowering: Lowering) -> None:
+def try_lines_again(lowering: Lowering) -> set[Place]:
+    """Gives the places of all statements that may fill the screen."""
     steps = lowering.flow.steps
     is_narrowed = any(map(_takes_rows, steps))
+    filling = [at for at in steps if _may_fill_the_screen(at, lowering, is_narrowed)]
     tests = {at.after: at for at in steps if isinstance(at.action, s.If)}
-    for step in steps:
+    for step in filling:
         line = [step]
         while line[0] in tests:
             line.insert(0, tests[line[0]])
         while line and not _varies(line[0]):
             del line[0]
-        if line and _may_fill_the_screen(step, lowering, is_narrowed):
+        if line:
             _make_loop(line, lowering)
+    return {step.place for step in filling}
 
 
 def try_lines_once(program: Program) -> None:
