@@ -7,8 +7,9 @@ from transpile import compiler
 from transpile.fuzz import Case
 from transpile.fuzz.blame import PACKAGING, REFERENCE, blame
 from transpile.fuzz.difference import compare
-from transpile.fuzz.judge import ENDLESS, REFUSED, Judge
+from transpile.fuzz.judge import BEYOND_PORT, ENDLESS, REFUSED, Judge
 from transpile.fuzz.planting import Fault, planted
+from transpile.port.draft import Numbers
 
 COUNT_DOWN = "01 1\n02 -\n03 x>=0\n04 GTO 01\n"
 
@@ -106,3 +107,11 @@ def test_a_case_survives_json_and_its_repr():
     case = case_of(COUNT_DOWN, entries=[2], expect=[{"x": "0"}])
     assert Case.from_json(json.loads(json.dumps(case.to_json()))) == case
     assert eval(repr(case)) == case
+
+
+@pytest.mark.parametrize(
+    ("keys", "reason"), [("3 ENTER R/S", ""), ("SST", BEYOND_PORT)]
+)
+def test_a_port_agrees_only_if_something_was_compared(keys, reason):
+    verdict = Judge(port=Numbers.MACHINE).try_case(case_of(COUNT_DOWN, inputs=[keys]))
+    assert (verdict.passed_over, verdict.difference) == (reason, None)

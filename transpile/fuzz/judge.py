@@ -32,6 +32,7 @@ from transpile.runtime.frames import Frame
 from transpile.source import ListingError
 
 ENDLESS, REFUSED = "did not end", "refused by the compiler"
+BEYOND_PORT = "nothing that a port keeps"
 AGREES = "agrees"
 
 
@@ -81,9 +82,7 @@ class Judge:
         verdict = _summary(case, frames, events)
         try:
             if self.port:
-                return replace(
-                    verdict, difference=self._hold_port(case, frames, events)
-                )
+                return self._hold_port(case, frames, events, verdict)
             difference = self._hold_module(case, frames, verdict.steps)
         except ListingError:
             return Verdict(passed_over=REFUSED)
@@ -130,15 +129,17 @@ class Judge:
         return self._port[2]
 
     def _hold_port(
-        self, case: Case, frames: list[Frame], events: Sequence[Event]
-    ) -> Difference | None:
+        self, case: Case, frames: list[Frame], events: Sequence[Event], verdict: Verdict
+    ) -> Verdict:
         try:
             port = self._port_of(case.listing, case.options)
         except ListingError:
             raise
         except Exception as error:  # noqa: BLE001
-            return crash(PORT, error)
-        return port.hold(case, frames, events)
+            return replace(verdict, difference=crash(PORT, error))
+        difference = port.hold(case, frames, events)
+        passed_over = "" if port.has_compared else BEYOND_PORT
+        return replace(verdict, difference=difference, passed_over=passed_over)
 
     def _hold_module(
         self, case: Case, frames: list[Frame], steps: int
