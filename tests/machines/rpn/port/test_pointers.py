@@ -149,3 +149,10 @@ def test_the_machine_reaches_no_other_register(count=40):
         assert found <= reached, seed
         narrow += bool(found) and len(reached) < 100
     assert narrow > count // 5
+
+
+def test_a_test_of_an_old_copy_tells_nothing_of_a_register_that_ind_has_set():
+    steps = "77; STO 20; 1; STO 02; RCL 01; 20; STO IND 02; RDN; X≠0?; RTN"
+    module = hp41(f'LBL "F"; {steps}; RCL IND 01; RCL 20; +; END').load()
+    module.r[1] = module.num(0)
+    assert module.f() == 154

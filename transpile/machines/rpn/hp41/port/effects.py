@@ -93,7 +93,7 @@ class Effects:
         is_read = register is not None and "register" in operation.takes
         value = self.read(operand, facts) if is_read else Level()
         if (operation.stores and indirect) or "registers" in operation.access.writes:
-            facts = facts.storing(reached.intersection(facts.held), ANYTHING)
+            facts = facts.doubting(reached)
         facts = self._beside_registers(line, value.contents, facts)
         if name == "ISG":
             self.counters[line] = self.counters[line].joined(value.contents)

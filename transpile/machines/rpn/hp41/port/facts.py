@@ -66,17 +66,23 @@ class Facts(NamedTuple):
         return self._replace(levels=levels)
 
     def storing(self, keys: Collection[Key], contents: Contents) -> Facts:
-        levels = (
-            Level(each.contents) if each.origin and each.origin[0] in keys else each
-            for each in self.levels
-        )
         held = {**self.held, **dict.fromkeys(keys, contents)}
-        return Facts((*levels,), held, self.lift)
+        return Facts(self._cut_off(keys), held, self.lift)
+
+    def doubting(self, keys: Collection[Key]) -> Facts:
+        """After a store into any of them. A missing one may still be as found."""
+        held = {k: ANYTHING if k in keys else v for k, v in self.held.items()}
+        return Facts(self._cut_off(keys), held, self.lift)
 
     def without(self, keys: Collection[Key]) -> Facts:
-        facts = self.storing([key for key in keys if key in self.held], ANYTHING)
-        return facts._replace(
-            held={k: v for k, v in self.held.items() if k not in keys}
+        held = {k: v for k, v in self.held.items() if k not in keys}
+        return Facts(self._cut_off(keys), held, self.lift)
+
+    def _cut_off(self, keys: Collection[Key]) -> tuple[Level, ...]:
+        """The levels, which tell no more of these registers."""
+        return tuple(
+            Level(each.contents) if each.origin and each.origin[0] in keys else each
+            for each in self.levels
         )
 
     def learning(self, number: int, contents: Contents) -> Facts:

@@ -1,6 +1,9 @@
 """Where IND and the functions of several registers can lead, through a whole listing.
 
 1.005  STO 10  LBL 01  STO IND 10  ISG 10  GTO 01       R01 to R05, and so not R10
+
+It decides which registers are variables, so it runs on the steps, before there is any
+IR. `rpn.lower.ranges` bounds the values in one function's IR, with the same `Bounds`.
 """
 
 from __future__ import annotations
