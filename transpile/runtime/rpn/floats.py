@@ -168,6 +168,18 @@ def wait(*parts: str | float, behind: Sequence[float] = ()) -> None:
     ask_for(0, *parts, behind=behind)
 
 
+def hold(*parts: str | float, behind: Sequence[float] = ()) -> None:
+    """Shows a result, and goes on with what it has: a number is refused."""
+    show(*parts)
+    for result in behind:
+        show(result)
+    try:
+        while input("> ").strip():
+            print("The port takes no number here: press Enter alone.")
+    except EOFError:
+        raise SystemExit from None
+
+
 def pause(*parts: str | float) -> None:
     show(*parts)
     sleep(1)

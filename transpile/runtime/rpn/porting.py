@@ -7,7 +7,7 @@ import copy
 import functools
 import inspect
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from transpile.runtime.console import Console, Terminal, help_text, play_session
@@ -63,13 +63,13 @@ class Asker(Player):
             elif self._is_clear(count):
                 return values
 
-    def hold(self) -> None:
+    def hold(self, shown: str | None, x: Any, behind: Sequence[Any] = ()) -> None:
         """A stop at which the program cannot be given a number."""
-        shown, unkeyed = self.m.message, copy.copy(self.m.zero)
-        self.answer(shown, 0, [unkeyed], ())
+        unkeyed = copy.copy(x)
+        self.answer(shown, 0, [unkeyed], behind)
         while self.m.x is not unkeyed:
             self._refuse("The port takes no number here: press R/S alone.")
-            self.answer(shown, 0, [unkeyed], ())
+            self.answer(shown, 0, [unkeyed], behind)
 
     def _is_clear(self, count: int) -> bool:
         """After ENTER or CLx, a program may use X, or put a number in its place."""
@@ -151,7 +151,19 @@ class Keypad(Generic[N]):
 
     def wait(self, *parts: str | N | float, behind: Sequence[N | float] = ()) -> None:
         """Shows something until the person presses R/S."""
-        self.ask_for(0, *parts, behind=behind)
+        self.ask_for(0, *parts, earlier=[self._last_number(parts)], behind=behind)
+
+    def hold(self, *parts: str | N | float, behind: Sequence[N | float] = ()) -> None:
+        """Shows a result until R/S. The program goes on with what it has."""
+        shown = self.display(parts) if parts else None
+        further = [*map(self.m.as_number, behind)]
+        self.person.hold(shown, self._last_number(parts), further)
+        self.close_entry()
+
+    def _last_number(self, parts: Sequence[str | N | float]) -> N:
+        """It stands in X, for keys such as STO and FIX to work on."""
+        numbers = (part for part in reversed(parts) if not isinstance(part, str))
+        return self.m.as_number(next(numbers, 0))
 
     def pause(self, *parts: str | N | float) -> None:
         """Shows something for a second, or leaves up what has been shown."""
@@ -211,14 +223,17 @@ class Keys:
         state: Callable[[], object] = object,
         registers: Mapping[str, int | str] | None = None,
         flags: Mapping[str, int] | None = None,
+        hidden: Collection[int] = (),
         notes: str = "",
     ) -> None:
         """`then` says what R/S runs after a function, if not its program's top.
 
         `registers` and `flags` give the number of each field and keyword parameter.
+        `hidden` are the registers that have become locals.
         """
         self.programs, self.then, self.new_state = programs, then or {}, state
         self.registers, self.flags, self.notes = registers or {}, flags or {}, notes
+        self.hidden = hidden
 
     def start_in(self, key: Instruction) -> tuple[int | str | None, bool] | None:
         """If the key chooses a start: which (None for the top), and whether it runs."""
@@ -227,6 +242,12 @@ class Keys:
     def refusal(self, key: Instruction) -> str:
         """Why a port does not take the key, if so."""
         return "A port has no steps." * (key.name in ("SST", "BST", "GTO."))
+
+    def registers_of(self, key: Instruction) -> Collection[int | str]:
+        """Those that the key names."""
+        operation = self.keypad.m.operations.get(key.name)
+        is_named = key.indirect or (operation and operation.uses_register)
+        return [key.operand] if is_named else []
 
     def cause_of(self, error: MachineError) -> str:
         """What to say of an error that the machine would not have shown."""
@@ -285,6 +306,8 @@ class Starter(Asker):
         self.game, self.state, self.program = game, game.new_state(), game.programs[0]
         self.chosen: Ported | None = self._top()
         self.is_asking = False
+        self.given: dict[str, Any] = {}
+        """The running function's keyword parameters."""
 
     def answer(
         self,
@@ -301,7 +324,7 @@ class Starter(Asker):
         return values
 
     def press(self, key: Instruction) -> bool:
-        if refusal := self.game.refusal(key):
+        if refusal := self.game.refusal(key) or self._out_of_reach(key):
             return self._refuse(refusal)
         if start := self.game.start_in(key):
             label, runs = start
@@ -321,7 +344,26 @@ class Starter(Asker):
             return self._refuse("Choose a start. Type help.")
         if runs and self.chosen and not self.is_asking:
             return self._is_clear(len({*_levels_of(self.chosen)} - {"state"}))
-        return runs
+        return runs and self._is_as_given()
+
+    def _out_of_reach(self, key: Instruction) -> str:
+        """Between runs a STO does no harm, since each run sets its locals anew."""
+        if key.name == "STO" and not (key.indirect or self.is_asking):
+            return ""
+        for register in self.game.registers_of(key):
+            if register in self.game.hidden:
+                return f"Register {register} is a local of the port: no key reaches it."
+        return ""
+
+    def _is_as_given(self) -> bool:
+        """Says once that a keyword parameter has been changed too late."""
+        now = {name: self._held(name) for name in self.given}
+        changed = [name for name in now if now[name] != self.given[name]]
+        self.given = now
+        return not changed or self._refuse(
+            f"The port reads {changed[0]} only as it starts. "
+            "Start it again, or press R/S to go on with the old value."
+        )
 
     def run_program(self) -> None:
         function, self.is_asking = self.chosen, False
@@ -352,6 +394,7 @@ class Starter(Asker):
         state = [self.state] * ("state" in names)
         values = [m.t, m.z, m.y, m.x][4 - len(names) + len(state) :]
         named = {name: self._held(name) for name in parameters if name not in names}
+        self.given = {name: named[name] for name in named if name != LAST_X}
         self.game.keypad.close_entry()
         results = function(*state, *values, **named)
         if results is None:

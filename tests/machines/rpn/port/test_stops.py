@@ -45,6 +45,51 @@ def test_a_stop_between_two_results_only_waits():
     port = hp41('LBL "F"; X^2; LASTX; SQRT; STOP; X<>Y; 1; +; END')
     assert shown(port, "4 R/S", "R/S") == [[" 2.0000"], [" 17.0000"]]
     assert "ask" not in port.text
+    assert shown(port, "4 R/S", "5 R/S", "R/S")[1:] == [
+        ["The port takes no number here: press R/S alone.", " 2.0000"],
+        [" 17.0000"],
+    ]
+
+
+def test_on_floats_too_it_refuses_a_number(monkeypatch, capsys):
+    lines = iter(["5", ""])
+    steps = 'LBL "F"; X^2; LASTX; SQRT; STOP; X<>Y; 1; +; END'
+    module = hp41(steps, floats=True, checked=False).load()
+    monkeypatch.setattr("builtins.input", lambda prompt: next(lines))
+    assert module.f(4) == 17
+    assert "takes no number" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("rest", ["7", "X<>Y; 1; +"])
+def test_keys_work_on_the_result_that_a_stop_shows(rest):
+    port = hp41(f'LBL "F"; X^2; LASTX; SQRT; STOP; {rest}; END')
+    lines = shown(port, "4 R/S", "FIX 1", "STO 09", "R/S", "RCL 09")
+    assert lines[1] == lines[4] == [" 2.0"]
+
+
+@pytest.mark.parametrize("keys", ["5 STO 01", "RCL 01", "VIEW 01", "RCL IND 01"])
+def test_a_key_for_a_register_that_is_a_local_is_refused(keys):
+    lines = shown(hp41(AREA), "1 STO 01 R/S", "2 R/S", keys)
+    assert lines[0] == ["WIDTH?"]
+    assert lines[2] == ["Register 1 is a local of the port: no key reaches it."]
+
+
+def test_a_keyword_parameter_that_is_changed_at_a_stop_is_pointed_out():
+    port = hp41('LBL "F"; "N?"; PROMPT; RCL 01; *; END')
+    lines = shown(port, "2 STO 01 R/S", "3 STO 01 5 R/S", "R/S", "R/S 5 R/S")
+    assert lines[1][0].startswith("The port reads r1 only as it starts.")
+    assert lines[2:] == [[" 10.0000"], [" 15.0000"]]
+
+
+def test_a_total_that_is_never_recalled_is_kept():
+    port = hp41('LBL "F"; 0; STO 01; LBL 01; "N?"; PROMPT; ST+ 01; GTO 01; END')
+    assert shown(port, "R/S 2 R/S 3 R/S", "RCL 01")[1] == [" 5.0000"]
+
+
+def test_so_are_the_sums_of_the_hp_25():
+    port = port_of("01 f REG\n02 R/S\n03 Σ+\n04 GTO 02", "hp25")
+    lines = shown(port, "R/S 2 R/S 6 R/S 7 R/S", "RCL 7", "f mean")
+    assert lines[1:] == [["15.00"], ["5.00"]]
 
 
 def test_a_second_result_at_a_stop_can_be_rolled_into_view():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
 from transpile.ir.builder import apply
@@ -28,6 +29,7 @@ from transpile.machines.rpn.port.variables import RESERVED, Memory, Slot
 from transpile.port.draft import Draft, Numbers
 from transpile.runtime.rpn.driver import Driver
 from transpile.runtime.rpn.hp25.calculator import HP25, REGISTERS
+from transpile.runtime.rpn.hp25.porting import SUMS
 from transpile.runtime.rpn.instructions import Control, Effect, Instruction
 
 PORT_RUNTIME = (
@@ -92,7 +94,7 @@ class PortInstructions(HP25Instructions):
 
         x, y, count = *LEVELS[:2], self.register(3)
         terms = literal(1), y, computed("*", x, y), computed("x^2", x), x
-        for number, term in enumerate(terms, 3):
+        for number, term in zip(SUMS, terms, strict=True):
             total = self.register(number)
             self.write(total, computed(sign, total, term))
         self.stack.move(Effect.UNARY, [self.builder.keep(count)])
@@ -125,6 +127,9 @@ class HP25PortLowering(PortLowering, HP25Lowering):
 
     def resumes_at(self, line: int) -> int:
         return 1 if self.is_end(line) else line + 1
+
+    def sums_of(self, line: int) -> Collection[int]:
+        return SUMS if self.flow.at(line).name in ("Σ+", "Σ-") else ()
 
     def stop(self, resume: int) -> None:
         if self.waits(self.line):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 import math
 import re
@@ -105,8 +106,8 @@ class PortUnderTest(Panel):
         self.take_changes(turn)
         return values[len(values) - count :]
 
-    def hold(self) -> None:
-        self.answer(self.calc.message, 0, ())
+    def hold(self, shown: str | None, x: object, behind: object = ()) -> None:
+        self.answer(shown, 0, ())
 
     def next_answer(self, shown: str | None) -> Turn:
         turn = self.turns[0]
@@ -192,6 +193,7 @@ class FloatsUnderTest(PortUnderTest):
         self.registers = [0.0] * self.machine.register_count()
         port.update(calc=self.calc, r=self.registers, print=self._print)
         port.update(ask_for=self._ask_for, pause=self._pause)
+        port.update(hold=functools.partial(self._ask_for, 0))
         port.update(sleep=lambda seconds: None)
 
     def value(self, number: Any) -> Any:

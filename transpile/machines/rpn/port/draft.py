@@ -26,7 +26,7 @@ from transpile.ir.nodes import (
     Program,
     Select,
 )
-from transpile.ir.ops import BOOL, DICT, FAILS, NONE, PURE, Form, Op
+from transpile.ir.ops import BOOL, DICT, FAILS, LIST, NONE, PURE, Form, Op
 from transpile.ir.walk import changed, nodes_of, rewrite_node, set_nodes, with_operands
 from transpile.listing import Listing
 from transpile.machines.rpn.lower.ops import literal
@@ -142,7 +142,8 @@ class CalculatorDraft(Draft):
         self.lowering.results = unstack(program, [*starts.values()], stops, last_x)
 
     def _localise(self, program: Program) -> None:
-        for name, cells in self.memory.localise(program).items():
+        taken = self.memory.localise(program, self.lowering.totals())
+        for name, cells in taken.items():
             self.keywords[name] = tuple(
                 Const(False) if cell.type == BOOL else self.memory.defaults.get(cell)
                 for cell in cells
@@ -214,6 +215,8 @@ class CalculatorDraft(Draft):
             }
             if numbers:
                 more[f"{kind}s"] = table(numbers)
+        if hidden := memory.hidden():
+            more["hidden"] = apply(LIST, *map(Const, hidden))
         if self.listing.notes:
             more["notes"] = apply(NOTES, Global("__doc__"))
         return apply(GAME, *programs, **more)

@@ -11,7 +11,7 @@ from types import MappingProxyType
 from transpile.analysis.graphs import reachable
 from transpile.ir.builder import Builder, apply
 from transpile.ir.nodes import Assign, Block, Const, Expr, Function, Return
-from transpile.machines.rpn.lower.ops import NUMBER
+from transpile.machines.rpn.lower.ops import ARITHMETIC, NUMBER
 from transpile.machines.rpn.lower.program import Lowering
 from transpile.machines.rpn.lower.stack import LEVELS, LIFT, Stack
 from transpile.machines.rpn.port.stops import KEYED, STOP, Stop
@@ -99,6 +99,25 @@ class PortLowering(Lowering):
             return [] if line in self.endings else self.flow.graph.successors(line)
 
         return reachable([start], onward)
+
+    def totals(self) -> set[int | str]:
+        """The registers that arithmetic is stored into, and that no step recalls."""
+        updated: set[int | str] = set()
+        recalled: set[int | str] = set()
+        for line in self.flow.reached:
+            step, operation = self.flow.at(line), self.flow.operation(line)
+            takes = operation.takes.split()
+            updated.update(self.sums_of(line))
+            recalled.update(int(word) for word in takes if word.isdigit())
+            if operation.stores and operation.run in ARITHMETIC and not step.indirect:
+                updated.add(step.operand)
+            elif step.indirect or "register" in takes:
+                recalled.add(step.operand)
+        return updated - recalled
+
+    def sums_of(self, line: int) -> Collection[int]:
+        """The registers that Σ+ or Σ- on this line updates, if they are variables."""
+        return ()
 
     def waits(self, line: int) -> bool:
         return self.flow.control(line) is Control.STOP and line not in self.endings

@@ -1,8 +1,8 @@
-"""A stop in the IR, and the `ask` or `wait` that it becomes.
+"""A stop in the IR, and the `ask`, `wait` or `hold` that it becomes.
 
     "N?"  PROMPT  STO 01                r1 = ask("N?")
     "A^B?"  PROMPT  /                   y, x = ask_for(2, "A^B?")
-    STOP  X<>Y  STOP                    wait(x)
+    STOP  X<>Y  STOP                    hold(x)
 
 A listing does not say how many numbers a stop expects, so the port asks for as many as
 the program goes on to use. What the program has left on the stack makes up for too few.
@@ -30,6 +30,7 @@ def _talk(name: str, result: Type = NONE, *, waits: bool = True) -> Op:
 
 
 ASK, ASK_FOR, WAIT = _talk("ask", NUMBER), _talk("ask_for", ANY), _talk("wait")
+HOLD = _talk("hold")
 SHOW, PAUSE = _talk("show", waits=False), _talk("pause", waits=False)
 STOP = _talk("stop", ANY)
 """Of its line, whether stack lift is on, and any text. It sets the keyed levels."""
@@ -58,6 +59,8 @@ class Stop:
     """Up to which level those behind X are always new."""
     takes_nothing: bool = False
     """It takes a text, or shows one of several results."""
+    is_between_results: bool = False
+    """The program goes on with what it has left ready, which a number would upset."""
     count: int = 0
     """How many levels the program uses afterwards."""
 
@@ -83,7 +86,7 @@ class Stop:
         if self.unseen > 1 and not self.takes_nothing:
             more["behind"] = apply(LIST, *KEYED[1 : self.unseen])
         if self.takes_nothing or not self.count:
-            return Do(apply(WAIT, *shown, **more))
+            return Do(apply(HOLD if self.is_between_results else WAIT, *shown, **more))
         if earlier and not self.shows_x:
             more["default"] = earlier[0]
         elif self.shows_x and not earlier:

@@ -22,10 +22,10 @@ from transpile.ir.walk import (
     set_nodes,
     with_operands,
 )
-from transpile.machines.rpn.port.stops import ASK, ASK_FOR, PAUSE, SHOW, WAIT
+from transpile.machines.rpn.port.stops import ASK, ASK_FOR, HOLD, PAUSE, SHOW, WAIT
 from transpile.machines.rpn.port.variables import CALC
 
-TALK = {op.name for op in (ASK, ASK_FOR, WAIT, SHOW, PAUSE)}
+TALK = {op.name for op in (ASK, ASK_FOR, WAIT, HOLD, SHOW, PAUSE)}
 ALPHA = Cell(CALC, "alpha", STR, "alpha")
 
 

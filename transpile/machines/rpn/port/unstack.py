@@ -186,7 +186,7 @@ def _count_answers(
         skips_x = 0 not in used[line] and stop.count <= stop.known
         is_ready = skips_x or stop.count <= stop.ready
         if stop.count > 1 and is_ready and not (stop.is_question or stop.takes_nothing):
-            stop.takes_nothing = found_more = True
+            stop.takes_nothing = stop.is_between_results = found_more = True
     return found_more
 
 

@@ -95,16 +95,24 @@ class Memory:
             self.cells[slot] = variable(self._names.claim(name), kind)
         return self.cells[slot]
 
+    def hidden(self) -> list[int]:
+        """The registers that have become locals, out of the keyboard's reach."""
+        slots = (slot for slot, cell in self.cells.items() if cell not in self.handed)
+        return sorted(slot.number for slot in slots if slot.kind == "register")
+
     def default(self, cell: Cell) -> Expr:
         plain = Const(False) if cell.type == BOOL else Global("ZERO", NUMBER)
         return self.defaults.get(cell, plain)
 
-    def localise(self, program: Program) -> dict[str, list[Cell]]:
+    def localise(
+        self, program: Program, totals: Collection[int | str]
+    ) -> dict[str, list[Cell]]:
         """Gives each public function's keyword parameters."""
         blocks = all_blocks(program)
         ranks = {self.cells[slot]: n for n, slot in enumerate(sorted(self.cells))}
         # What is stored and never recalled is a result, for the person to recall.
         unread = _computed_into(program) - {*expressions_in(blocks)}
+        unread |= self._registers(totals)
         variables = Variables(
             groups=[GROUP],
             pinned={cell for cell in unread if cell not in self.defaults},
@@ -115,11 +123,7 @@ class Memory:
         drop_unused_stores(program, variables)
         prune_signatures(program)
         signatures = localise(program, variables)
-        trusted = {
-            cell
-            for slot, cell in self.cells.items()
-            if slot.kind.startswith("register") and slot.key in self.trusted
-        }
+        trusted = self._registers(self.trusted)
         self.shared = {*variables.pinned} - (trusted - unread)
         taken = {
             f.name: signatures[f.name].taken for f in program.functions if f.public
@@ -133,6 +137,13 @@ class Memory:
             drop_dead_values(function)
         prune_signatures(program)
         return taken
+
+    def _registers(self, keys: Collection[int | str]) -> set[Cell]:
+        return {
+            cell
+            for slot, cell in self.cells.items()
+            if slot.kind.startswith("register") and slot.key in keys
+        }
 
 
 def _computed_into(program: Program) -> set[Cell]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from transpile.runtime.rpn.hp25.calculator import HP25
 from transpile.runtime.rpn.hp25.display import displayed
@@ -10,6 +10,9 @@ from transpile.runtime.rpn.hp25.driver import HP25Driver
 from transpile.runtime.rpn.hp25.number import Number
 from transpile.runtime.rpn.instructions import Instruction
 from transpile.runtime.rpn.porting import Keypad, Keys
+
+SUMS = range(3, 8)
+ON_SUMS = {"Σ+": SUMS, "Σ-": SUMS, "mean": (3, 7), "s": (3, 6, 7)}
 
 
 class HP25Keypad(Keypad[Number]):
@@ -28,7 +31,7 @@ class HP25Keypad(Keypad[Number]):
 KEYPAD = HP25Keypad(HP25Driver([], {}, ""))
 calc = KEYPAD.m
 ask, ask_for, wait, pause = KEYPAD.ask, KEYPAD.ask_for, KEYPAD.wait, KEYPAD.pause
-sleep, takes_numbers = KEYPAD.sleep, KEYPAD.takes_numbers
+hold, sleep, takes_numbers = KEYPAD.hold, KEYPAD.sleep, KEYPAD.takes_numbers
 
 
 class Game(Keys):
@@ -39,6 +42,9 @@ class Game(Keys):
             return None
         KEYPAD.m.end_entry()
         return key.operand or None, False
+
+    def registers_of(self, key: Instruction) -> Collection[int | str]:
+        return ON_SUMS.get(key.name) or super().registers_of(key)
 
     def spelled(self, start: int | str) -> str:
         return f"GTO {start:02}"

@@ -68,7 +68,7 @@ class HP41Keypad(Keypad[Number]):
             m.show_value(m.as_number(parts[0]))
         m.journal.clear()
         if not m.running:
-            self.person.hold()
+            self.person.hold(m.message, self._last_number(parts))
             self.close_entry()
 
 
@@ -80,7 +80,8 @@ class PortDriver(HP41Driver):
 KEYPAD = HP41Keypad(PortDriver(["END"], {}, "", ProgramMemory({}, [1], ALL_REGISTERS)))
 calc = KEYPAD.m
 ask, ask_for, wait, pause = KEYPAD.ask, KEYPAD.ask_for, KEYPAD.wait, KEYPAD.pause
-show, sleep, takes_numbers = KEYPAD.show, KEYPAD.sleep, KEYPAD.takes_numbers
+hold, show = KEYPAD.hold, KEYPAD.show
+sleep, takes_numbers = KEYPAD.sleep, KEYPAD.takes_numbers
 
 
 def tried(function: Callable[..., Result], *arguments: object) -> Result | None:
