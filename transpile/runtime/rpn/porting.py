@@ -224,16 +224,17 @@ class Keys:
         registers: Mapping[str, int | str] | None = None,
         flags: Mapping[str, int] | None = None,
         hidden: Collection[int] = (),
+        hidden_flags: Collection[int] = (),
         notes: str = "",
     ) -> None:
         """`then` says what R/S runs after a function, if not its program's top.
 
         `registers` and `flags` give the number of each field and keyword parameter.
-        `hidden` are the registers that have become locals.
+        `hidden` registers and `hidden_flags` have become locals.
         """
         self.programs, self.then, self.new_state = programs, then or {}, state
         self.registers, self.flags, self.notes = registers or {}, flags or {}, notes
-        self.hidden = hidden
+        self.hidden, self.hidden_flags = hidden, hidden_flags
 
     def start_in(self, key: Instruction) -> tuple[int | str | None, bool] | None:
         """If the key chooses a start: which (None for the top), and whether it runs."""
@@ -248,6 +249,10 @@ class Keys:
         operation = self.keypad.m.operations.get(key.name)
         is_named = key.indirect or (operation and operation.uses_register)
         return [key.operand] if is_named else []
+
+    def flags_of(self, key: Instruction) -> Collection[int | str]:
+        """Those that the key names."""
+        return []
 
     def cause_of(self, error: MachineError) -> str:
         """What to say of an error that the machine would not have shown."""
@@ -347,12 +352,15 @@ class Starter(Asker):
         return runs and self._is_as_given()
 
     def _out_of_reach(self, key: Instruction) -> str:
-        """Between runs a STO does no harm, since each run sets its locals anew."""
-        if key.name == "STO" and not (key.indirect or self.is_asking):
+        """Between runs a store does no harm, since each run sets its locals anew."""
+        if key.name in ("STO", "SF", "CF") and not (key.indirect or self.is_asking):
             return ""
         for register in self.game.registers_of(key):
             if register in self.game.hidden:
                 return f"Register {register} is a local of the port: no key reaches it."
+        for flag in self.game.flags_of(key):
+            if flag in self.game.hidden_flags:
+                return f"Flag {flag} is a local of the port: no key reaches it."
         return ""
 
     def _is_as_given(self) -> bool:

@@ -74,6 +74,14 @@ def test_a_key_for_a_register_that_is_a_local_is_refused(keys):
     assert lines[2] == ["Register 1 is a local of the port: no key reaches it."]
 
 
+@pytest.mark.parametrize("keys", ["SF 01", "FS? 01", "1 SF IND X", "2 X<>F"])
+def test_a_key_for_a_flag_that_is_a_local_is_refused(keys):
+    steps = 'LBL "F"; CF 01; X<0?; SF 01; "N?"; PROMPT; FS? 01; CHS; END'
+    lines = shown(hp41(steps), "1 R/S", keys, "5 R/S", "SF 01")
+    assert lines[1] == ["Flag 1 is a local of the port: no key reaches it."]
+    assert lines[2] == lines[3] == [" 5.0000"]
+
+
 def test_a_keyword_parameter_that_is_changed_at_a_stop_is_pointed_out():
     port = hp41('LBL "F"; "N?"; PROMPT; RCL 01; *; END')
     lines = shown(port, "2 STO 01 R/S", "3 STO 01 5 R/S", "R/S", "R/S 5 R/S")

@@ -215,8 +215,9 @@ class CalculatorDraft(Draft):
             }
             if numbers:
                 more[f"{kind}s"] = table(numbers)
-        if hidden := memory.hidden():
-            more["hidden"] = apply(LIST, *map(Const, hidden))
+        for kind, keyword in ("register", "hidden"), ("flag", "hidden_flags"):
+            if hidden := memory.hidden(kind):
+                more[keyword] = apply(LIST, *map(Const, hidden))
         if self.listing.notes:
             more["notes"] = apply(NOTES, Global("__doc__"))
         return apply(GAME, *programs, **more)

@@ -95,10 +95,10 @@ class Memory:
             self.cells[slot] = variable(self._names.claim(name), kind)
         return self.cells[slot]
 
-    def hidden(self) -> list[int]:
-        """The registers that have become locals, out of the keyboard's reach."""
+    def hidden(self, kind: str) -> list[int]:
+        """Those of this kind that have become locals, out of the keyboard's reach."""
         slots = (slot for slot, cell in self.cells.items() if cell not in self.handed)
-        return sorted(slot.number for slot in slots if slot.kind == "register")
+        return sorted(slot.number for slot in slots if slot.kind == kind)
 
     def default(self, cell: Cell) -> Expr:
         plain = Const(False) if cell.type == BOOL else Global("ZERO", NUMBER)

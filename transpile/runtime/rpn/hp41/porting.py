@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NoReturn
 
 from transpile.runtime.rpn.errors import MachineError, Unsupported, unsupported
@@ -12,7 +12,7 @@ from transpile.runtime.rpn.hp41.instructions import KEY_LABELS
 from transpile.runtime.rpn.hp41.keys import read_actions
 from transpile.runtime.rpn.hp41.messages import NONEXISTENT
 from transpile.runtime.rpn.hp41.modules import MODULE_FUNCTIONS
-from transpile.runtime.rpn.hp41.number import RUNNING_FLAGS, Number
+from transpile.runtime.rpn.hp41.number import RUNNING_FLAGS, Number, ind
 from transpile.runtime.rpn.hp41.programs import Label, ProgramMemory
 from transpile.runtime.rpn.hp41.translated import HP41
 from transpile.runtime.rpn.instructions import Instruction
@@ -124,6 +124,13 @@ class Game(Keys):
         if key.name == "ΣREG":
             return "A port keeps its sums where the listing has them."
         return super().refusal(key)
+
+    def flags_of(self, key: Instruction) -> Collection[int | str]:
+        if key.name == "X<>F":
+            return range(8)
+        if key.name not in ("SF", "CF", "FS?", "FC?", "FS?C", "FC?C"):
+            return []
+        return [ind(calc.rcl(key.operand)) if key.indirect else key.operand]
 
     def cause_of(self, error: MachineError) -> str:
         if isinstance(error, Unsupported) or not calc.flags[25]:
