@@ -7,18 +7,15 @@ import bisect
 import contextlib
 import datetime
 import decimal
-import dis
 import functools
 import inspect
 import io
 import itertools
-import json
 import math
 import os
 import re
 import sys
 import time
-import zlib
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, fields, is_dataclass
@@ -43,7 +40,7 @@ from typing import (
     TypeVar,
 )
 
-RUNTIME_CHECKSUM = "459ee270"
+RUNTIME_CHECKSUM = "999c2291"
 """A module refuses a runtime that it was not built with."""
 
 
@@ -56,6 +53,10 @@ def dispatch(piece: Onward, *machine: object) -> Any:
     while callable(piece):
         piece = piece(*machine)
     return piece
+
+
+if TYPE_CHECKING:
+    import dis
 
 
 Position = tuple[int, ...]
@@ -88,6 +89,9 @@ class NameOrder:
     """The globals and attributes that a function names, in the order of its text."""
 
     def __init__(self, instructions: Iterable[dis.Instruction]) -> None:
+        import dis
+        import zlib
+
         naming = set(dis.hasname)
         # Python may repeat an instruction, but only one name can end at each spot.
         names = {
@@ -100,6 +104,8 @@ class NameOrder:
 
     def slot(self, span: dis.Positions) -> int:
         """2n + 1 if name n is the first in the span; 2n if the span lies before it."""
+        import bisect
+
         start = span.lineno or 0, span.col_offset or 0
         end = span.end_lineno or 0, span.end_col_offset or 0
         number = bisect.bisect_right(self.ends, start)
@@ -161,6 +167,9 @@ class PositionTable:
         return self._known[key]
 
     def _look_up(self, code: CodeType, offset: int) -> Position | None:
+        import bisect
+        import dis
+
         function = code.co_qualname
         if function not in self._orders:
             self._orders[function] = NameOrder(dis.get_instructions(code))
@@ -188,6 +197,9 @@ class MathError(ArithmeticError):
 MATH_ERRORS = MathError, ZeroDivisionError, decimal.InvalidOperation
 OUT_OF_RANGE = decimal.Overflow, decimal.Subnormal
 LARGEST = Decimal("9.99999999999E499")
+# Floats near this have no fraction, so adding it rounds to a whole number.
+NO_FRACTION = 1.5 * 2**52
+LAST_PLACES: dict[int, tuple[float, Decimal]] = {}
 
 
 def new_context(digits: int, exponent: int, *traps: Any) -> Context:
@@ -291,23 +303,33 @@ def precise(function: Callable[..., Number]) -> Callable[..., Decimal]:
 
 
 def settled(estimate: float, doubt: float) -> Decimal | None:
-    """A float's twelve digits, if an error of `doubt` × 1E-15 cannot change them."""
-    if not 1e-290 < (size := abs(estimate)) < 1e290:
-        return None
-    scale, unit = last_place(math.floor(math.log10(size)))
-    digits = math.floor((scaled := estimate * scale) + 0.5)
-    # Scaling errs by under 0.4E-15 too. Below a power of ten, the places are finer.
-    error = (doubt + 0.4 * size) * 1e-15 * scale
-    room = (0.5 if size * scale > 1e11 + 1.0 else 0.05) - error
-    if not -room < scaled - digits < room:
-        return None
-    return unit * digits if getcontext() is TRAPPING else Saturating(unit) * digits
+    """A float's twelve digits, if an error of `doubt` × 1E-15 cannot change them.
+
+    Converting an argument errs by under 0.125E-15 of it, and a function that is good
+    to two units in its last place by under 0.45E-15 of its result.
+    """
+    size = estimate if estimate > 0.0 else -estimate
+    try:
+        scale, unit = LAST_PLACES[math.floor(math.log10(size))]
+    except (KeyError, ValueError, OverflowError):
+        if not 1e-290 < size < 1e290:
+            return None
+        scale, unit = last_place(math.floor(math.log10(size)))
+    scaled = size * scale
+    digits = scaled + NO_FRACTION - NO_FRACTION
+    # Scaling errs by under 0.25E-15. Below a power of ten, the places are finer.
+    error = (doubt * scale + 0.25 * scaled) * 1e-15
+    room = (0.5 if scaled > 1e11 + 1.0 else 0.05) - error
+    if scaled - digits < room and digits - scaled < room:
+        unit = unit if getcontext() is TRAPPING else Saturating(unit)
+        return unit * math.floor(digits if estimate > 0.0 else -digits)
+    return None
 
 
-@functools.cache
 def last_place(exponent: int) -> tuple[float, Decimal]:
     """What brings a number's twelfth digit before the point, and what that is worth."""
-    return float(f"1E{11 - exponent}"), Decimal(f"1E{exponent - 11}")
+    LAST_PLACES[exponent] = float(f"1E{11 - exponent}"), Decimal(f"1E{exponent - 11}")
+    return LAST_PLACES[exponent]
 
 
 def fail() -> NoReturn:
@@ -437,12 +459,14 @@ def pi() -> Decimal:
 
 # Below this, the first term of a series is good to more digits than the formula.
 TINY = Decimal("1E-20")
+# `math.log` takes twice as long as `math.log2`.
+LN_2 = math.log(2)
 
 
 def ln(x: Number) -> Decimal:
     if 1e-290 < (near := float(x)) < 1e290:
-        estimate = math.log(near)
-        if result := settled(estimate, 1.0 + abs(estimate)):
+        estimate = math.log2(near) * LN_2
+        if (result := settled(estimate, 0.125 + 0.7 * abs(estimate))) is not None:
             return result
     return rounded(TWELVE.ln(x)) if x > 0 else fail()
 
@@ -450,30 +474,53 @@ def ln(x: Number) -> Decimal:
 def log(x: Number) -> Decimal:
     if 1e-290 < (near := float(x)) < 1e290:
         estimate = math.log10(near)
-        if result := settled(estimate, 1.0 + abs(estimate)):
+        if (result := settled(estimate, 0.125 + 0.7 * abs(estimate))) is not None:
             return result
     return rounded(TWELVE.log10(x)) if x > 0 else fail()
 
 
 def exp(x: Number) -> Decimal:
-    if abs(near := float(x)) < 600.0:
+    if (size := abs(near := float(x))) < 600.0:
         estimate = math.exp(near)
-        if result := settled(estimate, estimate * (1.0 + abs(near) / 4.0)):
+        if (result := settled(estimate, estimate * (0.45 + 0.125 * size))) is not None:
             return result
     return rounded(TWELVE.exp(x))
 
 
-def power(base: Number, exponent: Number) -> Decimal:
+def power(base: Number | float, exponent: Number | float) -> Decimal:
+    """A float stands for the literal that it is written as."""
     x, y = float(base), float(exponent)
     if 1e-290 < x < 1e290 and (size := abs(y * math.log2(x))) < 900.0:
         estimate = x**y
-        if result := settled(estimate, estimate * (1.0 + abs(y) / 4.0 + size / 5.0)):
+        doubt = estimate * (0.45 + 0.125 * (abs(y) + size))
+        if (result := settled(estimate, doubt)) is not None:
             return result
+    base, exponent = Decimal(str(base)), Decimal(str(exponent))
     return rounded(WIDE.power(base, exponent)) if base or exponent > 0 else fail()
 
 
 def alog(x: Number) -> Decimal:
     return power(10, x)
+
+
+def float_first(
+    function: Callable[[float], float], slope: Callable[[float], float]
+) -> Callable[[Callable[[Number], Decimal]], Callable[[Number], Decimal]]:
+    """The slope tells how the error of converting the argument grows."""
+
+    def decorate(exact: Callable[[Number], Decimal]) -> Callable[[Number], Decimal]:
+        @functools.wraps(exact)
+        def quick(x: Number) -> Decimal:
+            near = float(x)
+            try:
+                estimate, drift = function(near), abs(near * slope(near))
+            except (ArithmeticError, ValueError):
+                return exact(x)
+            return settled(estimate, abs(estimate) + drift / 4.0) or exact(x)
+
+        return quick
+
+    return decorate
 
 
 def wide_lnp1(x: Decimal) -> Decimal:
@@ -486,26 +533,31 @@ def wide_expm1(x: Decimal) -> Decimal:
     return x if abs(x) < TINY else x.exp() - 1
 
 
+@float_first(math.log1p, slope=lambda x: 1 / (1 + x))
 @precise
 def lnp1(x: Decimal) -> Decimal:
     return wide_lnp1(x)
 
 
+@float_first(math.expm1, slope=math.exp)
 @precise
 def expm1(x: Decimal) -> Decimal:
     return wide_expm1(x)
 
 
+@float_first(math.sinh, slope=math.cosh)
 @precise
 def sinh(x: Decimal) -> Decimal:
     return (wide_expm1(x) - wide_expm1(-x)) / 2
 
 
+@float_first(math.cosh, slope=math.sinh)
 @precise
 def cosh(x: Decimal) -> Decimal:
     return (x.exp() + (-x).exp()) / 2
 
 
+@float_first(math.tanh, slope=lambda x: math.cosh(x) ** -2)
 @precise
 def tanh(x: Decimal) -> Decimal:
     fall = wide_expm1(-2 * abs(x))
@@ -558,9 +610,18 @@ def wide_sine(x: Decimal, mode: str, quarter_turns: int = 0) -> Decimal:
     return -total if negative else total
 
 
+def float_radians(x: Number, mode: str) -> float:
+    return float(x) if mode == "RAD" else float(x) * math.pi / RIGHT_ANGLES[mode] / 2
+
+
+def settled_angle(radians: float, drift: float, mode: str) -> Decimal | None:
+    """`drift` is the argument times the slope of the function that gave the angle."""
+    unit = 1.0 if mode == "RAD" else RIGHT_ANGLES[mode] * 2 / math.pi
+    return settled(radians * unit, (abs(radians) + abs(drift) / 4) * unit)
+
+
 def float_sine(x: Number, mode: str, quarter_turns: int = 0) -> Decimal | None:
-    radians = float(x) if mode == "RAD" else float(x) * math.pi / RIGHT_ANGLES[mode] / 2
-    if abs(radians) > 1000:
+    if abs(radians := float_radians(x, mode)) > 1000:
         return None
     estimate = math.cos(radians) if quarter_turns else math.sin(radians)
     return settled(estimate, abs(radians) + abs(estimate))
@@ -574,8 +635,16 @@ def cos(x: Number, mode: str) -> Decimal:
     return float_sine(x, mode, 1) or xcoord(1, x, mode)
 
 
+def tan(x: Number, mode: str) -> Decimal:
+    if abs(radians := float_radians(x, mode)) <= 1000:
+        slope = math.tan(radians)
+        if result := settled(slope, abs(radians) * (1 + slope * slope) + abs(slope)):
+            return result
+    return exact_tangent(x, mode)
+
+
 @precise
-def tan(x: Decimal, mode: str) -> Decimal:
+def exact_tangent(x: Decimal, mode: str) -> Decimal:
     return wide_sine(x, mode) / wide_sine(x, mode, 1)
 
 
@@ -612,18 +681,33 @@ def angle(x: Decimal, y: Decimal, mode: str) -> Decimal:
     return wide_angle(x, y, mode)
 
 
+def float_arc(arc: Callable[[float], float], x: Number, mode: str) -> Decimal | None:
+    if abs(near := float(x)) >= 1:
+        return None
+    return settled_angle(arc(near), near / math.sqrt(1 - near * near), mode)
+
+
+def asin(x: Number, mode: str) -> Decimal:
+    return float_arc(math.asin, x, mode) or exact_arcsine(x, mode)
+
+
 @precise
-def asin(x: Decimal, mode: str) -> Decimal:
+def exact_arcsine(x: Decimal, mode: str) -> Decimal:
     return wide_angle((1 - x * x).sqrt(), x, mode) if abs(x) <= 1 else fail()
 
 
+def acos(x: Number, mode: str) -> Decimal:
+    return float_arc(math.acos, x, mode) or exact_arccosine(x, mode)
+
+
 @precise
-def acos(x: Decimal, mode: str) -> Decimal:
+def exact_arccosine(x: Decimal, mode: str) -> Decimal:
     return wide_angle(x, (1 - x * x).sqrt(), mode) if abs(x) <= 1 else fail()
 
 
 def atan(x: Number, mode: str) -> Decimal:
-    return angle(1, x, mode)
+    radians = math.atan(float(x))  # It drifts by no more than its own size.
+    return settled_angle(radians, radians, mode) or angle(1, x, mode)
 
 
 @precise
@@ -703,6 +787,8 @@ def stored_as(kind: type[Stored], value: object, what: str) -> Stored:
 
 
 def state_text(machine: str, memory: ContinuousMemory) -> str:
+    import json
+
     state = {"format": STATE_FORMAT, "version": STATE_VERSION, "machine": machine}
     whole = state | {"memory": memory.dump_state()}
     return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
@@ -712,6 +798,8 @@ def restore_state_text(
     machine: str, memory: ContinuousMemory, text: str | bytes
 ) -> None:
     """Puts back what `state_text` gave, or raises UnusableState."""
+    import json
+
     try:
         state = json.loads(text)
     except (ValueError, RecursionError) as problem:
@@ -856,7 +944,7 @@ class Variables:
     if TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Decimal: ...
-        def __setattr__(self, name: str, value: Any) -> None: ...
+        def __setattr__(self, name: str, value: Decimal) -> None: ...
 
 
 def dump_settings(v: Variables) -> dict[str, Any]:
@@ -1073,7 +1161,7 @@ FAR = 10**9
 def find_root(
     v: Variables,
     unknown: str,
-    difference: Callable[[Variables], Decimal],
+    difference: Callable[[Any], Decimal],
     **steps: bool,
 ) -> Decimal:
     """The value of the unknown that makes the two sides of the equation equal.
@@ -1516,6 +1604,27 @@ def play_session(
     its continuous memory, or None. `switches` are the machine's own options with their
     help, and are passed on as keywords.
     """
+    switches = switches or {}
+    given: dict[str, Any] = dict.fromkeys(switches, False)
+    if arguments:  # importing argparse takes a tenth of a start
+        given = vars(option_parser(machine, switches).parse_args(arguments))
+    seed, state = given.pop("seed", None), given.pop("state", None)
+    try:
+        session(console or open_console(machine), seed, state, **given)
+    except EOFError:
+        pass
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # else Python complains as it flushes on the way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except UnusableSeed as problem:
+        option_parser(machine, switches).error(printable(f"--seed: {problem}"))
+    except UnusableState as problem:
+        option_parser(machine, switches).error(printable(f"--state: {problem}"))
+    return 0
+
+
+def option_parser(machine: str, switches: Mapping[str, str]) -> Any:
     import argparse
 
     parser = argparse.ArgumentParser(
@@ -1525,23 +1634,9 @@ def play_session(
     parser.add_argument(
         "--state", metavar="FILE", help="keep the memory in FILE from run to run"
     )
-    for name, help_ in (switches or {}).items():
+    for name, help_ in switches.items():
         parser.add_argument(f"--{name}", action="store_true", help=help_)
-    given = parser.parse_args(arguments)
-    setup = {name: getattr(given, name) for name in switches or {}}
-    try:
-        session(console or open_console(machine), given.seed, given.state, **setup)
-    except EOFError:
-        pass
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:  # else Python complains as it flushes on the way out
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except UnusableSeed as problem:
-        parser.error(printable(f"--seed: {problem}"))
-    except UnusableState as problem:
-        parser.error(printable(f"--state: {problem}"))
-    return 0
+    return parser
 
 
 class UnusableSeed(ValueError):
@@ -1559,7 +1654,8 @@ def open_console(machine: str) -> Console:
     return terminal
 
 
-Solution = Callable[[Variables], Decimal]
+# It takes the `Variables`, which a program may declare more exactly.
+Solution = Callable[[Any], Decimal]
 
 
 class MachineError(ArithmeticError):

@@ -3,32 +3,33 @@
 
 from __future__ import annotations
 
-import bisect
 import contextlib
 import copy
-import dis
 import functools
 import inspect
 import io
 import itertools
-import json
 import math
 import operator
 import os
 import re
 import sys
-import threading
 import time
-import weakref
-import zlib
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import (
+    Callable,
+    Collection,
+    Container,
+    Iterable,
+    Iterator,
+    Mapping,
+    Sequence,
+)
+from contextlib import contextmanager, suppress
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from enum import Enum, auto
 from functools import partial
-from math import floor, trunc
-from queue import SimpleQueue
+from math import floor, fmod, trunc
 from types import CodeType, FrameType
 from typing import (
     TYPE_CHECKING,
@@ -44,7 +45,7 @@ from typing import (
     overload,
 )
 
-RUNTIME_CHECKSUM = "acc99340"
+RUNTIME_CHECKSUM = "a6e00b95"
 """A module refuses a runtime that it was not built with."""
 
 
@@ -57,6 +58,10 @@ def dispatch(piece: Onward, *machine: object) -> Any:
     while callable(piece):
         piece = piece(*machine)
     return piece
+
+
+if TYPE_CHECKING:
+    import dis
 
 
 Position = tuple[int, ...]
@@ -89,6 +94,9 @@ class NameOrder:
     """The globals and attributes that a function names, in the order of its text."""
 
     def __init__(self, instructions: Iterable[dis.Instruction]) -> None:
+        import dis
+        import zlib
+
         naming = set(dis.hasname)
         # Python may repeat an instruction, but only one name can end at each spot.
         names = {
@@ -101,6 +109,8 @@ class NameOrder:
 
     def slot(self, span: dis.Positions) -> int:
         """2n + 1 if name n is the first in the span; 2n if the span lies before it."""
+        import bisect
+
         start = span.lineno or 0, span.col_offset or 0
         end = span.end_lineno or 0, span.end_col_offset or 0
         number = bisect.bisect_right(self.ends, start)
@@ -162,6 +172,9 @@ class PositionTable:
         return self._known[key]
 
     def _look_up(self, code: CodeType, offset: int) -> Position | None:
+        import bisect
+        import dis
+
         function = code.co_qualname
         if function not in self._orders:
             self._orders[function] = NameOrder(dis.get_instructions(code))
@@ -205,6 +218,8 @@ def stored_as(kind: type[Stored], value: object, what: str) -> Stored:
 
 
 def state_text(machine: str, memory: ContinuousMemory) -> str:
+    import json
+
     state = {"format": STATE_FORMAT, "version": STATE_VERSION, "machine": machine}
     whole = state | {"memory": memory.dump_state()}
     return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
@@ -214,6 +229,8 @@ def restore_state_text(
     machine: str, memory: ContinuousMemory, text: str | bytes
 ) -> None:
     """Puts back what `state_text` gave, or raises UnusableState."""
+    import json
+
     try:
         state = json.loads(text)
     except (ValueError, RecursionError) as problem:
@@ -435,6 +452,27 @@ def play_session(
     its continuous memory, or None. `switches` are the machine's own options with their
     help, and are passed on as keywords.
     """
+    switches = switches or {}
+    given: dict[str, Any] = dict.fromkeys(switches, False)
+    if arguments:  # importing argparse takes a tenth of a start
+        given = vars(option_parser(machine, switches).parse_args(arguments))
+    seed, state = given.pop("seed", None), given.pop("state", None)
+    try:
+        session(console or open_console(machine), seed, state, **given)
+    except EOFError:
+        pass
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # else Python complains as it flushes on the way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except UnusableSeed as problem:
+        option_parser(machine, switches).error(printable(f"--seed: {problem}"))
+    except UnusableState as problem:
+        option_parser(machine, switches).error(printable(f"--state: {problem}"))
+    return 0
+
+
+def option_parser(machine: str, switches: Mapping[str, str]) -> Any:
     import argparse
 
     parser = argparse.ArgumentParser(
@@ -444,23 +482,9 @@ def play_session(
     parser.add_argument(
         "--state", metavar="FILE", help="keep the memory in FILE from run to run"
     )
-    for name, help_ in (switches or {}).items():
+    for name, help_ in switches.items():
         parser.add_argument(f"--{name}", action="store_true", help=help_)
-    given = parser.parse_args(arguments)
-    setup = {name: getattr(given, name) for name in switches or {}}
-    try:
-        session(console or open_console(machine), given.seed, given.state, **setup)
-    except EOFError:
-        pass
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:  # else Python complains as it flushes on the way out
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except UnusableSeed as problem:
-        parser.error(printable(f"--seed: {problem}"))
-    except UnusableState as problem:
-        parser.error(printable(f"--state: {problem}"))
-    return 0
+    return parser
 
 
 class UnusableSeed(ValueError):
@@ -805,10 +829,11 @@ class Interrupts:
                 self.take()
             self.is_due = True
 
-        usual = signal.default_int_handler
-        is_main = threading.current_thread() is threading.main_thread()
-        if is_ours := is_main and signal.getsignal(signal.SIGINT) is usual:
-            signal.signal(signal.SIGINT, on_signal)
+        usual, is_ours = signal.default_int_handler, False
+        if signal.getsignal(signal.SIGINT) is usual:
+            with suppress(ValueError):  # only the main thread may listen
+                signal.signal(signal.SIGINT, on_signal)
+                is_ours = True
         try:
             yield
         finally:
@@ -988,6 +1013,8 @@ class Deoptimised(Exception):
 class Calculator(Stepper[N]):
     top = 1
     """The pointer of a program that has been rewound."""
+    small: Sequence[N]
+    """The commonest whole numbers, by value."""
 
     def __init__(
         self,
@@ -1050,12 +1077,18 @@ class Calculator(Stepper[N]):
 
     def push_values(self, values: Sequence[Value]) -> None:
         """As if they were keyed in, with ENTER between them."""
-        x, y, z, t, lift = self.x, self.y, self.z, self.t, self.lift
+        # Python builds a tuple for an assignment to more than three names.
+        x, lift = self.x, self.lift
+        y, z, t = self.y, self.z, self.t
         for value in values:
             if lift:
                 y, z, t = x, y, z
-            x, lift = self.as_number(value), True
-        self.x, self.y, self.z, self.t, self.lift = x, y, z, t, lift
+            if type(value) is int and value < 1024 and value > -1024:
+                x, lift = self.small[value], True
+            else:
+                x, lift = self.as_number(value), True
+        self.y, self.z, self.t = y, z, t
+        self.x, self.lift = x, lift
 
     def run_program(self) -> None:
         """From the pointer to a stop. An error raises MachineError."""
@@ -1076,6 +1109,12 @@ class Calculator(Stepper[N]):
                 if not (self.running or isinstance(cause, Deoptimised)):
                     raise
                 self._run_again(cause)
+            except (EOFError, BrokenPipeError) as end:
+                # Play is over, but the state may be saved: the steps end there too.
+                if self.running:
+                    self.journal.append(end)
+                    self._run_again(end)
+                raise
             except KeyboardInterrupt:
                 if self.running:
                     self._abandon_run()
@@ -1104,11 +1143,19 @@ class Calculator(Stepper[N]):
         """The stack was inside a formula, so all that could be shown is a guess."""
         self.x = self.y = self.z = self.t = self.lastx = self.zero
         self.pointer, self.returns = self.top, ()
-        raise KeyboardInterrupt("the stack is cleared, and the program rewound")
+        raise KeyboardInterrupt(
+            "the stack is cleared, and the program rewound; "
+            "a loop's counter may not be in its register yet"
+        )
 
     def outside(self, action: Callable[..., Answer], *arguments: object) -> Answer:
         """Shows or asks something, unless a repeated run has done so already."""
-        answer: Answer = self.replies.popleft() if self.replies else action(*arguments)
+        if not self.replies:
+            answer = action(*arguments)
+        elif isinstance(self.replies[0], Exception):
+            raise self.replies.popleft()
+        else:
+            answer = self.replies.popleft()
         if self.running:
             self.journal.append(answer)
         return answer
@@ -1184,7 +1231,14 @@ class Calculator(Stepper[N]):
             raise ValueError("a number is out of range") from None
 
     def _fingerprint(self) -> str:
+        import zlib
+
         return f"{zlib.crc32(ascii([*map(tuple, self.steps)]).encode()):08x}"
+
+
+if TYPE_CHECKING:
+    from queue import SimpleQueue
+    from threading import Thread
 
 
 C = TypeVar("C", bound=Calculator[Any])
@@ -1198,14 +1252,15 @@ class Dialogue(Panel):
     no thread, as in a browser or after a fork, the stepper goes on from the wait.
     """
 
+    orders: SimpleQueue[bool]
+    outcomes: SimpleQueue[BaseException | bool]
+    """True at a wait, False at the end of the run, or what was raised."""
+
     def __init__(self, m: Calculator[Any]) -> None:
         self.m, m.panel = m, self
         self.views: list[str] = []
         self.cut_short = False
-        self.thread: threading.Thread | None = None
-        self.orders: SimpleQueue[bool] = SimpleQueue()
-        self.outcomes: SimpleQueue[BaseException | bool] = SimpleQueue()
-        """True at a wait, False at the end of the run, or what was raised."""
+        self.thread: Thread | None = None
 
     def view(self, text: str, display: str) -> None:
         self.views.append(text)
@@ -1235,8 +1290,11 @@ class Dialogue(Panel):
         self._tell_thread(False)
 
     def _return_to_wait(self) -> None:
+        import queue
+        import threading
+
         m, now = self.m, self.m.snapshot()
-        self.orders, self.outcomes = SimpleQueue(), SimpleQueue()
+        self.orders, self.outcomes = queue.SimpleQueue(), queue.SimpleQueue()
         self.thread = threading.Thread(target=self._work, daemon=True)
         try:
             self.thread.start()
@@ -1324,6 +1382,8 @@ class Caller(Generic[C]):
     __slots__ = ("__weakref__", "_dialogue", "_m", "registers")
 
     def __init__(self, m: C) -> None:
+        import weakref
+
         self._m, self._dialogue = m, Dialogue(m)
         self.registers = RegisterView(m)
         weakref.finalize(self, self._dialogue.close).atexit = False
@@ -1666,6 +1726,7 @@ decades = math.log10  # the machines have a `log10` of their own
 ROUNDER = 1.5 * 2**52  # adding it leaves a float no bits for a fraction
 CLEAR_OF_TIE = 0.499  # binary errors stay far below a thousandth of the last digit
 CLEAR_OF_CUT = 0.489  # the HP-25 cuts up to a hundredth of it off a difference
+MOST_KEPT = 4096  # of results that are worth remembering
 
 
 class BinaryNumber(PythonNumber):
@@ -1679,14 +1740,17 @@ class BinaryNumber(PythonNumber):
 
     def __init_subclass__(cls) -> None:
         if not hasattr(cls, "small"):
-            small: list[Any] = [*map(cls.holding, (*range(1024), *range(-1023, 0)))]
+            values = [*range(1024), *range(-1023, 0)]
+            small: list[Any] = [cls() for _ in values]
+            for number, value in zip(small, values, strict=True):
+                number.real = value
             cls.small = small
 
     @classmethod
     def holding(cls, value: float) -> Self:
         """The value must have ten digits at most, and be in range."""
         number = cls()
-        number.real = trunc(value) if not value % 1 and abs(value) < 1e10 else value
+        number.real = value if value % 1.0 or abs(value) >= 1e10 else trunc(value)
         return number
 
     @staticmethod
@@ -1698,6 +1762,9 @@ class BinaryNumber(PythonNumber):
 
     def __float__(self) -> float:
         return float(self.real)
+
+    def __int__(self) -> int:
+        return trunc(self.real) if abs(self.real) < 1e10 else int(self.decimal())
 
     def __hash__(self) -> int:
         return hash(self.real)
@@ -1745,17 +1812,21 @@ class BinaryNumber(PythonNumber):
             product = self.real * other.real
         except AttributeError:  # a string or a list repeats itself
             return NotImplemented
-        number = type(self)()
-        if type(product) is int and -10_000_000_000 < product < 10_000_000_000:
-            number.real = product
-            return number
+        if type(product) is int:
+            if product < 1024 and product > -1024:
+                return self.small[product]
+            if product < 10_000_000_000 and product > -10_000_000_000:
+                number = type(self)()
+                number.real = product
+                return number
         scale = SCALES[floor(decades(abs(product) or 1.0))]
         scaled = product * scale
         digits = scaled + ROUNDER - ROUNDER
         if abs(scaled - digits) < CLEAR_OF_TIE:
-            value = digits / scale
-            is_whole = value.is_integer() and abs(value) < 1e10
-            number.real = trunc(value) if is_whole else value
+            number = type(self)()
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
             return number
         return self._in_decimal(TEN_DIGITS.multiply, other)
 
@@ -1768,10 +1839,10 @@ class BinaryNumber(PythonNumber):
         scaled = quotient * scale
         digits = scaled + ROUNDER - ROUNDER
         if abs(scaled - digits) < CLEAR_OF_TIE:
-            value = digits / scale
             number = type(self)()
-            is_whole = value.is_integer() and abs(value) < 1e10
-            number.real = trunc(value) if is_whole else value
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
             return number
         return self._in_decimal(TEN_DIGITS.divide, other)
 
@@ -1782,12 +1853,14 @@ class BinaryNumber(PythonNumber):
     __rmul__ = __mul__
 
     def __rsub__(self, other: float) -> Self:
-        return self._operand(other) - self
+        return self._operand(other).__sub__(self)
 
     def __rtruediv__(self, other: float) -> Self:
-        return self._operand(other) / self
+        return self._operand(other).__truediv__(self)
 
     def _operand(self, literal: float) -> Self:
+        if type(literal) is int and literal < 1024 and literal > -1024:
+            return self.small[literal]
         number = type(self)()
         number.real = literal.real
         return number
@@ -1801,7 +1874,12 @@ class BinaryNumber(PythonNumber):
         return number
 
     def __abs__(self) -> Self:
-        return self if self.real >= 0 else self.__neg__()
+        value = self.real
+        if value >= 0:
+            return self
+        if type(value) is int and value > -1024:
+            return self.small[-value]
+        return self.__neg__()
 
     def __eq__(self, other: object) -> bool:
         try:
@@ -1829,28 +1907,36 @@ class BinaryNumber(PythonNumber):
 
 
 def to_decimal(value: float) -> Decimal:
-    return Decimal(repr(value))
+    return Decimal(value) if type(value) is int else Decimal(repr(value))
 
 
 def settled(estimate: float, kind: type[Kind], doubt: float = 0.0) -> Kind | None:
     """The estimate to ten digits, unless a relative error of `doubt` may alter them."""
     size = abs(estimate)
-    if not 1e-99 < size < 1e99:
-        return None if size else kind.small[0]
-    scale = SCALES[floor(decades(size))]
-    scaled = estimate * scale
-    digits = scaled + ROUNDER - ROUNDER
-    if abs(scaled - digits) + doubt * size * scale < CLEAR_OF_TIE:
-        value = digits / scale
-        number = kind()
-        is_whole = value.is_integer() and abs(value) < 1e10
-        number.real = trunc(value) if is_whole else value
+    if size > 1e-99 and size < 1e99:
+        scale = SCALES[floor(decades(size))]
+        scaled = estimate * scale
+        digits = scaled + ROUNDER - ROUNDER
+        if abs(scaled - digits) + doubt * size * scale < CLEAR_OF_TIE:
+            number = kind()
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
+            return number
+    return None if size else kind.small[0]
+
+
+def square(x: Kind) -> Kind:
+    value = x.real
+    if type(value) is int and value < 100_000 and value > -100_000:
+        number = type(x)()
+        number.real = value * value
         return number
-    return None
+    return x.__mul__(x)  # quicker than the operator
 
 
 def fractional_part(value: float, kind: type[Kind]) -> Kind:
-    fraction = value - trunc(value)
+    fraction = fmod(value, 1.0)
     if not fraction:
         return kind.small[0]
     number = kind()
@@ -1859,6 +1945,22 @@ def fractional_part(value: float, kind: type[Kind]) -> Kind:
         fraction = (fraction * scale + ROUNDER - ROUNDER) / scale
     number.real = fraction
     return number
+
+
+class Literals(dict[Value, Kind]):
+    """Numbers by what was written for them. Looking one up takes no Python call."""
+
+    def __init__(self, kind: type[Kind]) -> None:
+        self.kind = kind
+
+    def __missing__(self, written: Value) -> Kind:
+        if len(self) >= MOST_KEPT:
+            self.clear()
+        if type(written) is int and abs(written) < 10_000_000_000:
+            number = self[written] = self.kind.holding(written)
+        else:
+            number = self[written] = self.kind.nearest(as_decimal(written))
+        return number
 
 
 def digits_context(digits: int, rounding: str = ROUND_HALF_UP) -> Context:
@@ -1939,25 +2041,18 @@ class Number(BinaryNumber):
 SMALL: list[Number] = Number.small
 ZERO = SMALL[0]
 PI = Number.holding(3.141592654)
-
-
-@functools.lru_cache(maxsize=256)
-def num(value: Number | float) -> Number:
-    """The digits as they were written: 0.1 is a tenth, not the nearest float."""
-    return Number.nearest(as_decimal(value))
+# The digits as they were written: 0.1 is a tenth, not the nearest float.
+num: Callable[[Value], Number] = Literals(Number).__getitem__
 
 
 def int_part(x: Number) -> Number:
-    whole = math.trunc(x.real)
+    value = x.real
+    whole = value if type(value) is int else math.trunc(value)
     return SMALL[whole] if -1024 < whole < 1024 else Number.holding(float(whole))
 
 
 def frac(x: Number) -> Number:
     return fractional_part(x.real, Number)
-
-
-def square(x: Number) -> Number:
-    return x.__mul__(x)  # quicker than the operator
 
 
 def sqrt(x: Number, minus_zero: bool = False) -> Number:
@@ -2217,6 +2312,11 @@ class Entry:
         """Two digits, once EEX has been pressed."""
         self.negative_exponent = False
 
+    def duplicate(self) -> Entry:
+        twin = Entry()
+        vars(twin).update(vars(self))
+        return twin
+
     def takes(self, key: str) -> bool:
         """Whether the key goes on with this number. A point after EEX does not."""
         return key == "CHS" or key in NUMBER_KEYS and not (key == "." and self.exponent)
@@ -2260,6 +2360,7 @@ class Entry:
 
 
 PROGRAM_STEPS = 49
+STARTS = range(PROGRAM_STEPS + 1)
 REGISTERS = tuple(f"r{number}" for number in range(8))
 EMPTY_MEMORY = Instruction("GTO", 0)
 MESSAGES = ("Error", "OF")
@@ -2269,7 +2370,7 @@ MESSAGES = ("Error", "OF")
 class HP25(Calculator[Number]):
     """Registers are attributes: r0 to r7, or what the listing calls them."""
 
-    top, zero, pi = 0, ZERO, PI
+    top, zero, pi, small = 0, ZERO, PI, Number.small
 
     if TYPE_CHECKING:
 
@@ -2328,7 +2429,7 @@ class HP25(Calculator[Number]):
         return False
 
     def prepare_start(self, start: int | str | None, values: Sequence[Value]) -> None:
-        if start is not None and start not in range(PROGRAM_STEPS + 1):
+        if start is not None and start not in STARTS:
             raise ValueError(f"there is no step {start!r}")
         self.push_values(values)
         self.message, self.pointer = None, self.pointer if start is None else int(start)
@@ -2504,7 +2605,7 @@ class HP25(Calculator[Number]):
             self.open_number = None
 
     def snapshot(self) -> Any:
-        return self._read_kept(self), self.open_number and copy.copy(self.open_number)
+        return self._read_kept(self), self.open_number and self.open_number.duplicate()
 
     def restore(self, snapshot: Any) -> None:
         kept, self.open_number = snapshot
@@ -2685,7 +2786,9 @@ OPERATIONS = {
                     lift=False, spellings="E+ SIGMA+"),
     "Σ-": Operation(HP25.sigma_minus, "m y x", Effect.UNARY, TALLIES, "count",
                     lift=False, spellings="E- SIGMA-"),
-    "mean": Operation(operator.truediv, "7 3", Effect.PUSH, noun="mean", spellings="x̄"),
+    # Listings use it as a division in one step, so the result need not be a mean.
+    "mean": Operation(operator.truediv, "7 3", Effect.PUSH, noun="quotient",
+                      spellings="x̄"),
     "s": Operation(deviation, "3 7 6", Effect.PUSH, noun="spread", spellings="SDEV"),
 
     "+": Operation(operator.add, "y x", Effect.BINARY, noun="total"),
@@ -2703,8 +2806,8 @@ OPERATIONS = {
                       spellings="√x √"),
     "LN": Operation(ln, "x", Effect.UNARY, noun="logarithm"),
     "LOG": Operation(log10, "x", Effect.UNARY, noun="logarithm"),
-    "e^x": Operation(exp, "x", Effect.UNARY, noun="growth", spellings="EXP eˣ"),
-    "10^x": Operation(exp10, "x", Effect.UNARY, noun="scale", spellings="10ˣ"),
+    "e^x": Operation(exp, "x", Effect.UNARY, noun="raised", spellings="EXP eˣ"),
+    "10^x": Operation(exp10, "x", Effect.UNARY, noun="raised", spellings="10ˣ"),
     "->H": Operation(to_hours, "x", Effect.UNARY, noun="hours", spellings=">H"),
     "->H.MS": Operation(to_hms, "x", Effect.UNARY, noun="hms",
                         spellings=">H.MS ->HMS >HMS H.MS"),
@@ -2809,7 +2912,8 @@ class Key(NamedTuple):
 
 def folded(spelling: str) -> str:
     """The form in which spellings are looked up."""
-    return "".join(spelling.split()).upper().translate(SYMBOLS).removesuffix("?")
+    joined = "".join(spelling.split()).upper().removesuffix("?")
+    return joined if joined.isascii() else joined.translate(SYMBOLS)
 
 
 def key_spellings() -> Iterator[tuple[str, Key]]:
@@ -2820,27 +2924,29 @@ def key_spellings() -> Iterator[tuple[str, Key]]:
                 others = OPERATIONS[name].spellings if name in OPERATIONS else ""
                 yield from ((spelling, key) for spelling in (name, *others.split()))
     for name, (codes, count) in OPERAND_KEYS.items():
+        names = dict.fromkeys((name, name.replace("*", "x")))
         for operand in range(count):
             key = Key(name, operand, (*codes, operand))
-            for spelling in str(key), f"{name} {operand:02}":
-                yield spelling, key
-                yield spelling.replace("*", "x"), key
+            for each in names:
+                yield f"{each} {operand:02}", key
+                if name != "GTO":
+                    yield f"{each} {operand}", key
 
 
 def key_table() -> dict[str, Key]:
     """A shifted key may drop its prefix, unless a plain key is spelled the same."""
     table: dict[str, Key] = {}
+    prefixes = {14: "F", 15: "G"}
     for spelling, key in key_spellings():
-        table.setdefault(folded(spelling), key)
-        if prefix := {14: "F", 15: "G"}.get(key.codes[0]):
-            table[prefix + folded(spelling)] = key
+        table.setdefault(plain := folded(spelling), key)
+        if prefix := prefixes.get(key.codes[0]):
+            table[prefix + plain] = key
     return table
 
 
 KEYS = key_table()
 # No step can hold these.
 STEPPING_KEYS = {"SST": Key("SST", 0, (11,)), "BST": Key("BST", 0, (12,))}
-KEY_NAMES = sorted({*map(str, KEYS.values()), *STEPPING_KEYS})
 
 
 def read_keys(line: str) -> list[Key]:
@@ -2861,7 +2967,8 @@ def read_keys(line: str) -> list[Key]:
         pending = ""
     if pending:
         short_jump = re.fullmatch("GTO([0-9])", folded(pending))
-        known = [f"GTO 0{short_jump[1]}"] if short_jump else KEY_NAMES
+        names = sorted({*map(str, KEYS.values()), *STEPPING_KEYS})
+        known = [f"GTO 0{short_jump[1]}"] if short_jump else names
         raise unknown_key(pending, known)
     return keys
 
@@ -2979,12 +3086,34 @@ class Asker(Player):
         while True:
             self.wait()
             values = [m.t, m.z, m.y, m.x][4 - count :]
-            if not any(value is unkeyed for value in values):
+            if any(value is unkeyed for value in values):
+                wanted = "a number" if count == 1 else f"{count} numbers"
+                self._refuse(f"Key in {wanted}, then R/S.")
+            elif self._is_clear(count):
                 return values
-            self.keys.clear()
-            self.answered = True
-            wanted = "a number" if count == 1 else f"{count} numbers"
-            self.console.tell(f"Key in {wanted}, then R/S.")
+
+    def hold(self, shown: str | None, x: Any, behind: Sequence[Any] = ()) -> None:
+        """A stop at which the program cannot be given a number."""
+        unkeyed = copy.copy(x)
+        self.answer(shown, 0, [unkeyed], behind)
+        while self.m.x is not unkeyed:
+            self._refuse("The port takes no number here: press R/S alone.")
+            self.answer(shown, 0, [unkeyed], behind)
+
+    def _is_clear(self, count: int) -> bool:
+        """After ENTER or CLx, a program may use X, or put a number in its place."""
+        levels = self.m.x, self.m.y, self.m.z, self.m.t, self.m.t
+        if self.m.lift or levels[:count] == levels[1 : count + 1]:
+            return True
+        return self._refuse(
+            "Key the numbers in again, with no ENTER or CLx at the end."
+        )
+
+    def _refuse(self, message: str) -> bool:
+        self.keys.clear()
+        self.answered = True
+        self.console.tell(message)
+        return False
 
     def wait(self) -> None:
         self.m.running = False
@@ -3051,7 +3180,19 @@ class Keypad(Generic[N]):
 
     def wait(self, *parts: str | N | float, behind: Sequence[N | float] = ()) -> None:
         """Shows something until the person presses R/S."""
-        self.ask_for(0, *parts, behind=behind)
+        self.ask_for(0, *parts, earlier=[self._last_number(parts)], behind=behind)
+
+    def hold(self, *parts: str | N | float, behind: Sequence[N | float] = ()) -> None:
+        """Shows a result until R/S. The program goes on with what it has."""
+        shown = self.display(parts) if parts else None
+        further = [*map(self.m.as_number, behind)]
+        self.person.hold(shown, self._last_number(parts), further)
+        self.close_entry()
+
+    def _last_number(self, parts: Sequence[str | N | float]) -> N:
+        """It stands in X, for keys such as STO and FIX to work on."""
+        numbers = (part for part in reversed(parts) if not isinstance(part, str))
+        return self.m.as_number(next(numbers, 0))
 
     def pause(self, *parts: str | N | float) -> None:
         """Shows something for a second, or leaves up what has been shown."""
@@ -3111,18 +3252,40 @@ class Keys:
         state: Callable[[], object] = object,
         registers: Mapping[str, int | str] | None = None,
         flags: Mapping[str, int] | None = None,
+        hidden: Collection[int] = (),
+        hidden_flags: Collection[int] = (),
         notes: str = "",
     ) -> None:
         """`then` says what R/S runs after a function, if not its program's top.
 
         `registers` and `flags` give the number of each field and keyword parameter.
+        `hidden` registers and `hidden_flags` have become locals.
         """
         self.programs, self.then, self.new_state = programs, then or {}, state
         self.registers, self.flags, self.notes = registers or {}, flags or {}, notes
+        self.hidden, self.hidden_flags = hidden, hidden_flags
 
     def start_in(self, key: Instruction) -> tuple[int | str | None, bool] | None:
         """If the key chooses a start: which (None for the top), and whether it runs."""
         raise NotImplementedError
+
+    def refusal(self, key: Instruction) -> str:
+        """Why a port does not take the key, if so."""
+        return "A port has no steps." * (key.name in ("SST", "BST", "GTO."))
+
+    def registers_of(self, key: Instruction) -> Collection[int | str]:
+        """Those that the key names."""
+        operation = self.keypad.m.operations.get(key.name)
+        is_named = key.indirect or (operation and operation.uses_register)
+        return [key.operand] if is_named else []
+
+    def flags_of(self, key: Instruction) -> Collection[int | str]:
+        """Those that the key names."""
+        return []
+
+    def cause_of(self, error: MachineError) -> str:
+        """What to say of an error that the machine would not have shown."""
+        return ""
 
     def spelled(self, start: int | str) -> str:
         raise NotImplementedError
@@ -3163,6 +3326,12 @@ class Keys:
             player.serve()
 
 
+def _levels_of(function: Ported) -> list[str]:
+    """Its positional parameters, of which the first may be `state`."""
+    parameters = inspect.signature(function).parameters.values()
+    return [each.name for each in parameters if each.kind is not each.KEYWORD_ONLY]
+
+
 class Starter(Asker):
     """Between runs the calculator holds the variables, for STO and RCL to find."""
 
@@ -3171,6 +3340,8 @@ class Starter(Asker):
         self.game, self.state, self.program = game, game.new_state(), game.programs[0]
         self.chosen: Ported | None = self._top()
         self.is_asking = False
+        self.given: dict[str, Any] = {}
+        """The running function's keyword parameters."""
 
     def answer(
         self,
@@ -3187,8 +3358,8 @@ class Starter(Asker):
         return values
 
     def press(self, key: Instruction) -> bool:
-        if key.name in ("SST", "BST", "GTO."):
-            return self._refuse("A port has no steps.")
+        if refusal := self.game.refusal(key) or self._out_of_reach(key):
+            return self._refuse(refusal)
         if start := self.game.start_in(key):
             label, runs = start
             having = (each for each in self.game.programs if label in each)
@@ -3205,7 +3376,31 @@ class Starter(Asker):
         runs = super().press(key)
         if runs and not (self.chosen or self.is_asking):
             return self._refuse("Choose a start. Type help.")
-        return runs
+        if runs and self.chosen and not self.is_asking:
+            return self._is_clear(len({*_levels_of(self.chosen)} - {"state"}))
+        return runs and self._is_as_given()
+
+    def _out_of_reach(self, key: Instruction) -> str:
+        """Between runs a store does no harm, since each run sets its locals anew."""
+        if key.name in ("STO", "SF", "CF") and not (key.indirect or self.is_asking):
+            return ""
+        for register in self.game.registers_of(key):
+            if register in self.game.hidden:
+                return f"Register {register} is a local of the port: no key reaches it."
+        for flag in self.game.flags_of(key):
+            if flag in self.game.hidden_flags:
+                return f"Flag {flag} is a local of the port: no key reaches it."
+        return ""
+
+    def _is_as_given(self) -> bool:
+        """Says once that a keyword parameter has been changed too late."""
+        now = {name: self._held(name) for name in self.given}
+        changed = [name for name in now if now[name] != self.given[name]]
+        self.given = now
+        return not changed or self._refuse(
+            f"The port reads {changed[0]} only as it starts. "
+            "Start it again, or press R/S to go on with the old value."
+        )
 
     def run_program(self) -> None:
         function, self.is_asking = self.chosen, False
@@ -3217,6 +3412,10 @@ class Starter(Asker):
             self.keys.clear()
             self.m.message = error.message
             self.fail(error)
+            if cause := self.game.cause_of(error):
+                self.console.tell(cause)
+        except RecursionError as error:
+            self._refuse(f"Too deep: {error}")
         except KeyboardInterrupt:
             self.keys.clear()
             self.console.tell("Break")
@@ -3228,11 +3427,11 @@ class Starter(Asker):
     def _call(self, function: Ported) -> None:
         m = self.m
         self._hand_over()
-        parameters = inspect.signature(function).parameters.values()
-        names = [p.name for p in parameters if p.kind is not p.KEYWORD_ONLY]
+        parameters, names = inspect.signature(function).parameters, _levels_of(function)
         state = [self.state] * ("state" in names)
         values = [m.t, m.z, m.y, m.x][4 - len(names) + len(state) :]
-        named = {p.name: self._held(p.name) for p in parameters if p.name not in names}
+        named = {name: self._held(name) for name in parameters if name not in names}
+        self.given = {name: named[name] for name in named if name != LAST_X}
         self.game.keypad.close_entry()
         results = function(*state, *values, **named)
         if results is None:
@@ -3265,11 +3464,9 @@ class Starter(Asker):
     def _top(self) -> Ported:
         return next(iter(self.program.values()))
 
-    def _refuse(self, message: str) -> bool:
-        self.keys.clear()
-        self.answered = True
-        self.console.tell(message)
-        return False
+
+SUMS = range(3, 8)
+ON_SUMS = {"Σ+": SUMS, "Σ-": SUMS, "mean": (3, 7), "s": (3, 6, 7)}
 
 
 class HP25Keypad(Keypad[Number]):
@@ -3288,7 +3485,7 @@ class HP25Keypad(Keypad[Number]):
 KEYPAD = HP25Keypad(HP25Driver([], {}, ""))
 calc = KEYPAD.m
 ask, ask_for, wait, pause = KEYPAD.ask, KEYPAD.ask_for, KEYPAD.wait, KEYPAD.pause
-sleep, takes_numbers = KEYPAD.sleep, KEYPAD.takes_numbers
+hold, sleep, takes_numbers = KEYPAD.hold, KEYPAD.sleep, KEYPAD.takes_numbers
 
 
 class Game(Keys):
@@ -3299,6 +3496,9 @@ class Game(Keys):
             return None
         KEYPAD.m.end_entry()
         return key.operand or None, False
+
+    def registers_of(self, key: Instruction) -> Collection[int | str]:
+        return ON_SUMS.get(key.name) or super().registers_of(key)
 
     def spelled(self, start: int | str) -> str:
         return f"GTO {start:02}"

@@ -3,25 +3,19 @@
 
 from __future__ import annotations
 
-import bisect
 import contextlib
 import copy
 import datetime
-import dis
 import functools
 import inspect
 import io
 import itertools
-import json
 import math
 import operator
 import os
 import re
 import sys
-import threading
 import time
-import weakref
-import zlib
 from bisect import bisect_left
 from collections import deque
 from collections.abc import (
@@ -33,20 +27,21 @@ from collections.abc import (
     Mapping,
     Sequence,
 )
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Context, Decimal
 from enum import Enum, auto
 from functools import partial
-from math import floor, isqrt, trunc
-from queue import SimpleQueue
+from math import floor, fmod, isqrt, trunc
 from types import CodeType, FrameType, MappingProxyType
 from typing import (
+    TYPE_CHECKING,
     Any,
     ClassVar,
     Generic,
     NamedTuple,
     NoReturn,
+    ParamSpec,
     Protocol,
     Self,
     TypeAlias,
@@ -54,7 +49,7 @@ from typing import (
     overload,
 )
 
-RUNTIME_CHECKSUM = "c11a59f3"
+RUNTIME_CHECKSUM = "bf935358"
 """A module refuses a runtime that it was not built with."""
 
 
@@ -67,6 +62,10 @@ def dispatch(piece: Onward, *machine: object) -> Any:
     while callable(piece):
         piece = piece(*machine)
     return piece
+
+
+if TYPE_CHECKING:
+    import dis
 
 
 Position = tuple[int, ...]
@@ -99,6 +98,9 @@ class NameOrder:
     """The globals and attributes that a function names, in the order of its text."""
 
     def __init__(self, instructions: Iterable[dis.Instruction]) -> None:
+        import dis
+        import zlib
+
         naming = set(dis.hasname)
         # Python may repeat an instruction, but only one name can end at each spot.
         names = {
@@ -111,6 +113,8 @@ class NameOrder:
 
     def slot(self, span: dis.Positions) -> int:
         """2n + 1 if name n is the first in the span; 2n if the span lies before it."""
+        import bisect
+
         start = span.lineno or 0, span.col_offset or 0
         end = span.end_lineno or 0, span.end_col_offset or 0
         number = bisect.bisect_right(self.ends, start)
@@ -172,6 +176,9 @@ class PositionTable:
         return self._known[key]
 
     def _look_up(self, code: CodeType, offset: int) -> Position | None:
+        import bisect
+        import dis
+
         function = code.co_qualname
         if function not in self._orders:
             self._orders[function] = NameOrder(dis.get_instructions(code))
@@ -215,6 +222,8 @@ def stored_as(kind: type[Stored], value: object, what: str) -> Stored:
 
 
 def state_text(machine: str, memory: ContinuousMemory) -> str:
+    import json
+
     state = {"format": STATE_FORMAT, "version": STATE_VERSION, "machine": machine}
     whole = state | {"memory": memory.dump_state()}
     return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
@@ -224,6 +233,8 @@ def restore_state_text(
     machine: str, memory: ContinuousMemory, text: str | bytes
 ) -> None:
     """Puts back what `state_text` gave, or raises UnusableState."""
+    import json
+
     try:
         state = json.loads(text)
     except (ValueError, RecursionError) as problem:
@@ -445,6 +456,27 @@ def play_session(
     its continuous memory, or None. `switches` are the machine's own options with their
     help, and are passed on as keywords.
     """
+    switches = switches or {}
+    given: dict[str, Any] = dict.fromkeys(switches, False)
+    if arguments:  # importing argparse takes a tenth of a start
+        given = vars(option_parser(machine, switches).parse_args(arguments))
+    seed, state = given.pop("seed", None), given.pop("state", None)
+    try:
+        session(console or open_console(machine), seed, state, **given)
+    except EOFError:
+        pass
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # else Python complains as it flushes on the way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except UnusableSeed as problem:
+        option_parser(machine, switches).error(printable(f"--seed: {problem}"))
+    except UnusableState as problem:
+        option_parser(machine, switches).error(printable(f"--state: {problem}"))
+    return 0
+
+
+def option_parser(machine: str, switches: Mapping[str, str]) -> Any:
     import argparse
 
     parser = argparse.ArgumentParser(
@@ -454,23 +486,9 @@ def play_session(
     parser.add_argument(
         "--state", metavar="FILE", help="keep the memory in FILE from run to run"
     )
-    for name, help_ in (switches or {}).items():
+    for name, help_ in switches.items():
         parser.add_argument(f"--{name}", action="store_true", help=help_)
-    given = parser.parse_args(arguments)
-    setup = {name: getattr(given, name) for name in switches or {}}
-    try:
-        session(console or open_console(machine), given.seed, given.state, **setup)
-    except EOFError:
-        pass
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:  # else Python complains as it flushes on the way out
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except UnusableSeed as problem:
-        parser.error(printable(f"--seed: {problem}"))
-    except UnusableState as problem:
-        parser.error(printable(f"--state: {problem}"))
-    return 0
+    return parser
 
 
 class UnusableSeed(ValueError):
@@ -815,10 +833,11 @@ class Interrupts:
                 self.take()
             self.is_due = True
 
-        usual = signal.default_int_handler
-        is_main = threading.current_thread() is threading.main_thread()
-        if is_ours := is_main and signal.getsignal(signal.SIGINT) is usual:
-            signal.signal(signal.SIGINT, on_signal)
+        usual, is_ours = signal.default_int_handler, False
+        if signal.getsignal(signal.SIGINT) is usual:
+            with suppress(ValueError):  # only the main thread may listen
+                signal.signal(signal.SIGINT, on_signal)
+                is_ours = True
         try:
             yield
         finally:
@@ -998,6 +1017,8 @@ class Deoptimised(Exception):
 class Calculator(Stepper[N]):
     top = 1
     """The pointer of a program that has been rewound."""
+    small: Sequence[N]
+    """The commonest whole numbers, by value."""
 
     def __init__(
         self,
@@ -1060,12 +1081,18 @@ class Calculator(Stepper[N]):
 
     def push_values(self, values: Sequence[Value]) -> None:
         """As if they were keyed in, with ENTER between them."""
-        x, y, z, t, lift = self.x, self.y, self.z, self.t, self.lift
+        # Python builds a tuple for an assignment to more than three names.
+        x, lift = self.x, self.lift
+        y, z, t = self.y, self.z, self.t
         for value in values:
             if lift:
                 y, z, t = x, y, z
-            x, lift = self.as_number(value), True
-        self.x, self.y, self.z, self.t, self.lift = x, y, z, t, lift
+            if type(value) is int and value < 1024 and value > -1024:
+                x, lift = self.small[value], True
+            else:
+                x, lift = self.as_number(value), True
+        self.y, self.z, self.t = y, z, t
+        self.x, self.lift = x, lift
 
     def run_program(self) -> None:
         """From the pointer to a stop. An error raises MachineError."""
@@ -1086,6 +1113,12 @@ class Calculator(Stepper[N]):
                 if not (self.running or isinstance(cause, Deoptimised)):
                     raise
                 self._run_again(cause)
+            except (EOFError, BrokenPipeError) as end:
+                # Play is over, but the state may be saved: the steps end there too.
+                if self.running:
+                    self.journal.append(end)
+                    self._run_again(end)
+                raise
             except KeyboardInterrupt:
                 if self.running:
                     self._abandon_run()
@@ -1114,11 +1147,19 @@ class Calculator(Stepper[N]):
         """The stack was inside a formula, so all that could be shown is a guess."""
         self.x = self.y = self.z = self.t = self.lastx = self.zero
         self.pointer, self.returns = self.top, ()
-        raise KeyboardInterrupt("the stack is cleared, and the program rewound")
+        raise KeyboardInterrupt(
+            "the stack is cleared, and the program rewound; "
+            "a loop's counter may not be in its register yet"
+        )
 
     def outside(self, action: Callable[..., Answer], *arguments: object) -> Answer:
         """Shows or asks something, unless a repeated run has done so already."""
-        answer: Answer = self.replies.popleft() if self.replies else action(*arguments)
+        if not self.replies:
+            answer = action(*arguments)
+        elif isinstance(self.replies[0], Exception):
+            raise self.replies.popleft()
+        else:
+            answer = self.replies.popleft()
         if self.running:
             self.journal.append(answer)
         return answer
@@ -1194,7 +1235,14 @@ class Calculator(Stepper[N]):
             raise ValueError("a number is out of range") from None
 
     def _fingerprint(self) -> str:
+        import zlib
+
         return f"{zlib.crc32(ascii([*map(tuple, self.steps)]).encode()):08x}"
+
+
+if TYPE_CHECKING:
+    from queue import SimpleQueue
+    from threading import Thread
 
 
 C = TypeVar("C", bound=Calculator[Any])
@@ -1208,14 +1256,15 @@ class Dialogue(Panel):
     no thread, as in a browser or after a fork, the stepper goes on from the wait.
     """
 
+    orders: SimpleQueue[bool]
+    outcomes: SimpleQueue[BaseException | bool]
+    """True at a wait, False at the end of the run, or what was raised."""
+
     def __init__(self, m: Calculator[Any]) -> None:
         self.m, m.panel = m, self
         self.views: list[str] = []
         self.cut_short = False
-        self.thread: threading.Thread | None = None
-        self.orders: SimpleQueue[bool] = SimpleQueue()
-        self.outcomes: SimpleQueue[BaseException | bool] = SimpleQueue()
-        """True at a wait, False at the end of the run, or what was raised."""
+        self.thread: Thread | None = None
 
     def view(self, text: str, display: str) -> None:
         self.views.append(text)
@@ -1245,8 +1294,11 @@ class Dialogue(Panel):
         self._tell_thread(False)
 
     def _return_to_wait(self) -> None:
+        import queue
+        import threading
+
         m, now = self.m, self.m.snapshot()
-        self.orders, self.outcomes = SimpleQueue(), SimpleQueue()
+        self.orders, self.outcomes = queue.SimpleQueue(), queue.SimpleQueue()
         self.thread = threading.Thread(target=self._work, daemon=True)
         try:
             self.thread.start()
@@ -1334,6 +1386,8 @@ class Caller(Generic[C]):
     __slots__ = ("__weakref__", "_dialogue", "_m", "registers")
 
     def __init__(self, m: C) -> None:
+        import weakref
+
         self._m, self._dialogue = m, Dialogue(m)
         self.registers = RegisterView(m)
         weakref.finalize(self, self._dialogue.close).atexit = False
@@ -1676,6 +1730,7 @@ decades = math.log10  # the machines have a `log10` of their own
 ROUNDER = 1.5 * 2**52  # adding it leaves a float no bits for a fraction
 CLEAR_OF_TIE = 0.499  # binary errors stay far below a thousandth of the last digit
 CLEAR_OF_CUT = 0.489  # the HP-25 cuts up to a hundredth of it off a difference
+MOST_KEPT = 4096  # of results that are worth remembering
 
 
 class BinaryNumber(PythonNumber):
@@ -1689,14 +1744,17 @@ class BinaryNumber(PythonNumber):
 
     def __init_subclass__(cls) -> None:
         if not hasattr(cls, "small"):
-            small: list[Any] = [*map(cls.holding, (*range(1024), *range(-1023, 0)))]
+            values = [*range(1024), *range(-1023, 0)]
+            small: list[Any] = [cls() for _ in values]
+            for number, value in zip(small, values, strict=True):
+                number.real = value
             cls.small = small
 
     @classmethod
     def holding(cls, value: float) -> Self:
         """The value must have ten digits at most, and be in range."""
         number = cls()
-        number.real = trunc(value) if not value % 1 and abs(value) < 1e10 else value
+        number.real = value if value % 1.0 or abs(value) >= 1e10 else trunc(value)
         return number
 
     @staticmethod
@@ -1708,6 +1766,9 @@ class BinaryNumber(PythonNumber):
 
     def __float__(self) -> float:
         return float(self.real)
+
+    def __int__(self) -> int:
+        return trunc(self.real) if abs(self.real) < 1e10 else int(self.decimal())
 
     def __hash__(self) -> int:
         return hash(self.real)
@@ -1755,17 +1816,21 @@ class BinaryNumber(PythonNumber):
             product = self.real * other.real
         except AttributeError:  # a string or a list repeats itself
             return NotImplemented
-        number = type(self)()
-        if type(product) is int and -10_000_000_000 < product < 10_000_000_000:
-            number.real = product
-            return number
+        if type(product) is int:
+            if product < 1024 and product > -1024:
+                return self.small[product]
+            if product < 10_000_000_000 and product > -10_000_000_000:
+                number = type(self)()
+                number.real = product
+                return number
         scale = SCALES[floor(decades(abs(product) or 1.0))]
         scaled = product * scale
         digits = scaled + ROUNDER - ROUNDER
         if abs(scaled - digits) < CLEAR_OF_TIE:
-            value = digits / scale
-            is_whole = value.is_integer() and abs(value) < 1e10
-            number.real = trunc(value) if is_whole else value
+            number = type(self)()
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
             return number
         return self._in_decimal(TEN_DIGITS.multiply, other)
 
@@ -1778,10 +1843,10 @@ class BinaryNumber(PythonNumber):
         scaled = quotient * scale
         digits = scaled + ROUNDER - ROUNDER
         if abs(scaled - digits) < CLEAR_OF_TIE:
-            value = digits / scale
             number = type(self)()
-            is_whole = value.is_integer() and abs(value) < 1e10
-            number.real = trunc(value) if is_whole else value
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
             return number
         return self._in_decimal(TEN_DIGITS.divide, other)
 
@@ -1792,12 +1857,14 @@ class BinaryNumber(PythonNumber):
     __rmul__ = __mul__
 
     def __rsub__(self, other: float) -> Self:
-        return self._operand(other) - self
+        return self._operand(other).__sub__(self)
 
     def __rtruediv__(self, other: float) -> Self:
-        return self._operand(other) / self
+        return self._operand(other).__truediv__(self)
 
     def _operand(self, literal: float) -> Self:
+        if type(literal) is int and literal < 1024 and literal > -1024:
+            return self.small[literal]
         number = type(self)()
         number.real = literal.real
         return number
@@ -1811,7 +1878,12 @@ class BinaryNumber(PythonNumber):
         return number
 
     def __abs__(self) -> Self:
-        return self if self.real >= 0 else self.__neg__()
+        value = self.real
+        if value >= 0:
+            return self
+        if type(value) is int and value > -1024:
+            return self.small[-value]
+        return self.__neg__()
 
     def __eq__(self, other: object) -> bool:
         try:
@@ -1839,28 +1911,36 @@ class BinaryNumber(PythonNumber):
 
 
 def to_decimal(value: float) -> Decimal:
-    return Decimal(repr(value))
+    return Decimal(value) if type(value) is int else Decimal(repr(value))
 
 
 def settled(estimate: float, kind: type[Kind], doubt: float = 0.0) -> Kind | None:
     """The estimate to ten digits, unless a relative error of `doubt` may alter them."""
     size = abs(estimate)
-    if not 1e-99 < size < 1e99:
-        return None if size else kind.small[0]
-    scale = SCALES[floor(decades(size))]
-    scaled = estimate * scale
-    digits = scaled + ROUNDER - ROUNDER
-    if abs(scaled - digits) + doubt * size * scale < CLEAR_OF_TIE:
-        value = digits / scale
-        number = kind()
-        is_whole = value.is_integer() and abs(value) < 1e10
-        number.real = trunc(value) if is_whole else value
+    if size > 1e-99 and size < 1e99:
+        scale = SCALES[floor(decades(size))]
+        scaled = estimate * scale
+        digits = scaled + ROUNDER - ROUNDER
+        if abs(scaled - digits) + doubt * size * scale < CLEAR_OF_TIE:
+            number = kind()
+            number.real = value = digits / scale
+            if value.is_integer() and abs(value) < 1e10:
+                number.real = trunc(value)
+            return number
+    return None if size else kind.small[0]
+
+
+def square(x: Kind) -> Kind:
+    value = x.real
+    if type(value) is int and value < 100_000 and value > -100_000:
+        number = type(x)()
+        number.real = value * value
         return number
-    return None
+    return x.__mul__(x)  # quicker than the operator
 
 
 def fractional_part(value: float, kind: type[Kind]) -> Kind:
-    fraction = value - trunc(value)
+    fraction = fmod(value, 1.0)
     if not fraction:
         return kind.small[0]
     number = kind()
@@ -1869,6 +1949,22 @@ def fractional_part(value: float, kind: type[Kind]) -> Kind:
         fraction = (fraction * scale + ROUNDER - ROUNDER) / scale
     number.real = fraction
     return number
+
+
+class Literals(dict[Value, Kind]):
+    """Numbers by what was written for them. Looking one up takes no Python call."""
+
+    def __init__(self, kind: type[Kind]) -> None:
+        self.kind = kind
+
+    def __missing__(self, written: Value) -> Kind:
+        if len(self) >= MOST_KEPT:
+            self.clear()
+        if type(written) is int and abs(written) < 10_000_000_000:
+            number = self[written] = self.kind.holding(written)
+        else:
+            number = self[written] = self.kind.nearest(as_decimal(written))
+        return number
 
 
 WIDE = Context(13, ROUND_DOWN, -9999, 9999, traps=[])
@@ -2129,7 +2225,6 @@ def not_supported(what: str) -> NoReturn:
 
 LARGEST = 9.999999999e99
 CUT_TO_TEN = Context(10, ROUND_DOWN, -9999, 9999, traps=[])
-MOST_COUNTS = 4096
 # Operators have no calculator at hand, so the running one leaves its flags here.
 RUNNING_FLAGS: ContextVar[list[bool] | None] = ContextVar("flags", default=None)
 
@@ -2149,7 +2244,7 @@ class Number(BinaryNumber):
         a, b = self.real, other.real
         if type(a) is int and type(b) is int and b:
             rest = a % b
-            return SMALL[rest] if 0 <= rest < 1024 else boxed(rest)
+            return SMALL[rest] if rest >= 0 and rest < 1024 else boxed(rest)
         return self._in_decimal(_modulo, b)
 
     def __rmod__(self, other: float) -> Number:
@@ -2204,19 +2299,16 @@ class AlphaData(Number):
 SMALL: list[Number] = Number.small
 ZERO = SMALL[0]
 boxed = Number.holding
-
-
-@functools.lru_cache(maxsize=4096)
-def num(literal: float) -> Number:
-    """A number as a listing writes it, rounded to ten digits."""
-    return from_decimal(as_decimal(literal))
+# A number as a listing writes it, rounded to ten digits.
+num: Callable[[Value], Number] = Literals(Number).__getitem__
 
 
 def ind(address: Number | float) -> int:
     """What IND makes of a value: its integer part, without the sign."""
     value = address.real
-    whole = value if type(value) is int else trunc(value)
-    return whole if whole >= 0 else -whole
+    if type(value) is int:
+        return value if value >= 0 else -value
+    return abs(trunc(value))
 
 
 def alpha_data(text: bytes) -> AlphaData:
@@ -2246,20 +2338,19 @@ def _modulo(y: Decimal, x: Decimal) -> Decimal:
 def int_part(x: Number | float) -> Number:
     value = x.real
     whole = value if type(value) is int else trunc(value)
-    return SMALL[whole] if -1024 < whole < 1024 else boxed(float(whole))
+    return SMALL[whole] if whole < 1024 and whole > -1024 else boxed(float(whole))
 
 
 def frac(x: Number | float) -> Number:
     return fractional_part(x.real, Number)
 
 
-def square(x: Number) -> Number:
-    return x.__mul__(x)  # quicker than the operator
-
-
 def fields(x: Number | float, *widths: int) -> list[int]:
     """The integer part of |x|, then groups of its decimals, as in bbb.eeeii."""
-    rest = int(ALL_DIGITS.scaleb(to_decimal(abs(x.real)), sum(widths)))
+    size, places = abs(x.real), sum(widths)
+    rest = round(size * 10**places)
+    if rest > 1e10 or rest / 10**places != size:  # it has more decimals than those
+        rest = int(ALL_DIGITS.scaleb(to_decimal(size), places))
     groups = []
     for width in reversed(widths):
         rest, group = divmod(rest, 10**width)
@@ -2287,7 +2378,7 @@ def _noted(value: float, direction: int, known: dict[float, Count]) -> Count:
         number = Number()
         number.real = whole = value + direction
         return number, whole <= 0 if direction > 0 else whole > 0
-    if len(known) >= MOST_COUNTS:
+    if len(known) >= MOST_KEPT:
         known.clear()
     count = known[value] = _counted(value, direction)
     return count
@@ -2296,15 +2387,52 @@ def _noted(value: float, direction: int, known: dict[float, Count]) -> Count:
 def _counted(value: float, direction: int) -> Count:
     whole, limit, step = fields(value, 3, 2)
     whole_before = whole if value > 0 else -whole
+    count, decimals = whole_before + direction * (step or 1), 100 * limit + step
+    if 0 <= count < 100_000 and (100_000 * whole + decimals) / 1e5 == value:
+        stepped = boxed((100_000 * count + decimals) / 1e5)  # no digit is cut
+        return stepped, count <= limit if direction > 0 else count > limit
     count = int(TEN_DIGITS.add(whole_before, direction * (step or 1)))
     size = ALL_DIGITS.add(abs(count) - whole, to_decimal(abs(value)))
     stepped = from_decimal(CUT_TO_TEN.plus(size.copy_sign(count)))
     return stepped, count <= limit if direction > 0 else count > limit
 
 
+# Whole loops are kept too, once they have run to their end.
+RUNS_UP: dict[Number, list[Number]] = {}
+RUNS_DOWN: dict[Number, list[Number]] = {}
+MOST_RUNS, LONGEST_RUN = 128, 1000
+
+
+def isg_values(first: Number) -> Iterable[Number]:
+    """The counter in each round of a loop that ends in ISG. The first is not tested."""
+    return RUNS_UP.get(first) or _run(first, isg, RUNS_UP)
+
+
+def dse_values(first: Number) -> Iterable[Number]:
+    return RUNS_DOWN.get(first) or _run(first, dse, RUNS_DOWN)
+
+
+def _run(
+    first: Number, step: Callable[[Number], Count], known: dict[Number, list[Number]]
+) -> Iterator[Number]:
+    values: list[Number] = []
+    counter, more = first, True
+    while more:
+        yield counter
+        if len(values) < LONGEST_RUN:
+            values.append(counter)
+        counter, more = step(counter)
+    if len(known) >= MOST_RUNS:
+        known.clear()
+    if len(values) < LONGEST_RUN:
+        known[first] = values
+
+
 PI = boxed(3.141592654)
+LN_TWO = math.log(2)  # `log2` takes a third of the time of `log`
 LOGARITHM_DOUBT = 4e-12  # about twice the most that the firmware strays
 CUT_DOUBT = 1e-12  # what one more operation to 13 digits may cut off
+MANTISSA_DOUBT = 2.5e-12  # absolute, since the powers of ten add only a cut
 
 
 def require(condition: bool) -> None:
@@ -2335,11 +2463,12 @@ def ln(x: Number | float) -> Number:
     if value <= 0:
         raise MachineError(DATA_ERROR)
     # Near 1, the float's own distance from the ten digits would show.
-    quick = (
-        None
-        if 0.999 < value < 1.001
-        else settled(math.log(value), Number, LOGARITHM_DOUBT)
-    )
+    quick = None
+    if value >= 1.001 or value <= 0.999:
+        estimate, doubt = math.log2(value) * LN_TWO, LOGARITHM_DOUBT
+        if value >= 10.0:
+            doubt = CUT_DOUBT + MANTISSA_DOUBT / estimate
+        quick = settled(estimate, Number, doubt)
     return from_decimal(wide_ln(to_decimal(value))) if quick is None else quick
 
 
@@ -2361,7 +2490,7 @@ def ln1p(x: Number | float) -> Number:
 def exp(x: Number | float) -> Number:
     value = x.real
     quick = (
-        settled(math.exp(value), Number, LOGARITHM_DOUBT) if -20 < value < 20 else None
+        settled(math.exp(value), Number, LOGARITHM_DOUBT) if abs(value) < 20.0 else None
     )
     return from_decimal(wide_exp(to_decimal(value))) if quick is None else quick
 
@@ -2486,7 +2615,7 @@ def _near_axis(angle: float, right: float) -> tuple[int, float]:
 
     They are NaN where a float cannot hold the angle's digits as a whole number.
     """
-    if not 0.001 <= abs(angle) < 1000:
+    if not 0.001 <= abs(angle) < 1000.0:
         return 0, math.nan
     units = angle * 1e12 + ROUNDER - ROUNDER
     quarter = right * 1e12 + ROUNDER - ROUNDER
@@ -2513,7 +2642,7 @@ def sine(angle: float, right: float, shift: int = 0) -> Number:
 def tangent_of(angle: float, right: float) -> Number:
     turns, rest = _near_axis(angle, right)
     slope = math.tan(rest)
-    quick = settled(-1 / slope if turns % 2 else slope, Number, SINE_DOUBT)
+    quick = settled(-1.0 / slope if turns % 2 else slope, Number, SINE_DOUBT)
     if quick is not None:
         return quick
     quadrant, steep, tangent, cotangent = wide_slopes(to_decimal(angle), right)
@@ -2848,6 +2977,8 @@ class FileMemory:
         self.current: DataFile | TextFile | None = None
 
     def duplicate(self) -> FileMemory:
+        import copy
+
         twin = FileMemory()
         for name, file in self.files.items():
             twin.files[name] = copied = copy.copy(file)
@@ -2923,6 +3054,11 @@ class Printer:
         self.buffer: tuple[Marks, ...] = ()
         self.mode = Mode()
         self.was_at_right = False
+
+    def duplicate(self) -> Printer:
+        twin = Printer(self.put_out)
+        vars(twin).update(vars(self))
+        return twin
 
     def set_mode(self, mode: Mode) -> None:
         if mode != self.mode:
@@ -3110,7 +3246,7 @@ def label_in(value: Number | float) -> Label:
 SCRATCH = {"M": slice(17, 24), "N": slice(10, 17), "O": slice(3, 10)}
 FLAGS_REGISTER, TRANSIENT = "d", ("a", "P", "Q")
 STATUS_REGISTERS = (*SCRATCH, FLAGS_REGISTER, *TRANSIENT)
-NORMALISED = re.compile(r"([09])([1-9]\d{9})(0\d\d|9(?!00)\d\d)")
+NORMALISED = r"([09])([1-9]\d{9})(0\d\d|9(?!00)\d\d)"
 
 
 def recalls_bytes(instruction: Instruction) -> bool:
@@ -3133,7 +3269,7 @@ def flags_in(value: Number) -> list[bool]:
 
 
 def _register_value(data: bytes) -> Number:
-    parts = NORMALISED.fullmatch(data.hex())
+    parts = re.fullmatch(NORMALISED, data.hex())
     if not parts:
         return AlphaData(data) if any(data) else ZERO
     exponent = (int(parts[3]) + 100) % 1000 - 109
@@ -3342,7 +3478,7 @@ class Mainframe(Calculator[Number]):
     def isg(self, register: int) -> bool:
         """Counts up. True while the loop goes on."""
         value = self.registers[register].real
-        if type(value) is int and 0 <= value < 1023:
+        if type(value) is int and value >= 0 and value < 1023:
             self.registers[register] = SMALL[value + 1]
             return False
         self.registers[register], going_on = isg(self.registers[register])
@@ -3366,10 +3502,17 @@ class Mainframe(Calculator[Number]):
         registers, going_on = self.registers, True
         while going_on:
             yield
-            registers[register], going_on = isg(registers[register])
+            counter = registers[register]
+            registers[register], going_on = COUNTED_UP.get(counter.real) or isg(counter)
 
     def dse_loop(self, register: int) -> Iterator[None]:
+        registers = self.registers
         yield
+        # A long count down, which is whole as a rule, takes no call.
+        while type(value := registers[register].real) is int and value > 1024:
+            registers[register] = number = Number()
+            number.real = value - 1
+            yield
         while self.dse(register):
             yield
 
@@ -3468,13 +3611,15 @@ class Mainframe(Calculator[Number]):
 
     def write(self, *parts: str | Number | float) -> None:
         """Replaces ALPHA by text, and by numbers as ARCL spells them."""
-        self.alpha = ""
-        self.append(*parts)
+        self.alpha = self._joined("", parts)
 
     def append(self, *parts: str | Number | float) -> None:
+        self.alpha = self._joined(self.alpha, parts)
+
+    def _joined(self, text: str, parts: Sequence[str | Number | float]) -> str:
         for part in parts:
-            text = part if isinstance(part, str) else value_text(part, self.flags)
-            self.alpha = (self.alpha + text)[-24:].lstrip("\0")
+            text += part if isinstance(part, str) else value_text(part, self.flags)
+        return (text[-24:] if len(text) > 24 else text).lstrip("\0")
 
     def write_text(self, text: str) -> None:
         """The line `""` does nothing."""
@@ -3494,11 +3639,15 @@ class Mainframe(Calculator[Number]):
         return SMALL[len(self.alpha)]
 
     def atox(self) -> Number:
+        return SMALL[self.take_code()]
+
+    def take_code(self) -> int:
+        """Removes ALPHA's first character, and gives its code, or else 0."""
         alpha = self.alpha
         if not alpha:
-            return ZERO
+            return 0
         self.alpha, code = alpha[1:].lstrip("\0"), ord(alpha[0])
-        return SMALL[code if code < 256 else OWN_BYTES[code]]
+        return code if code < 256 else OWN_BYTES[code]
 
     def xtoa(self, x: Number | float) -> None:
         self.append(_characters(x))
@@ -4703,13 +4852,15 @@ OWN_SPELLINGS = {
 
 def own_spelling(name: str) -> str:
     name = name.upper()
+    if name in OPERATIONS or name.isdecimal():
+        return name
     for pattern, symbol in SYMBOL_SPELLINGS.items():
         name = re.sub(pattern, symbol, name)
     return OWN_SPELLINGS.get(name, name)
 
 
-KEYED_NUMBER = re.compile(r"-?(\d+[.,]?\d*|[.,]\d*|(?=E))(E[-+]?\d{0,2})?", re.ASCII)
-SPLIT_NAME = re.compile("STO? [-+*/×÷]|(LAST|CL) X", re.IGNORECASE)
+KEYED_NUMBER = r"(?a)-?(\d+[.,]?\d*|[.,]\d*|(?=E))(E[-+]?\d{0,2})?"
+SPLIT_NAME = "(?i)STO? [-+*/×÷]|(LAST|CL) X"
 KEYED_NAMES = {*PLAIN_NAMES, *OPERAND_NAMES, "SIZE", "SST", "BST", "USER"} - {
     "LBL",
     "END",
@@ -4729,7 +4880,7 @@ def read_actions(
         word = words.pop(0)
         if dotted := re.fullmatch(r"(?i)(GTO)(\.\d+)", word):
             word, words = dotted[1], [dotted[2], *words]
-        if words and SPLIT_NAME.fullmatch(f"{word} {words[0]}"):
+        if words and re.fullmatch(SPLIT_NAME, f"{word} {words[0]}"):
             word += words.pop(0)
         name = own_spelling(word)
         if word.startswith('"'):
@@ -4747,7 +4898,7 @@ def read_actions(
         elif name in KEYED_NAMES:
             plain = name not in OPERAND_NAMES and name != "SIZE"
             actions.append(Instruction(name) if plain else _with_operand(name, words))
-        elif KEYED_NUMBER.fullmatch(name):
+        elif re.fullmatch(KEYED_NUMBER, name):
             keys = name.replace(",", ".").replace("+", "")
             signless = re.sub(r"^-(?=[0.]+E)", "", keys)  # CHS does nothing to zero
             actions.append(Instruction("NUMBER", signless))
@@ -5046,6 +5197,7 @@ DEEPEST_CALL = 60
 
 
 class HP41(Mainframe):
+    small = SMALL
     assumed_size = 0
     """The translation takes so many registers to exist."""
     uncounted_levels: Mapping[Routine, int]
@@ -5062,7 +5214,7 @@ class HP41(Mainframe):
         return value if isinstance(value, Number) else from_decimal(as_decimal(value))
 
     def as_python(self, value: Number) -> float | str:
-        if isinstance(value, AlphaData):
+        if type(value) is AlphaData:
             return to_text(value.data[1:].lstrip(b"\0"))
         return float(value.real)
 
@@ -5154,28 +5306,28 @@ class HP41(Mainframe):
 
     def snapshot(self) -> Any:
         files = self.memory.duplicate() if self.memory.files else None
-        printer = self.printer and copy.copy(self.printer)
+        printer = self.printer and self.printer.duplicate()
         # Comparing is quicker than copying, and snapshots never change what they share.
         if self._copies != (self.registers, self.flags):
             self._copies = self.registers.copy(), self.flags.copy()
         # Spelled out, as `attrgetter` would be the dearest part of a short call.
         return (
-            (self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha),
-            (self.pointer, self.returns, self.sums, self.seed, self.assignments),
-            (self.message, self.transient, self.hidden_message, self.is_off),
-            (self.shows_24_hours, self.stopwatch, self.stopwatch_started),
-            (self._copies, files, printer),
-        )
+            self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha,
+            self.pointer, self.returns, self.sums, self.seed, self.assignments,
+            self.message, self.transient, self.hidden_message, self.is_off,
+            self.shows_24_hours, self.stopwatch, self.stopwatch_started,
+            self._copies, files, printer,
+        )  # fmt: skip
 
     def restore(self, snapshot: Any) -> None:
         (
-            (self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha),
-            (self.pointer, self.returns, self.sums, self.seed, self.assignments),
-            (self.message, self.transient, self.hidden_message, self.is_off),
-            (self.shows_24_hours, self.stopwatch, self.stopwatch_started),
-            ((self.registers[:], self.flags[:]), files, printer),
-        ) = snapshot
-        self.printer = copy.copy(printer)
+            self.x, self.y, self.z, self.t, self.lastx, self.lift, self.alpha,
+            self.pointer, self.returns, self.sums, self.seed, self.assignments,
+            self.message, self.transient, self.hidden_message, self.is_off,
+            self.shows_24_hours, self.stopwatch, self.stopwatch_started,
+            (self.registers[:], self.flags[:]), files, printer,
+        ) = snapshot  # fmt: skip
+        self.printer = printer and printer.duplicate()
         self.memory = files.duplicate() if files else FileMemory()
 
     # Stops
@@ -5373,6 +5525,9 @@ class HP41Caller(Caller[HP41]):
         """All that has been printed."""
         return self._m.paper
 
+    # Naming these keeps them in a module, as in `Caller`.
+    own_interface = alpha, paper
+
 
 class HP41Driver(Driver[HP41]):
     language, title = "hp41", "HP-41"
@@ -5456,6 +5611,8 @@ class HP41Driver(Driver[HP41]):
 
     def sow(self, m: HP41, seed: str) -> None:
         """Programs draw their luck from the clock, so a seed is a time to stop it."""
+        import zlib
+
         elapsed = datetime.timedelta(
             seconds=zlib.crc32(seed.encode(errors="replace")) / 100
         )
@@ -5483,7 +5640,11 @@ def _starts(programs: ProgramMemory) -> dict[str, str]:
 
 
 def _in_use(m: HP41) -> dict[str, Number]:
-    return {f"{n:02}": value for n, value in enumerate(m.registers) if value != ZERO}
+    return {
+        f"{n:02}": value
+        for n, value in enumerate(m.registers)
+        if value is not ZERO and value != ZERO
+    }
 
 
 def _frame_value(value: Number) -> str | dict[str, str]:
@@ -5492,6 +5653,87 @@ def _frame_value(value: Number) -> str | dict[str, str]:
     if value.data[0] in (0x10, 0x1F):  # from ASTO, or from RCLFLAG
         return {"alpha": to_text(value.text)}
     return {"raw": value.data.hex()}
+
+
+# Of a loop of LBL, DSE and GTO, which takes the machine about a tenth of a second.
+SECONDS_A_TURN = 0.1
+PENDING: deque[None] = deque(maxlen=6)
+CALLS_BEGUN: dict[int, int] = {}
+Counter = TypeVar("Counter")
+Given = ParamSpec("Given")
+Outcome = TypeVar("Outcome")
+
+
+@functools.lru_cache(maxsize=4096)
+def counter_fields(counter: float) -> tuple[int, int, int]:
+    """The count, the limit and the step of ccc.lllss, read from its ten digits."""
+    count, decimals = divmod(int(Decimal(f"{abs(counter):.9e}").scaleb(5)), 100_000)
+    limit, step = divmod(decimals, 100)
+    return count if counter > 0 else -count, limit, step or 1
+
+
+def isg_range(counter: Any) -> range:
+    """The counts of a loop that ends in ISG. The first is never tested."""
+    count, limit, step = counter_fields(counter.real)
+    return range(count, max(count, limit) + 1, step)
+
+
+def dse_range(counter: Any) -> range:
+    """The counts of a loop that ends in DSE. The first is never tested."""
+    count, limit, step = counter_fields(counter.real)
+    return range(count, min(count - 1, limit), -step)
+
+
+def counting(
+    step: Callable[[Counter], tuple[Counter, bool]], counter: Counter
+) -> Iterator[Counter]:
+    """The counter's values with their decimals, in a loop that ends in this step."""
+    more = True
+    while more:
+        yield counter
+        counter, more = step(counter)
+
+
+def duration(turns: range) -> float:
+    """In seconds, of a loop that does nothing but count."""
+    return SECONDS_A_TURN * len(turns)
+
+
+def six_returns(routine: Callable[Given, Outcome]) -> Callable[Given, Outcome]:
+    """The HP-41 keeps six returns, and ends the run at a RTN whose own it has lost.
+
+    The port stops there with an error. Without this decorator it goes on.
+    """
+
+    @functools.wraps(routine)
+    def call(*values: Given.args, **named: Given.kwargs) -> Outcome:
+        PENDING.append(None)
+        outcome = routine(*values, **named)
+        if not PENDING:
+            raise RecursionError(
+                f"the HP-41 keeps six returns, and has lost {routine.__name__}'s: "
+                "delete @six_returns for the port to go on"
+            )
+        PENDING.pop()
+        return outcome
+
+    return call
+
+
+def begin_call(step: int) -> tuple[int, int]:
+    """Of an XEQ that may lead back to itself, though it is hardly meant to."""
+    CALLS_BEGUN[step] = CALLS_BEGUN.get(step, 0) + 1
+    return step, CALLS_BEGUN[step]
+
+
+def end_call(call: tuple[int, int]) -> None:
+    """The HP-41 keeps six returns, so it may have lost this one if the XEQ did."""
+    step, count = call
+    if CALLS_BEGUN[step] != count:
+        raise RecursionError(
+            f"the XEQ at step {step} has led back to itself, and the HP-41 may have "
+            "lost its return: delete end_call for the port to go on"
+        )
 
 
 Result = TypeVar("Result")
@@ -5530,12 +5772,34 @@ class Asker(Player):
         while True:
             self.wait()
             values = [m.t, m.z, m.y, m.x][4 - count :]
-            if not any(value is unkeyed for value in values):
+            if any(value is unkeyed for value in values):
+                wanted = "a number" if count == 1 else f"{count} numbers"
+                self._refuse(f"Key in {wanted}, then R/S.")
+            elif self._is_clear(count):
                 return values
-            self.keys.clear()
-            self.answered = True
-            wanted = "a number" if count == 1 else f"{count} numbers"
-            self.console.tell(f"Key in {wanted}, then R/S.")
+
+    def hold(self, shown: str | None, x: Any, behind: Sequence[Any] = ()) -> None:
+        """A stop at which the program cannot be given a number."""
+        unkeyed = copy.copy(x)
+        self.answer(shown, 0, [unkeyed], behind)
+        while self.m.x is not unkeyed:
+            self._refuse("The port takes no number here: press R/S alone.")
+            self.answer(shown, 0, [unkeyed], behind)
+
+    def _is_clear(self, count: int) -> bool:
+        """After ENTER or CLx, a program may use X, or put a number in its place."""
+        levels = self.m.x, self.m.y, self.m.z, self.m.t, self.m.t
+        if self.m.lift or levels[:count] == levels[1 : count + 1]:
+            return True
+        return self._refuse(
+            "Key the numbers in again, with no ENTER or CLx at the end."
+        )
+
+    def _refuse(self, message: str) -> bool:
+        self.keys.clear()
+        self.answered = True
+        self.console.tell(message)
+        return False
 
     def wait(self) -> None:
         self.m.running = False
@@ -5602,7 +5866,19 @@ class Keypad(Generic[N]):
 
     def wait(self, *parts: str | N | float, behind: Sequence[N | float] = ()) -> None:
         """Shows something until the person presses R/S."""
-        self.ask_for(0, *parts, behind=behind)
+        self.ask_for(0, *parts, earlier=[self._last_number(parts)], behind=behind)
+
+    def hold(self, *parts: str | N | float, behind: Sequence[N | float] = ()) -> None:
+        """Shows a result until R/S. The program goes on with what it has."""
+        shown = self.display(parts) if parts else None
+        further = [*map(self.m.as_number, behind)]
+        self.person.hold(shown, self._last_number(parts), further)
+        self.close_entry()
+
+    def _last_number(self, parts: Sequence[str | N | float]) -> N:
+        """It stands in X, for keys such as STO and FIX to work on."""
+        numbers = (part for part in reversed(parts) if not isinstance(part, str))
+        return self.m.as_number(next(numbers, 0))
 
     def pause(self, *parts: str | N | float) -> None:
         """Shows something for a second, or leaves up what has been shown."""
@@ -5662,18 +5938,40 @@ class Keys:
         state: Callable[[], object] = object,
         registers: Mapping[str, int | str] | None = None,
         flags: Mapping[str, int] | None = None,
+        hidden: Collection[int] = (),
+        hidden_flags: Collection[int] = (),
         notes: str = "",
     ) -> None:
         """`then` says what R/S runs after a function, if not its program's top.
 
         `registers` and `flags` give the number of each field and keyword parameter.
+        `hidden` registers and `hidden_flags` have become locals.
         """
         self.programs, self.then, self.new_state = programs, then or {}, state
         self.registers, self.flags, self.notes = registers or {}, flags or {}, notes
+        self.hidden, self.hidden_flags = hidden, hidden_flags
 
     def start_in(self, key: Instruction) -> tuple[int | str | None, bool] | None:
         """If the key chooses a start: which (None for the top), and whether it runs."""
         raise NotImplementedError
+
+    def refusal(self, key: Instruction) -> str:
+        """Why a port does not take the key, if so."""
+        return "A port has no steps." * (key.name in ("SST", "BST", "GTO."))
+
+    def registers_of(self, key: Instruction) -> Collection[int | str]:
+        """Those that the key names."""
+        operation = self.keypad.m.operations.get(key.name)
+        is_named = key.indirect or (operation and operation.uses_register)
+        return [key.operand] if is_named else []
+
+    def flags_of(self, key: Instruction) -> Collection[int | str]:
+        """Those that the key names."""
+        return []
+
+    def cause_of(self, error: MachineError) -> str:
+        """What to say of an error that the machine would not have shown."""
+        return ""
 
     def spelled(self, start: int | str) -> str:
         raise NotImplementedError
@@ -5714,6 +6012,12 @@ class Keys:
             player.serve()
 
 
+def _levels_of(function: Ported) -> list[str]:
+    """Its positional parameters, of which the first may be `state`."""
+    parameters = inspect.signature(function).parameters.values()
+    return [each.name for each in parameters if each.kind is not each.KEYWORD_ONLY]
+
+
 class Starter(Asker):
     """Between runs the calculator holds the variables, for STO and RCL to find."""
 
@@ -5722,6 +6026,8 @@ class Starter(Asker):
         self.game, self.state, self.program = game, game.new_state(), game.programs[0]
         self.chosen: Ported | None = self._top()
         self.is_asking = False
+        self.given: dict[str, Any] = {}
+        """The running function's keyword parameters."""
 
     def answer(
         self,
@@ -5738,8 +6044,8 @@ class Starter(Asker):
         return values
 
     def press(self, key: Instruction) -> bool:
-        if key.name in ("SST", "BST", "GTO."):
-            return self._refuse("A port has no steps.")
+        if refusal := self.game.refusal(key) or self._out_of_reach(key):
+            return self._refuse(refusal)
         if start := self.game.start_in(key):
             label, runs = start
             having = (each for each in self.game.programs if label in each)
@@ -5756,7 +6062,31 @@ class Starter(Asker):
         runs = super().press(key)
         if runs and not (self.chosen or self.is_asking):
             return self._refuse("Choose a start. Type help.")
-        return runs
+        if runs and self.chosen and not self.is_asking:
+            return self._is_clear(len({*_levels_of(self.chosen)} - {"state"}))
+        return runs and self._is_as_given()
+
+    def _out_of_reach(self, key: Instruction) -> str:
+        """Between runs a store does no harm, since each run sets its locals anew."""
+        if key.name in ("STO", "SF", "CF") and not (key.indirect or self.is_asking):
+            return ""
+        for register in self.game.registers_of(key):
+            if register in self.game.hidden:
+                return f"Register {register} is a local of the port: no key reaches it."
+        for flag in self.game.flags_of(key):
+            if flag in self.game.hidden_flags:
+                return f"Flag {flag} is a local of the port: no key reaches it."
+        return ""
+
+    def _is_as_given(self) -> bool:
+        """Says once that a keyword parameter has been changed too late."""
+        now = {name: self._held(name) for name in self.given}
+        changed = [name for name in now if now[name] != self.given[name]]
+        self.given = now
+        return not changed or self._refuse(
+            f"The port reads {changed[0]} only as it starts. "
+            "Start it again, or press R/S to go on with the old value."
+        )
 
     def run_program(self) -> None:
         function, self.is_asking = self.chosen, False
@@ -5768,6 +6098,10 @@ class Starter(Asker):
             self.keys.clear()
             self.m.message = error.message
             self.fail(error)
+            if cause := self.game.cause_of(error):
+                self.console.tell(cause)
+        except RecursionError as error:
+            self._refuse(f"Too deep: {error}")
         except KeyboardInterrupt:
             self.keys.clear()
             self.console.tell("Break")
@@ -5779,11 +6113,11 @@ class Starter(Asker):
     def _call(self, function: Ported) -> None:
         m = self.m
         self._hand_over()
-        parameters = inspect.signature(function).parameters.values()
-        names = [p.name for p in parameters if p.kind is not p.KEYWORD_ONLY]
+        parameters, names = inspect.signature(function).parameters, _levels_of(function)
         state = [self.state] * ("state" in names)
         values = [m.t, m.z, m.y, m.x][4 - len(names) + len(state) :]
-        named = {p.name: self._held(p.name) for p in parameters if p.name not in names}
+        named = {name: self._held(name) for name in parameters if name not in names}
+        self.given = {name: named[name] for name in named if name != LAST_X}
         self.game.keypad.close_entry()
         results = function(*state, *values, **named)
         if results is None:
@@ -5816,16 +6150,8 @@ class Starter(Asker):
     def _top(self) -> Ported:
         return next(iter(self.program.values()))
 
-    def _refuse(self, message: str) -> bool:
-        self.keys.clear()
-        self.answered = True
-        self.console.tell(message)
-        return False
-
 
 ALL_REGISTERS = 319
-# Of a loop of LBL, DSE and GTO, which takes the machine about a tenth of a second.
-SECONDS_A_TURN = 0.1
 
 
 class NumberedRegisters(list[Number]):
@@ -5875,7 +6201,8 @@ class HP41Keypad(Keypad[Number]):
             m.show_value(m.as_number(parts[0]))
         m.journal.clear()
         if not m.running:
-            self.wait()
+            self.person.hold(m.message, self._last_number(parts))
+            self.close_entry()
 
 
 class PortDriver(HP41Driver):
@@ -5886,28 +6213,8 @@ class PortDriver(HP41Driver):
 KEYPAD = HP41Keypad(PortDriver(["END"], {}, "", ProgramMemory({}, [1], ALL_REGISTERS)))
 calc = KEYPAD.m
 ask, ask_for, wait, pause = KEYPAD.ask, KEYPAD.ask_for, KEYPAD.wait, KEYPAD.pause
-show, sleep, takes_numbers = KEYPAD.show, KEYPAD.sleep, KEYPAD.takes_numbers
-
-
-def counting_up(counter: Number) -> Iterator[Number]:
-    """The values of a loop that ends in ISG. The first is never tested."""
-    more = True
-    while more:
-        yield counter
-        counter, more = isg(counter)
-
-
-def counting_down(counter: Number) -> Iterator[Number]:
-    """The values of a loop that ends in DSE. The first is never tested."""
-    more = True
-    while more:
-        yield counter
-        counter, more = dse(counter)
-
-
-def duration(turns: Iterator[Number]) -> float:
-    """In seconds, of a loop that does nothing but count."""
-    return SECONDS_A_TURN * sum(1 for _ in turns)
+hold, show = KEYPAD.hold, KEYPAD.show
+sleep, takes_numbers = KEYPAD.sleep, KEYPAD.takes_numbers
 
 
 def tried(function: Callable[..., Result], *arguments: object) -> Result | None:
@@ -5920,10 +6227,18 @@ def tried(function: Callable[..., Result], *arguments: object) -> Result | None:
         return None
 
 
-def missing_label(label: Label) -> NoReturn:
+def missing_label(label: Label, unported: Sequence[Label] = ()) -> NoReturn:
+    """The listing has the `unported` ones, but the port has no case for them here."""
+    if label in unported:
+        raise unsupported(f"in a port, going to label {label} from this step")
     if label in MODULE_FUNCTIONS:
         raise unsupported(f"in a port, running {label} by its name")
     raise MachineError(NONEXISTENT)
+
+
+def missing_program(label: Label, x: Number, unported: Sequence[Label] = ()) -> Number:
+    """Stands for a program that the listing calls by its name, and does not hold."""
+    missing_label(label, unported)
 
 
 class Game(Keys):
@@ -5937,6 +6252,23 @@ class Game(Keys):
         calc.flags[48], label = False, key.operand
         name = KEY_LABELS.get(label, label) if isinstance(label, int) else label
         return f"IND {label}" if key.indirect else name, key.name == "XEQ"
+
+    def refusal(self, key: Instruction) -> str:
+        if key.name == "ΣREG":
+            return "A port keeps its sums where the listing has them."
+        return super().refusal(key)
+
+    def flags_of(self, key: Instruction) -> Collection[int | str]:
+        if key.name == "X<>F":
+            return range(8)
+        if key.name not in ("SF", "CF", "FS?", "FC?", "FS?C", "FC?C"):
+            return []
+        return [ind(calc.rcl(key.operand)) if key.indirect else key.operand]
+
+    def cause_of(self, error: MachineError) -> str:
+        if isinstance(error, Unsupported) or not calc.flags[25]:
+            return super().cause_of(error)
+        return "Flag 25 is set, but the port does not hide this error. A module does."
 
     def spelled(self, start: int | str) -> str:
         if isinstance(start, int):

@@ -4,21 +4,18 @@
 from __future__ import annotations
 
 import binascii
-import bisect
-import dis
 import functools
 import inspect
 import io
 import itertools
 import keyword
+import linecache
 import math
 import operator
 import os
 import re
-import struct
 import sys
 import time
-import zlib
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections import deque
@@ -32,8 +29,7 @@ from collections.abc import (
     Sequence,
 )
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
-from copy import copy
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from math import copysign, frexp, isfinite, ldexp, prod, trunc, ulp
 from types import CodeType, FrameType
 from typing import (
@@ -50,7 +46,7 @@ from typing import (
     cast,
 )
 
-RUNTIME_CHECKSUM = "72325ba6"
+RUNTIME_CHECKSUM = "f36b90e8"
 """A module refuses a runtime that it was not built with."""
 
 
@@ -63,6 +59,10 @@ def dispatch(piece: Onward, *machine: object) -> Any:
     while callable(piece):
         piece = piece(*machine)
     return piece
+
+
+if TYPE_CHECKING:
+    import dis
 
 
 Position = tuple[int, ...]
@@ -95,6 +95,9 @@ class NameOrder:
     """The globals and attributes that a function names, in the order of its text."""
 
     def __init__(self, instructions: Iterable[dis.Instruction]) -> None:
+        import dis
+        import zlib
+
         naming = set(dis.hasname)
         # Python may repeat an instruction, but only one name can end at each spot.
         names = {
@@ -107,6 +110,8 @@ class NameOrder:
 
     def slot(self, span: dis.Positions) -> int:
         """2n + 1 if name n is the first in the span; 2n if the span lies before it."""
+        import bisect
+
         start = span.lineno or 0, span.col_offset or 0
         end = span.end_lineno or 0, span.end_col_offset or 0
         number = bisect.bisect_right(self.ends, start)
@@ -168,6 +173,9 @@ class PositionTable:
         return self._known[key]
 
     def _look_up(self, code: CodeType, offset: int) -> Position | None:
+        import bisect
+        import dis
+
         function = code.co_qualname
         if function not in self._orders:
             self._orders[function] = NameOrder(dis.get_instructions(code))
@@ -952,6 +960,9 @@ class Grid(ABC):
         return 4 + 2 * len(self.sizes) + prod(self.sizes) * self.bytes_each
 
     @abstractmethod
+    def __copy__(self) -> Grid: ...
+
+    @abstractmethod
     def contents(self) -> Sequence[str]:
         """All its characters, or all its numbers as a frame writes them."""
 
@@ -1195,6 +1206,7 @@ class Raster(NamedTuple):
 
 def doubled_png(pixels: list[bytes], palette: bytes) -> bytes:
     """Rows of indices into red, green and blue bytes, at twice the size."""
+    import struct
     import zlib
 
     def chunk(content: bytes) -> bytes:
@@ -2239,10 +2251,39 @@ def _subscripted(value: Any, *subscripts: Any) -> Any:
     return value[subscripts] if isinstance(value, Array) else value
 
 
+PAST_THE_END = 10000
+LAST_LINE_NUMBER = 61439
+STATEMENTS_A_LINE = 1000
+PAST_ALL_LINES, NO_START_LINE = 16384, 32768
+# LOAD gives this plus its first line, for a program that has saved itself.
+SAVED_GAME = 100_000
+
+
+def statement_code(line: int, statement: int) -> int:
+    """One number for both: 30:2 is 30002."""
+    return line * STATEMENTS_A_LINE + statement
+
+
+def line_number(x: Numeric) -> int:
+    number = whole(x, LAST_LINE_NUMBER)
+    if number >= 32768:
+        # The ROM takes it for the line being edited, which has no such statement.
+        raise Report("N", (0, 255))
+    return number
+
+
+def line_at(x: Numeric, lines: Sequence[int]) -> int:
+    """The first of the lines that is not below x."""
+    index = bisect_left(lines, line_number(x))
+    return lines[index] if index < len(lines) else PAST_THE_END
+
+
 Allotted = TypeVar("Allotted", bound=Grid | str)
 GO_SUB_MARGIN = 17
 # About where the machine's memory runs out.
 DEEPEST_FN = 2000
+# A generator starts sooner than a `range`, but takes longer over each turn.
+FEW_TURNS = 16
 
 
 class Loop(NamedTuple):
@@ -2411,6 +2452,15 @@ class Computer(Evaluator):
             self.need(3 + 2 * len(text))
         return text
 
+    def go_sub(
+        self, line: Numeric, routines: Mapping[int, Callable[[Any, Any], object]]
+    ) -> None:
+        """Calls the first of the routines whose line is not below this one."""
+        routine = routines.get(line_at(line, [*routines]))
+        if routine is None:
+            self.end()
+        routine(self, self.variables)
+
     def push(self) -> None:
         """Counts a GO SUB."""
         self.go_subs += 1
@@ -2458,11 +2508,21 @@ class Computer(Evaluator):
         self, name: str, start: int, limit: Numeric, step: int = 1
     ) -> Iterator[int]:
         """The turns of a FOR loop over small whole numbers."""
-        last = self.maths.num(limit).value
-        reach = int(last // 1 if step > 0 else -(-last // 1))
-        turns = max(0, (reach - start) // step + 1)
-        yield from range(start, start + turns * step, step)
-        vars(self.variables)[name] = start + turns * step
+        if type(limit) is not int:
+            last = self.maths.num(limit).value
+            limit = int(last // 1 if step > 0 else -(-last // 1))
+        if step == 1 and limit - start < FEW_TURNS:
+            return self._count_up(name, start, limit)
+        turns = range(start, limit + (1 if step > 0 else -1), step)
+        beyond = start + len(turns) * step
+        return itertools.chain(turns, self._count_up(name, beyond, beyond - 1))
+
+    def _count_up(self, name: str, value: int, limit: int) -> Iterator[int]:
+        """Leaves the variable at the first value that gets no turn."""
+        while value <= limit:
+            yield value
+            value += 1
+        setattr(self.variables, name, value)
 
     def loop(
         self,
@@ -2642,7 +2702,7 @@ class Pipe(Player):
 
     def show_report(self, text: str) -> None:
         self._print_screen()
-        if text != self.declined:
+        if not self.declined.startswith(text):
             print(text, flush=True)
         self.declined = ""
 
@@ -3055,7 +3115,15 @@ Turn = Callable[[Console], BaseException | None]
 """Runs until a report, which it gives, or until the input ends."""
 
 
+class NoOptions:
+    def __getattr__(self, option: str) -> None:
+        """Every option is off, the board's own too."""
+
+
 def read_options(board: Board, arguments: Sequence[str]) -> Any:
+    if not arguments:  # importing argparse takes a tenth of a start
+        board.take_options(NoOptions())
+        return NoOptions()
     import argparse
 
     parser = argparse.ArgumentParser(
@@ -3246,33 +3314,6 @@ class Game(NamedTuple):
                 start = restart.start or self.start
 
 
-PAST_THE_END = 10000
-LAST_LINE_NUMBER = 61439
-STATEMENTS_A_LINE = 1000
-PAST_ALL_LINES, NO_START_LINE = 16384, 32768
-# LOAD gives this plus its first line, for a program that has saved itself.
-SAVED_GAME = 100_000
-
-
-def statement_code(line: int, statement: int) -> int:
-    """One number for both: 30:2 is 30002."""
-    return line * STATEMENTS_A_LINE + statement
-
-
-def line_number(x: Numeric) -> int:
-    number = whole(x, LAST_LINE_NUMBER)
-    if number >= 32768:
-        # The ROM takes it for the line being edited, which has no such statement.
-        raise Report("N", (0, 255))
-    return number
-
-
-def line_at(x: Numeric, lines: Sequence[int]) -> int:
-    """The first of the lines that is not below x."""
-    index = bisect_left(lines, line_number(x))
-    return lines[index] if index < len(lines) else PAST_THE_END
-
-
 class MachineError(Exception):
     """The program has stopped short. The machine can go on."""
 
@@ -3306,10 +3347,11 @@ class Values(Mapping[str, Any]):
         self._held, self._names = held, names
 
     def __getitem__(self, name: str) -> Any:
-        attribute = self._names.get(name) or self._names.get(name.lower(), name)
+        names = self._names
+        attribute = names[name] if name in names else names.get(name.lower(), name)
         value = self._held[attribute]
         if type(value) is Number:
-            return float(value)
+            return value.__float__()  # quicker than float()
         if isinstance(value, Array):
             return nested([*map(float, value.cells)], value.sizes)
         if isinstance(value, Grid):
@@ -3331,6 +3373,7 @@ class Session:
         self._game, self._entries = game, game.entries or {}
         self._console = Caller(game.new_board(), seed, frames)
         self._zx = game.switch_on(self._console)
+        self._boxes, self._recurses = self._zx.maths.boxes, game.recurses
         self._held = vars(self._zx.variables)
         self._names = names = game.names or {}
         self._arrays = [held for name, held in names.items() if name[-1] in "$)"]
@@ -3353,7 +3396,10 @@ class Session:
     @property
     def variables(self) -> Values:
         v = self._zx.variables
-        held = {attribute: copy(value) for attribute, value in self._held.items()}
+        held = {
+            attribute: value.__copy__() if isinstance(value, Grid) else value
+            for attribute, value in self._held.items()
+        }
         return Values(held, {name_of_attribute(v, each): each for each in held})
 
     def run(self, *inputs: object) -> Values:
@@ -3361,7 +3407,7 @@ class Session:
         self.inputs.extend(inputs)
         self._zx.go_subs = 0
         try:
-            self._call(lambda zx, v: zx.run())
+            self._enter(lambda zx, v: zx.run())
         except MachineError as ending:
             if not ending.message.startswith(("0 ", "9 ")):
                 raise
@@ -3369,26 +3415,30 @@ class Session:
 
     def gosub(self, line: int, /, **values: object) -> Values:
         """Sets the variables, runs from the line to its RETURN, and gives them all."""
-        if (routine := self._entries.get(line)) is None:
-            raise ValueError(f"to call line {line}, build with --entry {line}")
-        zx, held, scalars = self._zx, self._held, self._scalars
+        try:
+            routine = self._entries[line]
+        except KeyError:
+            raise ValueError(
+                f"to call line {line}, build with --entry {line}"
+            ) from None
+        held, scalars = self._held, self._scalars
         for name, value in values.items():
             if name not in scalars:
                 self._assign(name, value)
-            elif type(value) is int and -65535 <= value <= 65535:
-                held[scalars[name]] = zx.maths.boxes[value]
+            elif type(value) is int and value <= 65535 and value >= -65535:
+                held[scalars[name]] = self._boxes[value]
             else:
                 held[scalars[name]] = self._number(value)
-        zx.go_subs = 1
-        self._call(routine)
-        now = held.copy()
+        self._zx.go_subs = 1
+        self._enter(routine)
+        now = {**held}
         for attribute in self._arrays:
             if isinstance(now.get(attribute), Grid):
                 now[attribute] = now[attribute].__copy__()
         return Values(now, self._names)
 
-    def _call(self, routine: Callable[[Any, Any], object]) -> None:
-        zx, deep = self._zx, self._game.recurses
+    def _enter(self, routine: Callable[[Any, Any], object]) -> None:
+        zx, deep = self._zx, self._recurses
         zx.begin_command()
         if deep:
             add_to_limit(PYTHON_FRAMES)
@@ -3419,8 +3469,10 @@ class Session:
             numbers = map(self._number, cells)
             self._held[attribute] = self._zx.maths.array_of(sizes, numbers)
         elif isinstance(value, str):
-            place = existing(self._zx.variables, attribute)
-            self._held[attribute] = place.let(self._codes(value))
+            if isinstance(self._held.get(attribute), Grid):
+                self._held[attribute].let(self._codes(value))
+            else:
+                self._held[attribute] = self._codes(value)
         else:
             raise TypeError(f"{name} takes a str, not {value!r}")
 
@@ -3433,7 +3485,7 @@ class Session:
         if not isfinite(plain):
             raise ValueError(f"{value!r} is not a number that the machine can hold")
         if plain.is_integer() and -65535 <= plain <= 65535:
-            return self._zx.maths.boxes[int(plain)]
+            return self._boxes[int(plain)]
         try:
             return self._zx.maths.exact(plain)
         except Report as overflow:
@@ -4092,31 +4144,36 @@ class Continuing(Screen):
         self.after_line: bytearray | None = None
         """SEED and FRAMES, once the running line has been run again to its end."""
         self._items: list[Item] = []
-        """Those of the running PRINT, in a port."""
+        """Those of the running PRINT."""
+        self._turns: int | None = None
+        """How many more `tries` is to give."""
         self._sites: dict[int, list[Hashable]] = {}
         self._sites_again: Iterator[Hashable] = iter(())
 
+    def tries(self) -> Iterator[int]:
+        """Gives one turn, and another after each CONT."""
+        try:
+            self._turns = 1
+            while self._turns:
+                self._turns -= 1
+                yield 0
+        finally:
+            self._turns = None
+
     def write(self, *items: Item) -> Self:
-        if self.runs_a_port:
-            self._write_until_it_fits(items)
-        elif self.after_line is None:
+        if self.after_line is None:
+            self._items += items
             try:
                 self.put_items(items)
             except Report as report:
-                self._go_on_after(report)
-                self.after_line = self.memory[SEED:COORDS]
+                self._go_on_after(report, partial(self._put_again, self._items[:]))
+                if self._turns or not self.runs_a_port:
+                    self.after_line = self.memory[SEED:COORDS]
         return self
 
-    def _write_until_it_fits(self, items: tuple[Item, ...]) -> None:
-        self._items += items
-        while True:
-            try:
-                return self.put_items(items)
-            except Report as report:
-                items = tuple(self._items)
-                if report.code != "5" or not self.continues(report):
-                    raise
-                self._items += items
+    def _put_again(self, items: list[Item]) -> None:
+        self._items = items[:]
+        self.put_items(items)
 
     def print(self, *items: Item, end: str = NEWLINE) -> None:
         super().print(*items, end=end)
@@ -4131,13 +4188,13 @@ class Continuing(Screen):
         try:
             super().set_pixel(x, y, black)
         except Report as report:
-            self._go_on_after(report)
+            self._go_on_after(report, partial(super().set_pixel, x, y, black))
 
     def list_(self, line: Numeric = 0) -> None:
         try:
             super().list_(line)
         except Report as report:
-            self._go_on_after(report)
+            self._go_on_after(report, partial(super().list_, line))
 
     def abandon_statement(self) -> None:
         super().abandon_statement()
@@ -4159,7 +4216,7 @@ class Continuing(Screen):
         place = self.locator.current()
         if not place or isinstance(place, PythonLine):
             return False
-        text = report.code if self.runs_a_port else f"{report.code}/{place[0]}"
+        text = f"{report.code}/{self.line_of(place)}".removesuffix("/")
         self.board.bottom_row = codes_of(f"{text}  C TO CONT")
         try:
             is_wanted = self.console.continues(text)
@@ -4170,9 +4227,17 @@ class Continuing(Screen):
             self.begin_command()
         return is_wanted
 
-    def _go_on_after(self, report: Report) -> None:
+    def line_of(self, place: Position) -> str:
+        return str(place[0])
+
+    def _go_on_after(self, report: Report, same_again: Callable[[], None]) -> None:
         while report.code == "5" and self.continues(report):
+            if self._turns is not None:
+                self._turns = 1
+                return None
             try:
+                if self.runs_a_port:
+                    return same_again()
                 return self._run_again((self.locator.current() or (0,))[0])
             except Report as again:
                 report = again
@@ -5355,7 +5420,8 @@ Counter = TypeVar("Counter", Number, float)
 Result = TypeVar("Result")
 # The program has ended, stopped, or been broken into.
 NO_ERRORS = "0", "9", "D", "H", "L", "NEW"
-NOT_AT_HAND = "A text can name only what its routine, the callers and State hold."
+NOT_NAMEABLE = "In a port, an answer or VAL cannot name"
+CITED_BESIDE, CITED_ABOVE = r"\)  # (\d+)(?::.*)?$", r" *# (\d+)$"
 END, ERROR = "the end", "an error"
 
 
@@ -5446,6 +5512,8 @@ class Unplaced:
 
     def __init__(self, module: Mapping[str, Any]) -> None:
         self.module = module
+        self.text = linecache.getlines(module.get("__file__", ""))
+        """As it was at the start, since it may be edited while it plays."""
         self.error: BaseException | None = None
 
     def is_program(self, frame: FrameType) -> bool:
@@ -5456,15 +5524,10 @@ class Unplaced:
         return None
 
     def current(self) -> Position | None:
-        frame = next(self.frames(), None)
-        return _spot(frame.f_code, frame.f_lasti) if frame else None
-
-    def frames(self) -> Iterator[FrameType]:
-        """Those of the port's functions, the innermost first."""
         frame: FrameType | None = sys._getframe()
-        while frame := frame and frame.f_back:
-            if frame.f_globals is self.module and frame.f_locals is not self.module:
-                yield frame
+        while frame and frame.f_globals is not self.module:
+            frame = frame.f_back
+        return _spot(frame.f_code, frame.f_lasti) if frame else None
 
 
 @functools.cache
@@ -5478,9 +5541,23 @@ class Ported(Computer):
 
     locator: Unplaced
     runs_a_port = True
+    nameable: ClassVar[list[str]]
 
     def position_of(self, error: BaseException) -> Position | None:
         return self.locator.of_error(error)
+
+    def line_of(self, place: Position) -> str:
+        """For "5/20" on a full screen: the statement's own comment, or nothing."""
+        above, own, *_ = *self.locator.text[place[0] - 2 : place[0]], "", ""
+        cited = re.search(CITED_BESIDE, own) or re.match(CITED_ABOVE, above)
+        return cited[1] if cited else ""
+
+    def outcome_of(self, error: BaseException) -> Report | Unsupported:
+        """A NEXT that finds its variable, but no step, has had no FOR."""
+        is_unset = isinstance(error, AttributeError) and error.obj is self.variables
+        if is_unset and getattr(error, "name", "").endswith("_step"):
+            return Report("1")
+        return super().outcome_of(error)
 
     def variable_bytes(self) -> int:
         """They are in Python's memory."""
@@ -5497,31 +5574,33 @@ class Ported(Computer):
             unsupported(f"address {whole(address)} in a port (it tells {what})")
         return address
 
-    def _evaluate(self, terms: list[Term], scope: Variables | None) -> list[Any]:
-        """An answer may name what its routine, `State` or a caller holds."""
-        state, known = self.variables, Variables()
-        rename(known, state._attributes)
-        named = {n.lower(): v for n, v in self.locator.module.items() if n.isupper()}
-        own, *callers = [frame.f_locals for frame in self.locator.frames()]
-        for values in named, *reversed(callers), vars(state), own:
-            for name, value in values.items():
-                if isinstance(value, int | float | Number):
-                    setattr(known, name, self.maths.num(value))
-                elif isinstance(value, str | Grid):
-                    setattr(known, name, value)
-        self.variables = known
-        try:
-            return super()._evaluate(terms, scope)
-        except Report as report:
-            if report.code == "2":
-                report.add_note(NOT_AT_HAND)
-            raise
-        finally:
-            self.variables = state
+    def _carry_out(
+        self, term: Term, operands: list[Any], scope: Variables | None
+    ) -> Any:
+        """The port holds any other variable only while it has a use for it."""
+        if term.action in ("number", "string", "array") and self.nameable != ["*"]:
+            name = term.detail + "()" * (term.action == "array")
+            is_argument = scope is not None and attribute_of(name) in vars(scope)
+            if name not in self.nameable and not is_argument:
+                remedy = f"make it a field of State, and add {name} to `nameable`"
+                raise _lacking("2", f"{name}. Type its value, or {remedy}")
+        if term.action == "find" and not self.definitions:
+            raise _lacking("P", f"FN {term.detail}. Type its formula")
+        return super()._carry_out(term, operands, scope)
+
+
+def _lacking(code: str, advice: str) -> Report:
+    report = Report(code)
+    report.add_note(f"{NOT_NAMEABLE} {advice}.")
+    return report
 
 
 class Port:
-    """Plays a port. `names` has the field of each variable, if VAL needs to be told."""
+    """Plays a port.
+
+    `nameable` has the variables that VAL and an answer to INPUT may name, as in
+    "x a$ b()", or is "*". `names` has their fields, if those are called otherwise.
+    """
 
     def __init__(
         self,
@@ -5529,11 +5608,13 @@ class Port:
         start: Callable[..., object],
         state: type = object,
         names: Mapping[str, str] | None = None,
+        nameable: str = "",
         **tables: Any,
     ) -> None:
         self.state = type(state.__name__, (state,), {"_attributes": names or {}})
         self.start, self.locator = start, Unplaced(start.__globals__)
-        ported = type(computer.__name__, (Ported, computer), {})
+        own = {"nameable": nameable.split()}
+        ported = type(computer.__name__, (Ported, computer), own)
         self.game = Game(ported, self._run, self.locator, **tables)
         self.computer: Computer | None = None
 
@@ -5544,8 +5625,9 @@ class Port:
 
     @property
     def lacked_a_name(self) -> bool:
-        """Whether the latest run ended at a text that names no variable at hand."""
-        return NOT_AT_HAND in getattr(self.locator.error, "__notes__", ())
+        """Whether the latest run ended at a text that names what it may not."""
+        notes = getattr(self.locator.error, "__notes__", ())
+        return any(note.startswith(NOT_NAMEABLE) for note in notes)
 
     def play(self, arguments: Sequence[str]) -> int:
         """An error is raised as a `MachineError`, once the screen has been left."""
@@ -5567,6 +5649,8 @@ class Port:
             self.start(*(given[name] for name in names))
         except RecursionError as error:
             raise Report("4") from error
+        except UnboundLocalError as error:
+            raise Report("2") from error
         except MachineError as error:
             raise error.__cause__ or error from None
         except (ArithmeticError, ValueError) as error:  # of floats, or of `math`

@@ -143,8 +143,7 @@ def set_up(zx: Spectrum, state: State) -> None:
     state.e = dim(3)
     state.k = dim(100)
     zx.randomize()  # 540
-    state.guess = num(0)  # 550
-    state.aid = num(0)
+    state.guess = state.aid = num(0)  # 550
     for z in range(1, Q + 1):  # 560
         state.c[z] = z  # 570
 

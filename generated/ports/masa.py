@@ -24,14 +24,16 @@ Run this file to play it with the calculator's keys: `help` lists them.
 import sys
 
 from _hp41_port_runtime import (
+    ZERO,
     Game,
     ask,
     calc,
     clear_block,
+    dse,
     ind,
     int_part,
+    isg_range,
     notes_in,
-    num,
     r,
     random_number,
     set_seed,
@@ -39,62 +41,55 @@ from _hp41_port_runtime import (
     time_now,
 )
 
-LENGTH = 10
-PLACE = 11
-DIGIT = 12
-SCORE = 13
-TURNS = 14
-
 
 def masa() -> None:
     set_seed(calc, time_now(calc))  # 01-03
     calc.fix(0)  # 04
     calc.clear_flag(29)  # 05
     while True:
-        r[LENGTH] = ask("4 OR 5?")  # 06-09
-        if abs(r[LENGTH] - 4.5) == 0.5:  # 10-15
+        length = ask("4 OR 5?")  # 06-08
+        if abs(length - 4.5) == 0.5:  # 09-15
             break
     clear_block(calc, 0.009)  # 16-17
-    r[PLACE] = r[LENGTH]  # 18-19
+    place = length  # 18-19
     # 20: Give each place a digit that has none yet.
     while True:
-        r[DIGIT] = int_part(random_number(calc) * ((r[LENGTH] - 1) * 2)) + 1  # 20-31
-        if r[ind(r[DIGIT])] == 0:  # 32-34
-            r[ind(r[DIGIT])] = r[PLACE]  # 35-36
-            if not calc.dse(PLACE):  # 37-38
+        digit = int_part(random_number(calc) * ((length - 1) * 2)) + 1  # 20-30
+        if r[ind(digit)] == 0:  # 31-34
+            r[ind(digit)] = place  # 35-36
+            place, more = dse(place)  # 37
+            if not more:  # 37-38
                 break
-    r[SCORE] = r[TURNS] = num(0)  # 39-41
-    calc.alpha = "0000"  # 42
-    if r[LENGTH] == 5:  # 43-45
+    calc.alpha = "0000"  # 39-42
+    if length == 5:  # 43-45
         calc.append("0")  # 46
+    score, turns = ZERO, ZERO
     # 47: ALPHA holds the guess. Add its score and the number of turns.
     while True:
         calc.append(" ")  # 47-48
         calc.fix(1)  # 49
-        calc.append(r[SCORE])  # 50
+        calc.append(score)  # 50
         calc.fix(0)  # 51
-        calc.append(" ", r[TURNS])  # 52-53
-        if r[SCORE] == r[LENGTH] * 1.1:  # 54-58
+        calc.append(" ", turns)  # 52-53
+        if score == length * 1.1:  # 54-58
             break  # 59
         calc.write(int_part(abs(ask(calc.alpha))))  # 60-64
-        r[TURNS] += 1  # 65-66
-        r[SCORE] = num(0)  # 67-68
-        r[PLACE] = calc.aleng() / 1000 + 1  # 69-74
-        for _ in calc.isg_loop(PLACE):  # 93-95
+        turns += 1  # 65-66
+        score = ZERO  # 74
+        for count in isg_range(calc.aleng() / 1000 + 1):  # 94
             # 75: Take the characters from the left, and put each back on the right.
             code = calc.atox()  # 75-76
             calc.xtoa(code)  # 77
-            r[DIGIT] = code - 48  # 78-80
-            value = r[ind(r[DIGIT])]  # 81
+            value = r[ind(code - 48)]  # 78-81
             if value != 0:  # 82-83
-                r[SCORE] += 1  # 84-85
-                if int_part(r[PLACE]) == value:  # 86-90
-                    r[SCORE] += 0.1  # 91-92
+                score += 1  # 84-85
+                if count == value:  # 86-90
+                    score += 0.1  # 91-92
     calc.beep()  # 97-98
     show(calc.alpha)  # 99
 
 
-GAME = Game({"MASA": masa}, notes=notes_in(__doc__))
+GAME = Game({"MASA": masa}, hidden=[10, 11, 12, 13, 14], notes=notes_in(__doc__))
 
 if __name__ == "__main__":
     sys.exit(GAME.play(sys.argv[1:]))

@@ -25,14 +25,16 @@ Run this file to play it with the calculator's keys: `help` lists them.
 import sys
 
 from _hp41_port_runtime import (
+    ZERO,
     Game,
     ask,
     calc,
     clear_block,
+    counting,
+    dse,
     ind,
     int_part,
     notes_in,
-    num,
     r,
     random_number,
     set_seed,
@@ -41,11 +43,6 @@ from _hp41_port_runtime import (
 )
 
 LENGTH = 10
-PLACE = 11
-DIGIT = 12
-SCORE = 13
-TURNS = 14
-REST = 15
 
 
 def masd() -> None:
@@ -57,45 +54,45 @@ def masd() -> None:
         if abs(r[LENGTH] - 4.5) == 0.5:  # 10-15
             break
     clear_block(calc, 0.009)  # 16-17
-    r[PLACE] = r[LENGTH]  # 18-19
+    place = r[LENGTH]  # 18-19
     # 20: Give each place a digit that has none yet.
     while True:
-        r[DIGIT] = int_part(random_number(calc) * ((r[LENGTH] - 1) * 2)) + 1  # 20-31
-        if r[ind(r[DIGIT])] == 0:  # 32-34
-            r[ind(r[DIGIT])] = r[PLACE]  # 35-36
-            if not calc.dse(PLACE):  # 37-38
+        digit = int_part(random_number(calc) * ((r[LENGTH] - 1) * 2)) + 1  # 20-30
+        if r[ind(digit)] == 0:  # 31-34
+            r[ind(digit)] = place  # 35-36
+            place, more = dse(place)  # 37
+            if not more:  # 37-38
                 break
-    r[SCORE] = r[TURNS] = num(0)  # 39-41
-    calc.alpha = "0000"  # 42
+    calc.alpha = "0000"  # 39-42
     if r[LENGTH] == 5:  # 43-45
         calc.append("0")  # 46
+    score, turns = ZERO, ZERO
     # 47: ALPHA holds the guess. Add its score and the number of turns.
     while True:
         calc.append(" ")  # 47-48
         calc.fix(1)  # 49
-        calc.append(r[SCORE])  # 50
+        calc.append(score)  # 50
         calc.fix(0)  # 51
-        calc.append(" ", r[TURNS])  # 52-53
-        if r[SCORE] == r[LENGTH] * 1.1:  # 54-58
+        calc.append(" ", turns)  # 52-53
+        if score == r[LENGTH] * 1.1:  # 54-58
             break  # 59
-        r[REST] = int_part(abs(ask(calc.alpha)))  # 60-63
-        calc.write(r[REST])  # 64-65
-        r[TURNS] += 1  # 66-67
-        r[SCORE], r[PLACE] = num(0), r[LENGTH]  # 68-71
-        for _ in calc.dse_loop(PLACE):  # 91-93
-            r[DIGIT] = r[REST] % 10  # 72-76: Take the digits from the right.
-            r[REST] -= r[DIGIT]  # 77
-            r[REST] /= 10  # 78-79
-            value = r[ind(r[DIGIT])]  # 80
+        rest = int_part(abs(ask(calc.alpha)))  # 60-62
+        calc.write(rest)  # 63-65
+        turns += 1  # 66-67
+        score = ZERO  # 68-71
+        for place in counting(dse, r[LENGTH]):  # 92
+            digit = rest % 10  # 72-75: Take the digits from the right.
+            rest = (rest - digit) / 10  # 76-79
+            value = r[ind(digit)]  # 80
             if value != 0:  # 81-82
-                r[SCORE] += 1  # 83-84
-                if r[PLACE] == value:  # 85-88
-                    r[SCORE] += 0.1  # 89-90
+                score += 1  # 83-84
+                if place == value:  # 85-88
+                    score += 0.1  # 89-90
     calc.beep()  # 95-96
     show(calc.alpha)  # 97
 
 
-GAME = Game({"MASD": masd}, notes=notes_in(__doc__))
+GAME = Game({"MASD": masd}, hidden=[11, 12, 13, 14, 15], notes=notes_in(__doc__))
 
 if __name__ == "__main__":
     sys.exit(GAME.play(sys.argv[1:]))

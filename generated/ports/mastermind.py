@@ -52,38 +52,41 @@ def run(state: State, guess: Number, *, base: Number) -> Number:
     negated = -guess  # 01-02
     if negated > 0:  # 03
         state.secret = negated  # 04: a negative number is the new secret
-    score, colour, surplus = num(0), num(0), num(0)  # 05-07
+    score, colour = ZERO, ZERO  # 05-07
     while True:
         reciprocal = 1 / base  # 08-10
         if guess == state.secret:  # 12-16
             return guess  # 17: a right guess is shown itself
         colour += reciprocal  # 11: the next colour, as a fraction like the pegs
-        guess_left, secret_left = guess, state.secret
+        surplus, guess_left, secret_left = ZERO, guess, state.secret
         while True:
             secret_left /= base  # 18-19
             guess_left /= base  # 20
-            fraction_22 = frac(guess_left)  # 21-22
-            guess_left -= fraction_22  # 23: take the last peg off the guess
-            if colour == fraction_22:  # 24-25
+            guess_left_fraction = frac(guess_left)  # 21-22
+            guess_left -= guess_left_fraction  # 23: take the last peg off the guess
+            if colour == guess_left_fraction:  # 24-25
                 surplus -= colour  # 26
-            fraction_28 = frac(secret_left)  # 27-28
-            secret_left -= fraction_28  # 29: and off the secret
-            if fraction_28 == colour:  # 30-31
-                surplus += fraction_28  # 32
-                x = num(10) if colour == fraction_22 else num(1)  # 33-36
-                score += x  # 37: 10 if the guess has it here, else 1 on credit
+            secret_left_fraction = frac(secret_left)  # 27-28
+            secret_left -= secret_left_fraction  # 29: and off the secret
+            if secret_left_fraction == colour:  # 30-31
+                surplus += secret_left_fraction  # 32
+                # 37: 10 if the guess has it here, else 1 on credit
+                score += num(10) if colour == guess_left_fraction else num(1)  # 33-37
             if secret_left == 0:  # 38-40
                 break
-        mean = surplus / colour  # 41
-        if mean >= 0:  # 42
-            score -= mean  # 43: take back the credit for pegs that the guess lacks
-        surplus = int_part(colour)  # 44-45
-        if surplus != 0:  # 46-47
+        quotient = surplus / colour  # 41
+        if quotient >= 0:  # 42
+            score -= quotient  # 43: take back the credit for pegs that the guess lacks
+        if int_part(colour) != 0:  # 44-47
             return score  # 48
 
 
 GAME = Game(
-    {1: run}, state=State, registers={"secret": 0, "base": 1}, notes=notes_in(__doc__)
+    {1: run},
+    state=State,
+    registers={"secret": 0, "base": 1},
+    hidden=[2, 3, 4, 5, 6, 7],
+    notes=notes_in(__doc__),
 )
 
 if __name__ == "__main__":
