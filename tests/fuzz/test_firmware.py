@@ -45,6 +45,13 @@ def test_the_simulator_gives_the_kept_frames(language):
         assert compare(SAVED, case.expect, frames) is None, line
 
 
+def test_the_firmware_has_no_opinion_on_a_display_of_loose_bytes():
+    firmware_or_skip("hp41")
+    listing, judge = transpile.parse("RCL d\nX<>Y\n", "hp41"), Judge(roms=ROMS)
+    assert "bytes" in judge.try_case(Case(listing, ["SST"])).firmware
+    assert judge.try_case(Case(listing, ["R/S"])).firmware == AGREES
+
+
 def test_hp41_programs_read_back_from_their_bytes():
     for seed in range(40):
         steps = draw_program("hp41", Random(seed)).listing.steps

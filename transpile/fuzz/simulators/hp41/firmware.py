@@ -90,6 +90,8 @@ def _frames(
             PLOT_MARK,
         }:
             raise NoOpinion("a plot")
+        if calculator.shows_loose_bytes():
+            raise NoOpinion("a display of bytes that are no number")
         if calculator.failed and not go_on:
             kept = HP41Driver.error_keys
             frames[-1] = {key: each for key, each in frames[-1].items() if key in kept}
@@ -164,6 +166,13 @@ class SimulatedCalculator:
             **({"paper": port.paper[printed:]} if port else {}),
             "error": self.cpu.lcd.text().strip() if self.failed else None,
         }
+
+    def shows_loose_bytes(self) -> bool:
+        """The runtime names such bytes, and does not model the digits they give."""
+        word = self.ram[LEVELS["x"]]
+        is_loose = word >> 52 != 1 and not isinstance(_value(word), str)
+        is_hidden = self._flag(MESSAGE_IS_UP) or self._flag(ALPHA_MODE)
+        return is_loose and not is_hidden
 
     def press(self, keys: Iterable[int]) -> None:
         cpu = self.cpu
