@@ -3,6 +3,7 @@
 import ast
 import itertools
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -43,6 +44,30 @@ def test_shape(name, snapshot):
 
 def test_only_the_tangled_region_is_dispatched():
     assert list(translated(SHAPES["tangle"]).tangles) == ["part_1", "part_2"]
+
+
+def loops_with_tails(random):
+    """An inner loop, and after it blocks that jump back, out, or past each other."""
+    size, last = random.randint(7, 12), random.randint(3, 4)
+    words = ["0>1", "1>2", f"2*0?3,{last + 1}"]
+    for n in range(3, size):
+        onward = random.randint(n + 1, size)
+        far = random.choice([1, 1, random.randint(0, n), onward, onward])
+        near = 2 if n == last else n + 1
+        words.append(f"{n}*{random.choice([0, 1, 4, 9])}?{near},{far}")
+    return " ".join([*words, f"{size}*{random.choice([1, 9])}."])
+
+
+def test_a_loop_keeps_the_jumps_of_its_else():
+    for seed in range(200):
+        translated(loops_with_tails(Random(seed)))  # which compares the runs
+
+
+def test_a_flag_that_led_to_a_copy_is_not_used_again():
+    assert translated(
+        "0>1 1*9?2,4 2*0?3,14 3*9?4,5 4*4?5,11 5*0?6,13 6?7,8 7?8,5 8*0?9,12 9?10,2"
+        " 10*9?11,8 11*0?8,12 12*0?5,14 13*0?2,15 14*9?15,15 15*9."
+    ).text.count("to_part_2 = False")
 
 
 def guards(size):

@@ -37,14 +37,25 @@ class Flags:
     def of(self, targets: Iterable[Block]) -> set[Local]:
         return {self._flags[target] for target in targets if target in self._flags}
 
+    def retire(self, target: Block, code: Code) -> None:
+        """For code whose jumps end in a copy of the target, with the flag still up."""
+        if self._flags.get(target) in code.flags:
+            del self._flags[target]
+
     def raising(self, target: Block) -> Code:
         return Code(SetFlag(self.flag(target), True))
 
-    def running_on(self, code: Code, target: Block, others: Collection[Block]) -> Code:
+    def running_on(
+        self,
+        code: Code,
+        target: Block,
+        others: Collection[Block],
+        kept: Collection[Block] = (),
+    ) -> Code:
         """The code, with its jumps as running off its end: to others, under a flag."""
         return replace_gotos(
             self.uncleared(code, others),
-            {target, *others},
+            {target, *others}.difference(kept),
             lambda block: EMPTY if block is target else self.raising(block),
         )
 

@@ -14,6 +14,7 @@ from transpile.structure.tree import (
     Code,
     Continue,
     Loop,
+    buried_gotos,
     count_gotos,
     goto,
     replace_gotos,
@@ -69,7 +70,8 @@ class LoopCloser:
         staying = (block for block in done.gotos if not self.pieces.leaps(block, outer))
         awkward = layout.ranked({*exits, *staying} - {follow})
         body = self.breaking(self.flags.uncleared(loop.body, awkward), awkward)
-        otherwise = self.flags.running_on(done, follow, awkward)
+        # A jump that acts on the outer loop can stand anywhere, and must then stay one.
+        otherwise = self.flags.running_on(done, follow, awkward, buried_gotos(done))
         closed = Code(replace(loop, body=body, otherwise=otherwise))
         return self.flags.around(closed, awkward, goto(follow))
 

@@ -78,6 +78,7 @@ class Pieces:
         return self.nested_in(code, target)
 
     def nested_in(self, code: Code, target: Block) -> Code:
+        self.flags.retire(target, code)
         filled = replace_gotos(code, [target], self.codes.__getitem__)
         if fits(filled) or self.codes[target].depth <= 1:
             return filled

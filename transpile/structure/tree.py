@@ -238,6 +238,16 @@ def count_gotos(code: Code, target: Block) -> int:
     return count
 
 
+def buried_gotos(code: Code) -> set[Block]:
+    """The targets of the jumps that pass over code which no `else` can take in."""
+    buried: set[Block] = set()
+    while code.gotos:
+        item, code = code.first, code.rest
+        for part in parts(item):
+            buried |= part.gotos if code and not _is_guard(item) else buried_gotos(part)
+    return buried
+
+
 def replace_gotos(
     code: Code, targets: Collection[Block], replacement: Callable[[Block], Code]
 ) -> Code:
