@@ -228,12 +228,29 @@ def test_a_variable_called_a_is_not_dropped_from_a_title_as_an_article():
         "10 LET a=RND: PRINT a: LET a=5: INPUT n: PRINT n",
         "10 FOR a=1 TO 3: PRINT a: NEXT a: INPUT n$: PRINT VAL n$",
         "10 LET a=RND: PRINT a: GO SUB 30: INPUT n: PRINT n: STOP\n30 LET a=2: RETURN",
+        "10 LET a=RND: PRINT a: LET a=a+1: INPUT a: PRINT a",
     ],
 )
 def test_an_answer_never_gets_a_value_that_is_out_of_date(text):
     game = port_of(text).load().GAME
     assert game.replay(["a"])[-1]["report"] == "an error"
     assert game.lacked_a_name
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "10 LET l=RND\n20 INPUT n: LET l=l+n: PRINT l: GO TO 20",
+        "10 LET l=RND\n20 GO SUB 30: LET l=l+n: PRINT l: GO TO 20\n30 INPUT n: RETURN",
+        "10 LET l=RND\n20 INPUT n$: LET l=l+VAL n$: PRINT l: GO TO 20",
+    ],
+)
+def test_an_answer_can_name_a_local_that_keeps_every_store(text):
+    port, answers = port_of(text), ["l*3", "2", "l/2"]
+    expected = transpile.interpret(transpile.parse(text, "spectrum"), answers, seed=1)
+    frames = port.load().GAME.replay(answers, seed=1)
+    assert [each["text"] for each in frames] == [each["text"] for each in expected]
+    assert "State" not in port.text
 
 
 @pytest.mark.parametrize(

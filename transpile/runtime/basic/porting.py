@@ -22,7 +22,14 @@ from transpile.runtime.basic.numbers import Number, Numeric, whole
 from transpile.runtime.basic.reports import Report, Unsupported, unsupported
 from transpile.runtime.basic.session import MachineError
 from transpile.runtime.basic.terminal import Terminal
-from transpile.runtime.basic.variables import Variables, attribute_of, flattened, nested
+from transpile.runtime.basic.variables import (
+    Variables,
+    attribute_of,
+    find_number,
+    flattened,
+    nested,
+    rename,
+)
 from transpile.runtime.positions import Position
 
 Counter = TypeVar("Counter", Number, float)
@@ -151,6 +158,7 @@ class Ported(Computer):
     locator: Unplaced
     runs_a_port = True
     nameable: ClassVar[list[str]]
+    main: ClassVar[CodeType]
 
     def position_of(self, error: BaseException) -> Position | None:
         return self.locator.of_error(error)
@@ -193,9 +201,21 @@ class Ported(Computer):
             if name not in self.nameable and not is_argument:
                 remedy = f"make it a field of State, and add {name} to `nameable`"
                 raise _lacking("2", f"{name}. Type its value, or {remedy}")
+            if term.action == "number" and not is_argument:
+                return self.maths.num(find_number(self._at_hand(), name))
         if term.action == "find" and not self.definitions:
             raise _lacking("P", f"FN {term.detail}. Type its formula")
         return super()._carry_out(term, operands, scope)
+
+    def _at_hand(self) -> Variables:
+        """The fields, and the locals of the main function."""
+        frame: FrameType | None = sys._getframe()
+        while frame and frame.f_code is not self.main:
+            frame = frame.f_back
+        held = Variables()
+        rename(held, self.variables._attributes)
+        vars(held).update({**(frame.f_locals if frame else {}), **vars(self.variables)})
+        return held
 
 
 def _lacking(code: str, advice: str) -> Report:
@@ -208,7 +228,8 @@ class Port:
     """Plays a port.
 
     `nameable` has the variables that VAL and an answer to INPUT may name, as in
-    "x a$ b()", or is "*". `names` has their fields, if those are called otherwise.
+    "x a$ b()", or is "*". Each is a field, or a number that is a local of `start`.
+    `names` says what they are called there, if not as in BASIC.
     """
 
     def __init__(
@@ -222,7 +243,7 @@ class Port:
     ) -> None:
         self.state = type(state.__name__, (state,), {"_attributes": names or {}})
         self.start, self.locator = start, Unplaced(start.__globals__)
-        own = {"nameable": nameable.split()}
+        own = {"nameable": nameable.split(), "main": start.__code__}
         ported = type(computer.__name__, (Ported, computer), own)
         self.game = Game(ported, self._run, self.locator, **tables)
         self.computer: Computer | None = None

@@ -1,6 +1,6 @@
 """The variables that the machine may look for by name, which must stay fields.
 
-A text for VAL or INPUT can name no other, since a local may have gone out of date.
+A text for VAL or INPUT can name another only if `current.py` finds it up to date.
 """
 
 from __future__ import annotations
@@ -42,6 +42,11 @@ class Exposure:
         )
 
     @property
+    def asks_for_numbers(self) -> bool:
+        asked = (node.target for node in self._nodes if isinstance(node, s.Ask))
+        return not all(map(s.is_string, asked))
+
+    @property
     def calls_functions(self) -> bool:
         return self.takes_formulas or bool(self._words)
 
@@ -68,8 +73,7 @@ class Exposure:
 
     def answers(self) -> set[str]:
         """Constants that only an answer could name: `LET yes=1: INPUT "More? ";a`."""
-        asked = (node.target for node in self._nodes if isinstance(node, s.Ask))
-        if all(map(s.is_string, asked)):
+        if not self.asks_for_numbers:
             return set()
         counts = Counter(n.name for n in self._nodes if isinstance(n, s.Variable))
         names = set()

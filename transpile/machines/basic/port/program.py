@@ -23,6 +23,7 @@ from transpile.machines.basic.lower.functions import TooIntricate
 from transpile.machines.basic.lower.operations import ACTS, NUMBER, ZX, V, Value
 from transpile.machines.basic.lower.program import Lowering, lower
 from transpile.machines.basic.port import plain
+from transpile.machines.basic.port.current import count_stores
 from transpile.machines.basic.port.delays import seconds_for
 from transpile.machines.basic.port.endings import loop_for_run, return_at_ends
 from transpile.machines.basic.port.entries import Entry, shown_by_calls
@@ -160,6 +161,7 @@ class BasicDraft(Draft):
         if self.offered and not self.is_library:
             self.variables.take_as_set(self.main)
         variables = self.variables.now()
+        stores = count_stores(program, self.variables.spelled)
         self.forgone |= drop_unused_stores(program, variables)
         if not self.offered:
             name_constants(program, variables)
@@ -175,6 +177,8 @@ class BasicDraft(Draft):
         for each in program.functions:
             pass_directly(each)
             merge_conditions(each)
+        left = count_stores(program, self.variables.spelled)
+        self.variables.intact = {name for name in stores if left[name] == stores[name]}
 
     def _note_entries(self, signatures: Mapping[str, Signature]) -> None:
         names = self.variables.names
@@ -206,6 +210,7 @@ class BasicDraft(Draft):
         if self.loose_fields and not (self.is_library or self.lowering.flow.handlers):
             fields, flow = self.loose_fields, self.lowering.flow
             localise_unset(self.program, functions, self.main, fields, flow)
+        self.variables.find_current(functions, self.main)
         for each in functions if self.numbers is Numbers.FLOATS else ():
             if each.function in self.offered.values():
                 accept_lists(each)
@@ -222,7 +227,7 @@ class BasicDraft(Draft):
         tables, spelled = dict(self.tables), self.variables.spelled
         if nameable := self.variables.nameable():
             tables["nameable"] = Const(nameable)
-        if self.lowering.renamed and self.variables.exposed:
+        if self.lowering.renamed and nameable:
             names = self.lowering.attributes.items()
             tables["names"] = table({name: Const(spelled(key)) for name, key in names})
         parts = [self.lowering.dialect.computer.__name__, self.main.name]

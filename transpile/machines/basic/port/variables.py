@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from transpile.analysis.graphs import all_blocks
@@ -24,12 +24,14 @@ from transpile.machines.basic.analysis.loops import name_of
 from transpile.machines.basic.analysis.steps import Entry, Reloaded
 from transpile.machines.basic.lower.operations import NUMBER, V, Value
 from transpile.machines.basic.lower.program import Lowering
+from transpile.machines.basic.port.current import held_in_one_place
 from transpile.machines.basic.port.exposure import Exposure
 from transpile.machines.basic.syntax import nodes as s
 from transpile.port.floats import FLOAT
 from transpile.port.rewriting import mentions, rewrite_program
 from transpile.port.usage import Usage, Variables
 from transpile.source import Place
+from transpile.structure.tree import Structured
 
 ZERO = Value(Const(0))
 FIRST_VALUES = {INT: ZERO.expr, NUMBER: ZERO.boxed, STR: Const(""), FLOAT: Const(0.0)}
@@ -51,6 +53,10 @@ class PortVariables:
         exposed = *filter(self.exposure.has, attributes), *self.exposure.answers()
         self.exposed: set[object] = {attributes[name] for name in exposed}
         """The attributes of those that the machine may look for."""
+        self.intact: set[str] = set()
+        """The names in Python of those that have lost no store."""
+        self.current: set[str] = set()
+        """The names in BASIC of the other numbers that an answer may name."""
 
     def now(self) -> Variables:
         """For the program as the passes have left it."""
@@ -80,11 +86,20 @@ class PortVariables:
         """Those of which the port keeps every value, as the runtime wants them."""
         if self.exposure.is_total:
             return "*"
-        return " ".join(sorted(self.names[k] for k in self.exposed if k in self.names))
+        exposed = {self.names[key] for key in self.exposed if key in self.names}
+        return " ".join(sorted(exposed | self.current))
+
+    def find_current(self, functions: Sequence[Structured], main: Function) -> None:
+        def spelled(name: str) -> str:
+            return self.spelled(self.lowering.attributes[name])
+
+        if self.exposure.asks_for_numbers or self.exposure.takes_formulas:
+            held = held_in_one_place(functions, main, self.lowering.flow, spelled)
+            self.current = {name for name in held if spelled(name) in self.intact}
 
     def spelled(self, attribute: str) -> str:
         """Linters refuse a lone `l`. VAL knows these other spellings."""
-        if attribute not in AMBIGUOUS:
+        if attribute not in AMBIGUOUS or attribute not in self.names:
             return attribute
         return attribute + ("_a" if self.names[attribute].endswith("()") else "_")
 
