@@ -41,6 +41,7 @@ class Deoptimised(Exception):
 class Calculator(Stepper[N]):
     top = 1
     """The pointer of a program that has been rewound."""
+    is_off = False
     small: Sequence[N]
     """The commonest whole numbers, by value."""
 

@@ -61,6 +61,8 @@ class Session(Panel):
 
     def wait(self) -> None:
         while True:
+            if self.m.is_off:  # It takes no key but ON, with which each line begins.
+                self.keys.clear()
             while not self.keys:
                 line = self.next_line()
                 self.keys.extend([*self.m.wake(), *line])

@@ -145,15 +145,15 @@ class SimulatedCalculator:
         self.views, self.failed = [], False
         port = self.cpu.printer_port
         printed = len(port.paper) if port else 0
+        self.press([] if self.cpu.lcd.lit else [ON])
         for action in read_actions(line):
             if self._flag(USER_MODE) and any(
                 self.ram[n] & LOWER_KEYS for n in KEY_MAPS
             ):
                 raise NoOpinion("an assignment to a key that the inputs need")
-            self.press([] if self.cpu.lcd.lit else [ON])
-            self.press(keys_for(action, self._flag(ALPHA_MODE)))
-            if self.failed:
+            if self.failed or not self.cpu.lcd.lit:
                 break
+            self.press(keys_for(action, self._flag(ALPHA_MODE)))
         data = range(self._first_data_register(), MAIN_MEMORY.stop)
         words = enumerate(self.ram[register] for register in data)
         return {

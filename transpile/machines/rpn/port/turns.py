@@ -88,7 +88,7 @@ class Recorder(Panel):
         try:
             for line in self.inputs:
                 for key in [*self.m.wake(), *self.plan.reference.read_keys(line)]:
-                    if key.name in STEPPING:
+                    if key.name in STEPPING or self.m.is_off:
                         return
                     if self.m.press(key) and (turn := self._begin(key)):
                         yield self._run(turn)

@@ -113,6 +113,10 @@ class Spectrum(Files):
         raise Report("NEW")
 
     def list_(self, line: Numeric = 0, stream: Numeric = 2) -> None:
+        self.output.select(self._channel(2))  # which ends any temporary colours
+        self.llist(line, stream)
+
+    def llist(self, line: Numeric = 0, stream: Numeric = 3) -> None:
         self.output.select(self._channel(stream))
         first, text = whole(line) % PAST_ALL_LINES, self.program_text()
         starts = (each.start for each in self.stored_lines if each.number >= first)
@@ -123,9 +127,6 @@ class Spectrum(Files):
             self.output.after_space = number == first
             codes = re.sub(rb"(?s)\x0e.{5}", b"", found[2])
             self.output.put_listed(codes.decode("latin-1"))
-
-    def llist(self, line: Numeric = 0, stream: Numeric = 3) -> None:
-        self.list_(line, stream)
 
     def digits_of(self, number: int) -> str:
         """As the ROM writes a line's number: ten thousands and more are one sign."""
