@@ -153,6 +153,7 @@ class Screen(Computer):
     def accept(self, editor: Editor, text: str) -> None:
         self.board.answer = b""
         self.memory[DF_SZ] = 2
+        self.memory[FLAGS] &= 0xFE  # Showing the answer gave keywords their space back.
 
     def input_string(self, *items: Item, more: bool = False) -> str:
         return super().input_string().replace('"', CHARACTERS[QUOTE_IMAGE])
