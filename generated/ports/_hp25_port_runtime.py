@@ -45,7 +45,7 @@ from typing import (
     overload,
 )
 
-RUNTIME_CHECKSUM = "a6e00b95"
+RUNTIME_CHECKSUM = "c964a4ad"
 """A module refuses a runtime that it was not built with."""
 
 
@@ -1013,6 +1013,7 @@ class Deoptimised(Exception):
 class Calculator(Stepper[N]):
     top = 1
     """The pointer of a program that has been rewound."""
+    is_off = False
     small: Sequence[N]
     """The commonest whole numbers, by value."""
 
@@ -1467,6 +1468,8 @@ class Session(Panel):
 
     def wait(self) -> None:
         while True:
+            if self.m.is_off:  # It takes no key but ON, with which each line begins.
+                self.keys.clear()
             while not self.keys:
                 line = self.next_line()
                 self.keys.extend([*self.m.wake(), *line])

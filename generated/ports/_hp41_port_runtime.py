@@ -49,7 +49,7 @@ from typing import (
     overload,
 )
 
-RUNTIME_CHECKSUM = "bf935358"
+RUNTIME_CHECKSUM = "e63a7b84"
 """A module refuses a runtime that it was not built with."""
 
 
@@ -1017,6 +1017,7 @@ class Deoptimised(Exception):
 class Calculator(Stepper[N]):
     top = 1
     """The pointer of a program that has been rewound."""
+    is_off = False
     small: Sequence[N]
     """The commonest whole numbers, by value."""
 
@@ -1471,6 +1472,8 @@ class Session(Panel):
 
     def wait(self) -> None:
         while True:
+            if self.m.is_off:  # It takes no key but ON, with which each line begins.
+                self.keys.clear()
             while not self.keys:
                 line = self.next_line()
                 self.keys.extend([*self.m.wake(), *line])

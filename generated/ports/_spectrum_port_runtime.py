@@ -48,7 +48,7 @@ from typing import (
     cast,
 )
 
-RUNTIME_CHECKSUM = "c8524e53"
+RUNTIME_CHECKSUM = "2f7e19a8"
 """A module refuses a runtime that it was not built with."""
 
 
@@ -5656,6 +5656,10 @@ class Spectrum(Files):
         raise Report("NEW")
 
     def list_(self, line: Numeric = 0, stream: Numeric = 2) -> None:
+        self.output.select(self._channel(2))  # which ends any temporary colours
+        self.llist(line, stream)
+
+    def llist(self, line: Numeric = 0, stream: Numeric = 3) -> None:
         self.output.select(self._channel(stream))
         first, text = whole(line) % PAST_ALL_LINES, self.program_text()
         starts = (each.start for each in self.stored_lines if each.number >= first)
@@ -5666,9 +5670,6 @@ class Spectrum(Files):
             self.output.after_space = number == first
             codes = re.sub(rb"(?s)\x0e.{5}", b"", found[2])
             self.output.put_listed(codes.decode("latin-1"))
-
-    def llist(self, line: Numeric = 0, stream: Numeric = 3) -> None:
-        self.list_(line, stream)
 
     def digits_of(self, number: int) -> str:
         """As the ROM writes a line's number: ten thousands and more are one sign."""
@@ -6851,6 +6852,7 @@ class Ported(Computer):
     locator: Unplaced
     runs_a_port = True
     nameable: ClassVar[list[str]]
+    main: ClassVar[CodeType]
 
     def position_of(self, error: BaseException) -> Position | None:
         return self.locator.of_error(error)
@@ -6893,9 +6895,21 @@ class Ported(Computer):
             if name not in self.nameable and not is_argument:
                 remedy = f"make it a field of State, and add {name} to `nameable`"
                 raise _lacking("2", f"{name}. Type its value, or {remedy}")
+            if term.action == "number" and not is_argument:
+                return self.maths.num(find_number(self._at_hand(), name))
         if term.action == "find" and not self.definitions:
             raise _lacking("P", f"FN {term.detail}. Type its formula")
         return super()._carry_out(term, operands, scope)
+
+    def _at_hand(self) -> Variables:
+        """The fields, and the locals of the main function."""
+        frame: FrameType | None = sys._getframe()
+        while frame and frame.f_code is not self.main:
+            frame = frame.f_back
+        held = Variables()
+        rename(held, self.variables._attributes)
+        vars(held).update({**(frame.f_locals if frame else {}), **vars(self.variables)})
+        return held
 
 
 def _lacking(code: str, advice: str) -> Report:
@@ -6908,7 +6922,8 @@ class Port:
     """Plays a port.
 
     `nameable` has the variables that VAL and an answer to INPUT may name, as in
-    "x a$ b()", or is "*". `names` has their fields, if those are called otherwise.
+    "x a$ b()", or is "*". Each is a field, or a number that is a local of `start`.
+    `names` says what they are called there, if not as in BASIC.
     """
 
     def __init__(
@@ -6922,7 +6937,7 @@ class Port:
     ) -> None:
         self.state = type(state.__name__, (state,), {"_attributes": names or {}})
         self.start, self.locator = start, Unplaced(start.__globals__)
-        own = {"nameable": nameable.split()}
+        own = {"nameable": nameable.split(), "main": start.__code__}
         ported = type(computer.__name__, (Ported, computer), own)
         self.game = Game(ported, self._run, self.locator, **tables)
         self.computer: Computer | None = None

@@ -46,7 +46,7 @@ from typing import (
     cast,
 )
 
-RUNTIME_CHECKSUM = "f36b90e8"
+RUNTIME_CHECKSUM = "686d0890"
 """A module refuses a runtime that it was not built with."""
 
 
@@ -4128,6 +4128,7 @@ class Screen(Computer):
     def accept(self, editor: Editor, text: str) -> None:
         self.board.answer = b""
         self.memory[DF_SZ] = 2
+        self.memory[FLAGS] &= 0xFE  # Showing the answer gave keywords their space back.
 
     def input_string(self, *items: Item, more: bool = False) -> str:
         return super().input_string().replace('"', CHARACTERS[QUOTE_IMAGE])
@@ -5542,6 +5543,7 @@ class Ported(Computer):
     locator: Unplaced
     runs_a_port = True
     nameable: ClassVar[list[str]]
+    main: ClassVar[CodeType]
 
     def position_of(self, error: BaseException) -> Position | None:
         return self.locator.of_error(error)
@@ -5584,9 +5586,21 @@ class Ported(Computer):
             if name not in self.nameable and not is_argument:
                 remedy = f"make it a field of State, and add {name} to `nameable`"
                 raise _lacking("2", f"{name}. Type its value, or {remedy}")
+            if term.action == "number" and not is_argument:
+                return self.maths.num(find_number(self._at_hand(), name))
         if term.action == "find" and not self.definitions:
             raise _lacking("P", f"FN {term.detail}. Type its formula")
         return super()._carry_out(term, operands, scope)
+
+    def _at_hand(self) -> Variables:
+        """The fields, and the locals of the main function."""
+        frame: FrameType | None = sys._getframe()
+        while frame and frame.f_code is not self.main:
+            frame = frame.f_back
+        held = Variables()
+        rename(held, self.variables._attributes)
+        vars(held).update({**(frame.f_locals if frame else {}), **vars(self.variables)})
+        return held
 
 
 def _lacking(code: str, advice: str) -> Report:
@@ -5599,7 +5613,8 @@ class Port:
     """Plays a port.
 
     `nameable` has the variables that VAL and an answer to INPUT may name, as in
-    "x a$ b()", or is "*". `names` has their fields, if those are called otherwise.
+    "x a$ b()", or is "*". Each is a field, or a number that is a local of `start`.
+    `names` says what they are called there, if not as in BASIC.
     """
 
     def __init__(
@@ -5613,7 +5628,7 @@ class Port:
     ) -> None:
         self.state = type(state.__name__, (state,), {"_attributes": names or {}})
         self.start, self.locator = start, Unplaced(start.__globals__)
-        own = {"nameable": nameable.split()}
+        own = {"nameable": nameable.split(), "main": start.__code__}
         ported = type(computer.__name__, (Ported, computer), own)
         self.game = Game(ported, self._run, self.locator, **tables)
         self.computer: Computer | None = None

@@ -148,7 +148,7 @@ def set_up(zx: Spectrum, state: State) -> None:
         state.c[z] = z  # 570
 
 
-GAME = Port(Spectrum, run, State, size=2037)
+GAME = Port(Spectrum, run, State, size=2037, nameable="aid b guess")
 
 if __name__ == "__main__":
     sys.exit(GAME.play(sys.argv[1:]))

@@ -120,7 +120,9 @@ def shapes(zx: Spectrum) -> None:
         zx.poke(zx.usr("a") + n, row)
 
 
-GAME = Port(Spectrum, run, data=DATA, size=1785)
+GAME = Port(
+    Spectrum, run, data=DATA, size=1785, nameable="angle castle force hill wind"
+)
 
 if __name__ == "__main__":
     sys.exit(GAME.play(sys.argv[1:]))
