@@ -193,3 +193,11 @@ def test_tapinfo_gives_a_hidden_value():
 )
 def test_a_program_that_cannot_fit_is_refused(text):
     assert "does not fit" in faults(text)[0][1]
+
+
+@pytest.mark.parametrize("ending", ['"5"', "5"])
+@pytest.mark.parametrize("width", [32, 72, 80])
+def test_a_line_that_opens_with_a_colon_is_not_the_rest_of_a_full_row(width, ending):
+    first = '10 PRINT "'.ljust(width - len(ending) - 2, "x") + f'";{ending}'
+    lines = parse(f"{first}\n20 : PRINT 1\n30 STOP\n").program.lines
+    assert [line.number for line in lines] == [10, 20, 30]

@@ -32,6 +32,7 @@ LONGEST_WORD = 15
 MOST_ROWS, MOST_SLIPS = 1500, 50
 COMMENT = re.compile(r"\s*#[# ]*(.*)")
 CONTINUED = re.compile(r"(?<!\\)(?:\\\\)*\\$")
+OPENS_WITH_COLON = re.compile(r"\s*\d{1,4} +:")
 TAKE_NOTHING = ("CLS", "COPY", "FAST", "NEW", "RETURN", "SCROLL", "SLOW", "STOP")
 CONSTANTS = ("FREE", "INKEY$", "PI", "RND")
 
@@ -177,6 +178,8 @@ class Joiner:
         if not self._width or ending is Ending.IN_STRING:
             return bool(self._width)
         if opens_line(row) or self._is_like_line(index) or row.startswith("# "):
+            return False
+        if OPENS_WITH_COLON.match(row) and self._is_in_order(index):
             return False
         if ending is Ending.IN_REMARK or len(row) == self._width:
             return True
