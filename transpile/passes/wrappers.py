@@ -14,7 +14,12 @@ from collections.abc import Iterable, Sequence
 
 from transpile.analysis.graphs import blocks_of
 from transpile.analysis.liveness import assigned_locals
-from transpile.analysis.references import callees, callees_first, exported
+from transpile.analysis.references import (
+    callees,
+    callees_first,
+    exported,
+    uses_positions,
+)
 from transpile.ir.nodes import (
     Assign,
     Block,
@@ -35,6 +40,8 @@ HEAVIEST_WRAPPER = 3
 
 
 def merge_wrappers(program: Program) -> None:
+    if uses_positions(program):
+        return  # An error in an argument, or in an FN, is reported at the call.
     calls = Counter(
         name for function in program.functions for name in callees(function)
     )
