@@ -20,7 +20,7 @@ FILE = "<generated>"
 # No translation needs more lines of Python than these for what the interpreter did.
 # The spare ones allow for a solver's search whose every trial meets an error that the
 # interpreter met before it began to search.
-LINES_A_STEP, SPARE_LINES = 40, 10_000
+LINES_A_STEP, SPARE_LINES = 40, 40_000
 SECONDS_A_STEP, SPARE_SECONDS = 0.0001, 1
 
 
