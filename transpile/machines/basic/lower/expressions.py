@@ -143,7 +143,10 @@ class Expressions:
                 latest = self._misplaced(node, partial(_checked, array, owner), values)
             else:
                 latest = self.subscript(node)
-            if doubtful and effects_of(latest.expr).fails:
+            # A handler can tell whether a later subscript has drawn its RND.
+            effects = effects_of(latest.expr)
+            is_seen = effects.writes and storage.values.loops.flow.handlers
+            if doubtful and (effects.fails or is_seen):
                 if any(effects_of(value.expr).writes for value in values):
                     raise NeedsSteps
                 owner = _checked(array, owner, values)
